@@ -1,0 +1,1 @@
+"""What the scores mean: summaries, causes and comparisons."""

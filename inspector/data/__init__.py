@@ -1,0 +1,1 @@
+"""Reading files, joining them, filtering and exporting rows."""

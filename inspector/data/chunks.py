@@ -1,0 +1,21 @@
+"""The unit in which files are read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Rows = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+Warn = Callable[[str, int | None], None]
+"""Takes the cause of a problem, and the 0-based row that has it or None for the whole file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    batch: pa.RecordBatch
+    rows: Rows  # Each record's position in its file; a record that could not be read leaves a gap.
+    progress: float = 1.0  # The share of the file read so far.

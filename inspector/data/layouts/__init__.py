@@ -1,0 +1,1 @@
+"""One module for each way that files arrange tasks and generations."""

@@ -1,0 +1,1 @@
+"""Batches, the worker pool and the score cache."""

@@ -1,0 +1,1 @@
+"""Pure scorers: text in, frozen records out."""

@@ -1,0 +1,35 @@
+"""One name for each language, however a file spells it."""
+
+from pathlib import PurePosixPath
+
+_SPELLINGS = {
+    "c": ("h",),
+    "cpp": ("c++", "cc", "cxx", "hpp", "cplusplus"),
+    "csharp": ("c#", "cs", "c_sharp", "c-sharp", "c sharp"),
+    "go": ("golang",),
+    "hack": (),
+    "java": (),
+    "javascript": ("js", "jsx", "mjs", "cjs", "node", "nodejs"),
+    "kotlin": ("kt",),
+    "objective_c": ("objective-c", "objectivec", "objc"),
+    "php": (),
+    "python": ("py", "python3", "py3"),
+    "ruby": ("rb",),
+    "rust": ("rs",),
+    "swift": (),
+    "typescript": ("ts", "tsx"),
+    "xml": (),
+}
+_NAMES = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
+KNOWN = frozenset(_SPELLINGS)
+
+
+def normalise(spelling: str) -> str:
+    """The usual name of a language; one that is not known is only lower-cased."""
+    folded = spelling.strip().lower()
+    return _NAMES.get(folded, folded)
+
+
+def from_path(path: str) -> str:
+    """The language that a file name implies, or an empty string."""
+    return _NAMES.get(PurePosixPath(path).suffix[1:].lower(), "")
