@@ -1,0 +1,84 @@
+"""The six metrics of one completion."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from scoring.cceval.comments import remove_comments, remove_true_comments
+from scoring.cceval.names import identifiers
+from scoring.cceval.profiles import check_profile
+from scoring.cceval.statements import cut_point, first_statement, is_finished
+
+METRICS = ("em", "es", "id_em", "id_precision", "id_recall", "id_f1")
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """The metrics, with the two texts that were compared."""
+
+    scored_completion: str
+    scored_reference: str
+    cut: int
+    """The length of the completion's prefix that was kept."""
+    terminated: bool
+    """A cut point was found, or the whole completion is a finished statement."""
+    em: int
+    es: float
+    id_em: int
+    id_precision: float
+    id_recall: float
+    id_f1: float
+    suspect: bool
+    """A pass that holds only because comment removal deleted real code."""
+
+
+def score(prompt: str, completion: str, reference: str, language: str, profile: str = "paper") -> Score:
+    """Score a completion of `prompt`. Raises ValueError for an unknown language or profile."""
+    cut = cut_point(prompt, completion, language, profile)
+    statement = completion[:cut]
+    if profile == "harbor":
+        reference = first_statement(prompt, reference, language, profile)
+    given = remove_comments(statement, language, profile)
+    wanted = remove_comments(reference, language, profile)
+    exact = compared_lines(given, profile) == compared_lines(wanted, profile)
+    given_names, wanted_names = identifiers(given, language), identifiers(wanted, language)
+    given_set, wanted_set = set(given_names), set(wanted_names)
+    common = len(given_set & wanted_set)
+    return Score(
+        scored_completion=given,
+        scored_reference=wanted,
+        cut=len(statement),
+        terminated=cut is not None or is_finished(prompt, completion, language, profile),
+        em=int(exact),
+        es=edit_similarity(given, wanted),
+        id_em=int(given_names == wanted_names),
+        id_precision=_share(common, len(given_set)),
+        id_recall=_share(common, len(wanted_set)),
+        id_f1=_share(2 * common, len(given_set) + len(wanted_set)),
+        suspect=exact and _code_differs(prompt, statement, reference, language, profile),
+    )
+
+
+def compared_lines(text: str, profile: str = "paper") -> list[str]:
+    """The lines that `em` compares."""
+    check_profile(profile)
+    lines = [stripped for line in text.split("\n") if (stripped := line.strip())]
+    if profile == "harbor" and len(lines) > 1 and lines[-1] == "{":
+        lines.pop()
+    return lines
+
+
+def edit_similarity(a: str, b: str) -> float:
+    """difflib's ratio of the stripped texts, rounded, from 0 to 100. The completion goes first."""
+    a, b = a.strip(), b.strip()
+    return 100.0 if a == b else float(round(100 * SequenceMatcher(None, a, b).ratio()))
+
+
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else 0.0
+
+
+def _code_differs(prompt: str, statement: str, reference: str, language: str, profile: str) -> bool:
+    if compared_lines(statement, profile) == compared_lines(reference, profile):
+        return False
+    given, wanted = (remove_true_comments(prompt, text, language) for text in (statement, reference))
+    return compared_lines(given, profile) != compared_lines(wanted, profile)

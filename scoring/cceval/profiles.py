@@ -1,0 +1,33 @@
+"""The profiles and languages that can be scored, and the signature of each profile."""
+
+import sys
+from functools import cache
+
+PROFILES = ("paper", "harbor")
+LANGUAGES = ("python", "java", "csharp", "typescript")
+
+# Raise this with any change that can move a score: caches are keyed on the signature.
+_VERSION = 1
+
+
+def check_profile(profile: str) -> None:
+    if profile not in PROFILES:
+        raise ValueError(f"unknown cceval profile {profile!r}: choose {' or '.join(PROFILES)}")
+
+
+def check_language(language: str) -> None:
+    if language not in LANGUAGES:
+        raise ValueError(f"cceval cannot score the language {language!r}: it knows {', '.join(LANGUAGES)}")
+
+
+@cache
+def signature(profile: str = "paper") -> str:
+    """One line that names all that a profile's scores depend on."""
+    check_profile(profile)
+    if profile == "harbor":
+        parser = f"python:{sys.version_info.major}.{sys.version_info.minor}"
+    else:
+        from importlib.metadata import version
+
+        parser = f"tree-sitter-python:{version('tree-sitter-python')}"
+    return f"cceval:{profile}|v:{_VERSION}|{parser}"

@@ -1,0 +1,135 @@
+"""Python's cut point under `harbor`: the first newline where `ast.parse` accepts the code.
+
+The code is only parsed, never run.
+"""
+
+import ast
+import io
+import re
+import threading
+import tokenize
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+
+_FILE_NAME = "<cceval>"
+_OUR_WARNINGS = ("ignore", None, Warning, re.compile(_FILE_NAME), 0)
+_ALLOW_INCOMPLETE_INPUT = 0x4000  # The flag with which `codeop` tells unfinished code from wrong code.
+_REFUSALS = (SyntaxError, ValueError, RecursionError, MemoryError)
+_NEWLINES_TRIED_UNFILTERED = 4
+_DEFINITION = re.compile(r"\n([ \t]*)(?:def|class|async def) ")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+
+# Some CPython releases keep one recursion count for all threads while they build a tree.
+_parsing = threading.Lock()
+
+
+def first_valid_newline(prompt: str, text: str) -> int | None:
+    if text.find("\n", 1) < 0:
+        return None
+    prompt = _shorten(prompt)
+    for newline in _candidates(prompt, text):
+        source = prompt + text[:newline]
+        if _parse(source) is not None:
+            return newline
+        if _is_beyond_repair(source + "\n"):
+            break
+    return None
+
+
+def is_valid(prompt: str, text: str) -> bool:
+    return _parse(_shorten(prompt) + text) is not None
+
+
+def _compile(source: str, flags: int = 0) -> ast.Module:
+    with _parsing:
+        # `catch_warnings` is not thread-safe. This filter matches only our own file name, and must come
+        # first: an "error" filter would turn a warning about "\d" into a SyntaxError and move the cut.
+        if not warnings.filters or warnings.filters[0] != _OUR_WARNINGS:
+            warnings.filterwarnings("ignore", module=_FILE_NAME)
+        module: ast.Module = compile(source, _FILE_NAME, "exec", ast.PyCF_ONLY_AST | flags, dont_inherit=True)
+        return module
+
+
+def _parse(source: str) -> ast.Module | None:
+    try:
+        return _compile(source)
+    except _REFUSALS:
+        return None
+
+
+def _is_beyond_repair(source: str) -> bool:
+    """Whether the parser gave up before it saw the end, so that no further line can help."""
+    try:
+        _compile(source, _ALLOW_INCOMPLETE_INPUT)
+    except SyntaxError as error:
+        return error.msg != "incomplete input"
+    except _REFUSALS:
+        return True
+    return False
+
+
+@lru_cache(maxsize=128)
+def _shorten(prompt: str) -> str:
+    """A prompt that accepts the same completions: its last definition, under stand-ins for those around it."""
+    if _LONE_RETURN.search(prompt) or "barry_as_FLUFL" in prompt:  # That import changes the grammar.
+        return prompt
+    for definition in list(_DEFINITION.finditer(prompt))[:-4:-1]:
+        start = definition.start() + 1
+        headers = _enclosing_headers(prompt[:start], definition[1])
+        if headers is not None:
+            return headers + prompt[start:]
+    return prompt
+
+
+def _enclosing_headers(before: str, indent: str) -> str | None:
+    """Headers for the blocks open after `before`, if it is valid and they are all classes or functions."""
+    module = _parse(f"{before}{indent}def _(): pass")
+    if module is None or not module.body:
+        return None
+    lines = before.split("\n")
+    headers, node = "", module.body[-1]
+    while isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+        if node.lineno == len(lines):
+            return headers
+        headers += f"{lines[node.lineno - 1][: node.col_offset]}class _:\n"
+        node = node.body[-1]
+    return None
+
+
+def _candidates(prompt: str, text: str) -> Iterator[int]:
+    """The newlines to try. Most statements end within a few; tokenizing pays off only after that."""
+    possible_rows = None
+    first_row = prompt.count("\n") + 1
+    newlines = (found.start() for found in re.finditer("\n", text))
+    for count, newline in enumerate(newlines):
+        if count == _NEWLINES_TRIED_UNFILTERED and not _LONE_RETURN.search(prompt + text):
+            possible_rows = set(_rows_that_can_end_a_file(prompt + text))
+        if newline > 0 and (possible_rows is None or first_row + count in possible_rows):
+            yield newline
+
+
+def _rows_that_can_end_a_file(source: str) -> Iterator[int]:
+    """The rows whose end is outside every statement, string and `try` that still lacks a handler."""
+    level, in_statement = 0, False
+    open_tries: list[int] = []
+    try:
+        for token in tokenize.generate_tokens(io.StringIO(source.replace("\r\n", "\n")).readline):
+            if token.type in (tokenize.INDENT, tokenize.DEDENT):
+                level += 1 if token.type == tokenize.INDENT else -1
+            elif token.type in (tokenize.NEWLINE, tokenize.NL):
+                in_statement = in_statement and token.type == tokenize.NL
+                if not in_statement and not open_tries:
+                    yield token.start[0]
+            elif token.type == tokenize.ERRORTOKEN and token.string in ("'", '"'):
+                return
+            elif token.type != tokenize.COMMENT and not in_statement:
+                in_statement = True
+                while open_tries and open_tries[-1] >= level:
+                    open_tries.pop()
+                if token.string == "try":
+                    open_tries.append(level)
+    except (tokenize.TokenError, SyntaxError):
+        return
+    except (ValueError, SystemError):  # Text that the tokenizer cannot take: rule nothing out.
+        yield from range(1, source.count("\n") + 2)

@@ -1,0 +1,69 @@
+"""Where the first statement of a completion ends."""
+
+import re
+
+from scoring.cceval import python_ast, python_tree
+from scoring.cceval.literals import code_marks, line_end
+from scoring.cceval.profiles import check_language, check_profile
+
+_TERMINATOR = re.compile(r"[;{}]")
+
+
+def first_statement(prompt: str, text: str, language: str, profile: str = "paper") -> str:
+    """The prefix of `text` that the profile keeps: all of it when there is no cut point."""
+    return text[: cut_point(prompt, text, language, profile)]
+
+
+def cut_point(prompt: str, text: str, language: str, profile: str) -> int | None:
+    """The length of the first statement, or None when nothing ends it."""
+    check_language(language)
+    check_profile(profile)
+    if language == "python":
+        parser = python_tree if profile == "paper" else python_ast
+        newline = parser.first_valid_newline(prompt, text)
+        return None if newline is None else len(text[:newline].rstrip())
+    if profile == "harbor":
+        return _terminator_outside_literals(text, skip_groups=language == "typescript")
+    terminator = _TERMINATOR.search(text)
+    return terminator.end() if terminator and terminator.start() > 0 else None
+
+
+def is_finished(prompt: str, text: str, language: str, profile: str) -> bool:
+    """Whether a text with no cut point is nevertheless a finished statement."""
+    if not text.strip():
+        return False
+    if language == "python":
+        return (python_tree if profile == "paper" else python_ast).is_valid(prompt, text)
+    last = len(text.rstrip()) - 1
+    return any(position == last for position, _ in code_marks(text, skip_comments=True))
+
+
+def _terminator_outside_literals(text: str, *, skip_groups: bool) -> int | None:
+    marks = [(position, mark) for position, mark in code_marks(text, skip_comments=False) if mark != "//"]
+    group_ends = _one_line_groups(text, marks) if skip_groups else {}
+    first_visible = len(text) - len(text.lstrip())
+    passed = -1
+    for position, _ in marks:
+        if position <= passed:
+            continue
+        if position in group_ends:
+            passed = group_ends[position]
+        elif position > first_visible:
+            return position + 1
+    return None
+
+
+def _one_line_groups(text: str, marks: list[tuple[int, str]]) -> dict[int, int]:
+    """From each `{` to the `}` that closes it on the same line."""
+    ends = {}
+    opened: list[int] = []
+    end_of_line = -1
+    for position, mark in marks:
+        if position > end_of_line:
+            opened.clear()
+            end_of_line = line_end(text, position)
+        if mark == "{":
+            opened.append(position)
+        elif mark == "}" and opened:
+            ends[opened.pop()] = position
+    return ends
