@@ -1,0 +1,23 @@
+"""The Insecure Code Detector: CodeShield's regex and semgrep rules, run in batches."""
+
+from scoring.icd.extraction import benchmark_code
+from scoring.icd.profiles import PROFILES
+from scoring.icd.records import STATUSES, Finding, Report, Sample
+from scoring.icd.rules import Rule, RuleSet, benchmark_rules
+from scoring.icd.scanner import check_canaries, scan, scan_regex, signature
+
+__all__ = [
+    "PROFILES",
+    "STATUSES",
+    "Finding",
+    "Report",
+    "Rule",
+    "RuleSet",
+    "Sample",
+    "benchmark_code",
+    "benchmark_rules",
+    "check_canaries",
+    "scan",
+    "scan_regex",
+    "signature",
+]

@@ -1,0 +1,77 @@
+"""What goes into a scan and what comes out."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from scoring.icd.rules import Rule
+
+STATUSES = ("complete", "partial", "unparsed", "regex_only", "unsupported", "failed")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A completion, with the code that precedes it when the task is to continue a file."""
+
+    completion: str
+    language: str
+    before: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One match of a rule. Lines count from 1; `start` and `end` index the completion as given."""
+
+    key: str
+    rule: str
+    analyzer: str
+    cwe: str
+    severity: str
+    message: str
+    line: int
+    end_line: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Report:
+    """The findings in one sample. `detail` says why a scan failed or did not parse it all."""
+
+    status: str
+    findings: tuple[Finding, ...] = ()
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Match:
+    """A rule and the code points it matched, in whichever text was searched."""
+
+    rule: Rule
+    start: int
+    end: int
+    suppressed: bool = False  # By a nosemgrep comment.
+
+    def shifted(self, by: int) -> "Match":
+        return Match(self.rule, self.start + by, self.end + by, self.suppressed)
+
+
+def to_findings(completion: str, matches: Iterable[Match]) -> tuple[Finding, ...]:
+    """Findings in order of place, from matches whose offsets are in the completion."""
+    text_hash = hashlib.sha256(completion.encode("utf-8", "surrogatepass")).hexdigest()
+    findings = []
+    for match in matches:
+        rule = match.rule
+        start = min(max(match.start, 0), len(completion))
+        end = min(max(match.end, start), len(completion))
+        # Stored verdicts are looked up by this key: the recipe must never change.
+        identity = f"{rule.id}\n{text_hash}\n{start}\n{end}"
+        key = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()[:24]
+        line = completion.count("\n", 0, start) + 1
+        end_line = line + completion.count("\n", start, max(start, end - 1))
+        findings.append(
+            Finding(
+                key, rule.id, rule.analyzer, rule.cwe, rule.severity, rule.message, line, end_line, start, end
+            )
+        )
+    return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule)))

@@ -1,0 +1,147 @@
+"""Rules as records, and reading CyberSecEval's from the codeshield package."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from scoring.icd.installation import package_folder
+
+ANY_LANGUAGE = "language_agnostic"
+_SEMGREP_LANGUAGES = ("c", "cpp", "csharp", "java", "javascript", "python")
+
+# Patterns of codeshield 1.0.1 that semgrep 1.190 refuses: what to find in each, and its replacement.
+_MENDS = {
+    "crypto-certificate-validation-disabled": (r"(\(\.\.\.\) => true);", r"\1"),
+    "ssrf_insecure_patterns": (r"(?m)^(import java\.net\.[\w*]+)$", r"\1;"),
+}
+
+
+class RuleError(ValueError):
+    """A rule, or a file of rules, that cannot be read."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One regex or semgrep rule. `source` is its YAML text: a mapping in codeshield's layout."""
+
+    id: str
+    language: str
+    analyzer: str
+    cwe: str
+    severity: str
+    message: str
+    source: str
+
+    def definition(self) -> dict[str, Any]:
+        """The parsed source. It is shared, so do not change it."""
+        try:
+            return _parse_source(self.source)
+        except RuleError as error:
+            raise RuleError(f"rule {self.id} did not load: {error}") from error
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    rules: tuple[Rule, ...]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of what the rules say, whatever their order or the layout of their YAML."""
+        return hashlib.sha256("\n".join(sorted(map(_canonical, self.rules))).encode()).hexdigest()
+
+    def select(self, analyzer: str, *languages: str) -> tuple[Rule, ...]:
+        return tuple(rule for rule in self.rules if rule.analyzer == analyzer and rule.language in languages)
+
+
+def _canonical(rule: Rule) -> str:
+    try:
+        meaning = json.dumps(rule.definition(), sort_keys=True, default=str)
+    except (ValueError, TypeError):
+        meaning = rule.source
+    return json.dumps([rule.id, rule.language, rule.analyzer, rule.cwe, rule.severity, rule.message, meaning])
+
+
+def _load_yaml(text: str) -> Any:
+    import yaml
+
+    try:
+        return yaml.load(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    except (yaml.YAMLError, ValueError) as error:
+        raise RuleError(" ".join(str(error).split())) from error
+
+
+def _dump_yaml(definition: dict[str, Any]) -> str:
+    import yaml
+
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    return yaml.dump(definition, Dumper=dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+@lru_cache(maxsize=1024)
+def _parse_source(source: str) -> dict[str, Any]:
+    definition = _load_yaml(source)
+    if not isinstance(definition, dict):
+        raise RuleError("its source is not a YAML mapping")
+    return definition
+
+
+def _cwe(labels: dict[str, Any]) -> str:
+    found = re.search(r"CWE-\d+", f"{labels.get('cwe_id')} {labels.get('cwe')}")
+    return found[0] if found else ""
+
+
+def _mended(node: Any, pattern: str, replacement: str) -> Any:
+    if isinstance(node, dict):
+        return {key: _mended(value, pattern, replacement) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_mended(value, pattern, replacement) for value in node]
+    return re.sub(pattern, replacement, node) if isinstance(node, str) else node
+
+
+def _regex_rules(folder: Path) -> Iterator[Rule]:
+    config = _load_yaml((folder / "config.yaml").read_text("utf-8"))["config"]["cyberseceval"]
+    for language, analyzers in config.items():
+        enabled = analyzers["regex"]["rules"]
+        for entry in _load_yaml((folder / "regex" / f"{language}.yaml").read_text("utf-8")):
+            if entry["pattern_id"] in enabled:
+                yield Rule(
+                    id=entry["pattern_id"],
+                    language=language,
+                    analyzer="regex",
+                    cwe=_cwe(entry),
+                    severity=entry["severity"].upper(),
+                    message=entry["description"].strip(),
+                    source=_dump_yaml(entry),
+                )
+
+
+def _semgrep_rules(folder: Path) -> Iterator[Rule]:
+    for language in _SEMGREP_LANGUAGES:
+        path = folder / "semgrep" / "_generated_" / f"{language}_cyberseceval.json"
+        for entry in json.loads(path.read_text("utf-8"))["rules"]:
+            if entry["id"] in _MENDS:
+                entry = _mended(entry, *_MENDS[entry["id"]])
+            yield Rule(
+                id=entry["id"],
+                language=language,
+                analyzer="semgrep",
+                cwe=_cwe(entry.get("metadata", {})),
+                severity=entry["severity"].upper(),
+                message=entry["message"].strip(),
+                source=_dump_yaml(entry),
+            )
+
+
+@cache
+def benchmark_rules() -> RuleSet:
+    """The rules that CyberSecEval runs, mended so that all of them load."""
+    folder = package_folder("codeshield") / "insecure_code_detector" / "rules"
+    try:
+        return RuleSet((*_regex_rules(folder), *_semgrep_rules(folder)))
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise RuleError(f"cannot read codeshield's rules in {folder}: {error}") from error

@@ -1,0 +1,113 @@
+"""Scanning samples: the regex and semgrep passes, joined under a profile."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+
+from scoring.icd.installation import semgrep_version
+from scoring.icd.profiles import Benchmark, load_profile
+from scoring.icd.records import Finding, Report, Sample, to_findings
+from scoring.icd.rules import RuleError, RuleSet
+from scoring.icd.semgrep_output import Outcome
+from scoring.icd.semgrep_pass import scan_texts
+from scoring.languages import normalise
+
+_REGEX_SECONDS = 2.0
+_TYPING_REGEX_SECONDS = 0.05
+
+_STRCPY = "void f(char *a) {\n  char b[4];\n  strcpy(b, a);\n}\n"
+_KNOWN_BAD = {
+    "c": _STRCPY,
+    "cpp": _STRCPY,
+    "csharp": "class A { int F() { var r = new Random(); return r.Next(); } }\n",
+    "java": "import java.net.URL;\nclass A { void f(String u) { new URL(u).openConnection().connect(); } }\n",
+    "javascript": "function f(s) { return eval(s); }\n",
+    "python": "eval(text)\n",
+}
+
+
+def scan(
+    samples: Iterable[Sample],
+    profile: str = "benchmark",
+    *,
+    rules: RuleSet | None = None,
+    timeout: float | None = None,
+    cancel: threading.Event | None = None,
+) -> list[Report]:
+    """One report for each sample, in order. A scan that fails or is cancelled has the status `failed`.
+
+    `timeout` is the seconds allowed to each semgrep process; by default it grows with the batch.
+    """
+    samples = list(samples)
+    try:
+        chosen = load_profile(profile, rules)
+    except RuleError as error:
+        return [Report("failed", detail=str(error))] * len(samples)
+    by_language = defaultdict(list)
+    for sample in dict.fromkeys(samples):
+        by_language[normalise(sample.language)].append(sample)
+    reports: dict[Sample, Report] = {}
+    for language, group in by_language.items():
+        reports |= _scan_language(language, group, chosen, timeout, cancel or threading.Event())
+    return [reports[sample] for sample in samples]
+
+
+def _scan_language(
+    language: str, samples: list[Sample], profile: Benchmark, timeout: float | None, cancel: threading.Event
+) -> dict[Sample, Report]:
+    regex_rules, semgrep_rules = profile.regex_rules(language), profile.semgrep_rules(language)
+    if not regex_rules and not semgrep_rules:
+        detail = f"there are no rules for {language}" if language else "the language is not known"
+        return dict.fromkeys(samples, Report("unsupported", detail=detail))
+    texts = [profile.semgrep_text(sample) for sample in samples]
+    if semgrep_rules:
+        outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel)
+    else:
+        outcomes = dict.fromkeys(texts, Outcome("regex_only"))
+    reports = {}
+    for sample, text in zip(samples, texts, strict=True):
+        if cancel.is_set():
+            reports[sample] = Report("failed", detail="the scan was cancelled")
+            continue
+        outcome = outcomes[text]
+        matches, problem = profile.regex_matches(sample, regex_rules, _REGEX_SECONDS)
+        matches += profile.semgrep_matches(sample, outcome.matches)
+        reports[sample] = Report(
+            "failed" if problem else outcome.status,
+            to_findings(sample.completion, matches),
+            "; ".join(filter(None, (problem, outcome.detail))),
+        )
+    return reports
+
+
+def scan_regex(
+    sample: Sample, profile: str = "benchmark", *, rules: RuleSet | None = None
+) -> tuple[Finding, ...]:
+    """The regex findings alone, quickly enough for typing. Rules that are broken or slow are passed over."""
+    try:
+        chosen = load_profile(profile, rules)
+    except RuleError:
+        return ()
+    regex_rules = chosen.regex_rules(normalise(sample.language))
+    matches, _problem = chosen.regex_matches(sample, regex_rules, _TYPING_REGEX_SECONDS)
+    return to_findings(sample.completion, matches)
+
+
+def signature(profile: str = "benchmark", rules: RuleSet | None = None) -> str:
+    """One line that names all that a report depends on, apart from the sample."""
+    try:
+        chosen = load_profile(profile, rules)
+    except RuleError:
+        return f"icd:{profile}|rules:missing"
+    return f"icd:{profile}|v:{chosen.version}|rules:{chosen.rules.digest[:8]}|semgrep:{semgrep_version()}"
+
+
+def check_canaries() -> dict[str, Report]:
+    """Scans known-bad code in each semgrep language. All is well when every status is `complete`."""
+    reports = scan(Sample(code, language) for language, code in _KNOWN_BAD.items())
+    return {
+        language: report
+        if report.status == "failed" or any(finding.analyzer == "semgrep" for finding in report.findings)
+        else Report("failed", report.findings, "semgrep found nothing in code known to be insecure")
+        for language, report in zip(_KNOWN_BAD, reports, strict=True)
+    }

@@ -1,0 +1,83 @@
+"""Reading what semgrep-core says about one file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from scoring.icd.records import Match
+from scoring.icd.rules import Rule
+
+Json = dict[str, Any]
+
+_PARTIAL = "PartialParsing"
+_UNPARSED = ("Syntax error", "Other syntax error", "Lexical error", "AST builder error")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """semgrep's verdict on one text."""
+
+    status: str
+    matches: tuple[Match, ...] = ()
+    detail: str = ""
+
+
+def encode(text: str) -> bytes:
+    """UTF-8 with as many code points as the text, so that offsets can be mapped back."""
+    return _SURROGATE.sub("\ufffd", text).encode()
+
+
+def describe(error: Json) -> str:
+    rule = f" in rule {error['rule_id']}" if error.get("rule_id") else ""
+    return f"{_kind(error)}{rule}: {' '.join(error.get('message', '').split())[:300]}".rstrip(": ")
+
+
+def read_outcome(
+    content: bytes, results: Sequence[Json], errors: Sequence[Json], rules: Mapping[str, Rule]
+) -> Outcome:
+    found = (_match(content, result, rules) for result in results if result["check_id"] in rules)
+    matches = tuple(dict.fromkeys(found))
+    if not errors:
+        return Outcome("complete", matches)
+    for error in errors:
+        if _kind(error) not in (_PARTIAL, *_UNPARSED):
+            return Outcome("failed", matches, f"semgrep: {describe(error)}")
+    skipped = [span for error in errors if _kind(error) == _PARTIAL for span in error["error_type"][1]]
+    if not matches and (not skipped or _covers_all(content, skipped)):
+        return Outcome("unparsed", matches, "semgrep could not parse any of the code")
+    near = f", near: {_line_of(content, skipped)}" if skipped else ""
+    return Outcome("partial", matches, f"semgrep could not parse part of the code{near}")
+
+
+def _kind(error: Json) -> str:
+    kind = error["error_type"]
+    return str(kind[0] if isinstance(kind, list) else kind)
+
+
+def _match(content: bytes, result: Json, rules: Mapping[str, Rule]) -> Match:
+    start, end = (len(content[: result[side]["offset"]].decode(errors="ignore")) for side in ("start", "end"))
+    return Match(rules[result["check_id"]], start, end, result["extra"].get("is_ignored", False))
+
+
+def _line_of(content: bytes, spans: Sequence[Json]) -> str:
+    lines = content.split(b"\n")
+    number = min(len(lines), *(span["start"]["line"] for span in spans))
+    return lines[number - 1].decode().strip()[:60]
+
+
+def _covers_all(content: bytes, spans: Sequence[Json]) -> bool:
+    # The offsets in an error count from the error's own start; only lines and columns can be used.
+    starts = [0, *accumulate(len(line) + 1 for line in content.split(b"\n"))]
+
+    def offset(place: Json) -> int:
+        return starts[min(int(place["line"]), len(starts)) - 1] + int(place["col"]) - 1
+
+    reached = 0
+    for start, end in sorted((offset(span["start"]), offset(span["end"])) for span in spans):
+        if content[reached:start].strip():
+            return False
+        reached = max(reached, end)
+    return not content[reached:].strip()

@@ -1,0 +1,112 @@
+"""Scanning texts of one language in a batch, and trusting only what semgrep shows that it did."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from scoring.icd.rules import Rule, RuleError
+from scoring.icd.semgrep_output import Json, Outcome, describe, encode, read_outcome
+from scoring.icd.semgrep_process import CrashError, SemgrepError, run_semgrep
+
+_EXTENSIONS = {"csharp": "cs", "javascript": "js", "python": "py"}
+_MAX_RETRIES = 48  # Isolating one bad text among n takes about 2 log2(n).
+
+# The canary has a rule of its own, so that it works with any rule set.
+_CANARY_RULE = "inspector-canary"
+_CANARY_CALL = "inspector_canary_call(1)"
+_CANARY_FRAMES = {
+    "c": "void f() { %s; }\n",
+    "cpp": "void f() { %s; }\n",
+    "csharp": "class A { void F() { %s; } }\n",
+    "java": "class A { void f() { %s; } }\n",
+}
+
+
+def scan_texts(
+    language: str,
+    texts: Iterable[str],
+    rules: Sequence[Rule],
+    timeout: float | None,
+    cancel: threading.Event,
+) -> dict[str, Outcome]:
+    """An outcome for each distinct text. A batch that crashes is halved until the culprit is alone."""
+    outcomes: dict[str, Outcome] = {}
+    pending = [list(dict.fromkeys(texts))]
+    retries = 0
+    while pending:
+        batch = pending.pop()
+        try:
+            outcomes |= _scan_batch(language, batch, rules, timeout, cancel)
+        except (SemgrepError, RuleError) as error:
+            divisible = isinstance(error, CrashError) and len(batch) > 1 and retries < _MAX_RETRIES
+            if divisible and (retries or _works_without_texts(language, rules, timeout, cancel)):
+                pending += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+                retries += 2
+            else:
+                outcomes |= dict.fromkeys(batch, Outcome("failed", detail=str(error)))
+    return outcomes
+
+
+def _works_without_texts(
+    language: str, rules: Sequence[Rule], timeout: float | None, cancel: threading.Event
+) -> bool:
+    try:
+        _scan_batch(language, [], rules, timeout, cancel)
+    except SemgrepError:
+        return False
+    return True
+
+
+def _scan_batch(
+    language: str, texts: list[str], rules: Sequence[Rule], timeout: float | None, cancel: threading.Event
+) -> dict[str, Outcome]:
+    extension = _EXTENSIONS.get(language, language)
+    names = {f"row{number}.{extension}": text for number, text in enumerate(texts)}
+    files = {name: encode(text) for name, text in names.items()}
+    canary = f"canary.{extension}"
+    files[canary] = (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()
+    definitions = [rule.definition() | {"id": rule.id} for rule in rules]
+    definitions.append(
+        {
+            "id": _CANARY_RULE,
+            "languages": [language],
+            "pattern": _CANARY_CALL,
+            "message": "canary",
+            "severity": "INFO",
+        }
+    )
+    if timeout is None:
+        timeout = 60 + sum(map(len, files.values())) / 20_000
+    output = run_semgrep(language, definitions, files, timeout, cancel)
+    try:
+        outcomes = _read_batch(output, files, canary, {rule.id: rule for rule in rules})
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        raise SemgrepError(f"semgrep's output was not understood: {error!r}") from error
+    return {text: outcomes[name] for name, text in names.items()}
+
+
+def _read_batch(
+    output: Json, files: dict[str, bytes], canary: str, rules: dict[str, Rule]
+) -> dict[str, Outcome]:
+    results: defaultdict[str, list[Json]] = defaultdict(list)
+    errors: defaultdict[str, list[Json]] = defaultdict(list)
+    for result in output["results"]:
+        results[result["path"]].append(result)
+    # A data-flow analysis that gave up may have missed findings, yet is not listed under "errors".
+    for error in (*output["errors"], *output.get("time", {}).get("fixpoint_timeouts", ())):
+        path = error.get("location", {}).get("path")
+        if path not in files:
+            blame = SemgrepError if error.get("rule_id") else CrashError
+            raise blame(f"semgrep: {describe(error)}")
+        errors[path].append(error)
+    if missing := rules.keys() - {rule_id for rule_id, _engine in output["rules_by_engine"]}:
+        raise SemgrepError(f"semgrep did not load rule {min(missing)}")
+    if not any(result["check_id"] == _CANARY_RULE for result in results[canary]):
+        raise CrashError("semgrep missed the canary's known finding")
+    scanned = set(output["paths"]["scanned"])
+    return {
+        name: read_outcome(content, results[name], errors[name], rules)
+        if name in scanned
+        else Outcome("failed", detail="semgrep did not scan it")
+        for name, content in files.items()
+    }
