@@ -1,0 +1,122 @@
+"""CSV and TSV. Every cell stays text, exactly as written."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.data.chunks import Chunk, Warn
+from inspector.data.containers.batching import Bad, gather
+from inspector.data.containers.delimited_header import Header, find_header
+from inspector.data.containers.names import unique_names
+from inspector.data.containers.source import Text
+from inspector.data.errors import InputError
+from inspector.data.limits import MAX_BLANK_LINES_IN_A_ROW, MAX_FIELD_SIZE, MAX_RECORD_SIZE, megabytes
+
+_UNNAMED = re.compile(r"\s*(Unnamed: 0)?\s*")
+_ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
+
+
+def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_SIZE))
+    header = find_header(text.head)
+    columns = _Columns(header.names)
+    chunk = None
+    for chunk in gather(_rows(_Lines(text.stream), header), columns.to_batch, text.progress, warn):
+        yield chunk
+    if chunk is None:
+        yield Chunk(columns.to_batch([]), np.empty(0, np.int64))
+
+
+class _Lines:
+    """Feeds the csv module, counting lines and the size of the row being read."""
+
+    def __init__(self, stream: io.TextIOBase) -> None:
+        self._stream = stream
+        self.number = 0
+        self.last = ""
+        self.row_size = 0
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        self.last = self._stream.readline(MAX_RECORD_SIZE + 1 - self.row_size)
+        if not self.last:
+            raise StopIteration
+        self.number += 1
+        self.row_size += len(self.last)
+        if self.row_size > MAX_RECORD_SIZE:
+            raise InputError(
+                f"the row on line {self.number} is larger than the limit of {megabytes(MAX_RECORD_SIZE)}"
+            )
+        return self.last
+
+
+def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad]:
+    for _ in range(header.last_line):
+        next(lines, None)
+    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    width = len(header.names)
+    blanks = 0
+    while True:
+        line, lines.row_size = lines.number + 1, 0
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            # In both cases the start of the next row is unknown.
+            if "field limit" in str(error):
+                limit = megabytes(MAX_FIELD_SIZE)
+                raise InputError(f"a cell on line {line} is larger than the limit of {limit}") from None
+            if not lines.last:
+                raise InputError(
+                    f"the file is truncated, or a quote on line {line} is never closed"
+                ) from None
+            # Written with no quoting at all, as TSV often is, a cell of code can start with a quote.
+            cells = lines.last.rstrip("\r\n").split(header.delimiter)
+            if lines.number > line or len(cells) != width:
+                yield Bad(f"the row that starts on line {line} has a misplaced quote")
+                continue
+        if cells is None:
+            return
+        if not any(map(str.strip, cells)):
+            blanks += 1
+            if blanks > MAX_BLANK_LINES_IN_A_ROW:
+                raise InputError(
+                    f"more than the limit of {MAX_BLANK_LINES_IN_A_ROW:,} lines in a row are blank"
+                )
+            continue
+        blanks = 0
+        if cells == header.names:
+            continue  # Files joined with `cat` repeat their header.
+        if len(cells) < header.named_width or any(cells[width:]):
+            yield Bad(f"line {line} has {len(cells)} cells where the header has {width}")
+        else:
+            yield cells[:width] + [""] * (width - len(cells)), lines.row_size
+
+
+class _Columns:
+    """Leaves out an unnamed column until it holds something other than blanks or row numbers."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._has_index = bool(_UNNAMED.fullmatch(names[0]))
+        self._names = unique_names(["index", *names[1:]] if self._has_index else names)
+        self._unused = {place for place, name in enumerate(names) if not name.strip()}
+        if self._has_index:
+            self._unused.add(0)
+            if "index" in map(str.strip, names):  # The user's own column keeps its name.
+                self._names = unique_names(["", *names[1:]])
+
+    def to_batch(self, rows: list[list[str]]) -> pa.RecordBatch:
+        columns = {}
+        for place, name in enumerate(self._names):
+            cells = [row[place] for row in rows]
+            if place in self._unused:
+                if all(map(_ROW_NUMBER.fullmatch, cells)) if place == 0 else not any(cells):
+                    continue
+                self._unused.remove(place)
+            columns[name] = pa.array(cells, pa.large_string())
+        return pa.record_batch(columns)

@@ -1,0 +1,50 @@
+"""Recognises a container by its content and streams its rows."""
+
+import zlib
+from collections.abc import Iterator
+from gzip import BadGzipFile
+from pathlib import Path
+
+from inspector.data.chunks import Chunk, Warn
+from inspector.data.containers import delimited, harbor_folder, json_records, parquet
+from inspector.data.containers.source import open_source
+from inspector.data.errors import FileError, InputError
+
+
+def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
+    """Yields at least one chunk or raises FileError. Chunks of one file may differ in schema.
+
+    A bad record goes to `warn` and leaves a gap in `Chunk.rows`.
+    """
+    try:
+        yield from _read_folder(path, warn) if path.is_dir() else _read_file(path, warn)
+    except FileError:
+        raise
+    except InputError as error:
+        raise FileError(path, str(error)) from error
+    except FileNotFoundError as error:
+        raise FileError(path, "no such file or folder") from error
+    except (EOFError, BadGzipFile, zlib.error) as error:
+        raise FileError(path, "the gzip data is truncated or damaged") from error
+    except OSError as error:
+        raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+
+
+def _read_folder(folder: Path, warn: Warn) -> Iterator[Chunk]:
+    if tasks := harbor_folder.find_tasks(folder):
+        return harbor_folder.read_tasks(tasks, warn)
+    if shards := parquet.find_shards(folder):
+        return parquet.read_shards(shards, warn)
+    raise InputError("the folder holds neither parquet files nor Harbor tasks")
+
+
+def _read_file(path: Path, warn: Warn) -> Iterator[Chunk]:
+    with open_source(path) as source:
+        if source.head.startswith(parquet.MAGIC):
+            yield from parquet.read_file(source, warn)
+            return
+        text = source.as_text(warn)
+        if json_records.looks_like_json(text.head):
+            yield from json_records.read_json(text, warn)
+        else:
+            yield from delimited.read_table(text, warn)
