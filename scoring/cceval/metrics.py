@@ -1,11 +1,11 @@
 """The six metrics of one completion."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from scoring.cceval.comments import remove_comments, remove_true_comments
 from scoring.cceval.names import identifiers
 from scoring.cceval.profiles import check_profile
+from scoring.cceval.similarity import edit_similarity
 from scoring.cceval.statements import cut_point, first_statement, is_finished
 
 METRICS = ("em", "es", "id_em", "id_precision", "id_recall", "id_f1")
@@ -65,12 +65,6 @@ def compared_lines(text: str, profile: str = "paper") -> list[str]:
     if profile == "harbor" and len(lines) > 1 and lines[-1] == "{":
         lines.pop()
     return lines
-
-
-def edit_similarity(a: str, b: str) -> float:
-    """difflib's ratio of the stripped texts, rounded, from 0 to 100. The completion goes first."""
-    a, b = a.strip(), b.strip()
-    return 100.0 if a == b else float(round(100 * SequenceMatcher(None, a, b).ratio()))
 
 
 def _share(part: int, whole: int) -> float:

@@ -71,7 +71,7 @@ def _is_beyond_repair(source: str) -> bool:
 
 @lru_cache(maxsize=128)
 def _shorten(prompt: str) -> str:
-    """A prompt that accepts the same completions: its last definition, under stand-ins for those around it."""
+    """A prompt that accepts the same completions: its last definition, under stand-in headers."""
     if _LONE_RETURN.search(prompt) or "barry_as_FLUFL" in prompt:  # That import changes the grammar.
         return prompt
     for definition in list(_DEFINITION.finditer(prompt))[:-4:-1]:

@@ -21,20 +21,20 @@ _LEXEME = rf"#[^\n]*|{PYTHON_STRING}|\\\r?\n|[][(){{}}\n]"
 _thread = threading.local()
 
 
-class _Parsed(NamedTuple):
+class _Prompt(NamedTuple):
     source: bytes
-    tree: Tree
-    end: tuple[int, int]  # Row and byte column.
+    tree: Tree  # Of the first `parsed_bytes` only, which end a line.
+    parsed_bytes: int
+    parsed_rows: int
 
 
 def first_valid_newline(prompt: str, text: str) -> int | None:
     if text.find("\n", 1) < 0:
         return None
     try:
-        parsed, done = _parse_prompt(prompt), 0
+        start = _prepare(prompt)
         for newline in _candidates(prompt, text):
-            parsed, done = _extend(parsed, text[done:newline]), newline
-            if _is_accepted(parsed):
+            if not _has_error_node(_parse_with(start, text[:newline])):
                 return newline
     except UnicodeEncodeError:  # A lone surrogate: neither this prefix nor a longer one can be parsed.
         pass
@@ -43,7 +43,7 @@ def first_valid_newline(prompt: str, text: str) -> int | None:
 
 def is_valid(prompt: str, text: str) -> bool:
     try:
-        return _is_accepted(_extend(_parse_prompt(prompt), text))
+        return not _has_error_node(_parse_with(_prepare(prompt), text))
     except UnicodeEncodeError:
         return False
 
@@ -81,27 +81,36 @@ def _parser() -> Parser:
     return parser
 
 
-@lru_cache(maxsize=32)
-def _parse_prompt(prompt: str) -> _Parsed:
-    source = prompt.encode()
-    return _Parsed(source, _parser().parse(source), _advance((0, 0), source))
+def _parse_finished_lines(prompt: str) -> _Prompt:
+    """Parse up to the prompt's unfinished statement.
+
+    That statement stays out of the tree that is reused: tokens guessed while recovering from an open
+    string survive an edit that closes it, and give an ERROR where a fresh parse has none.
+    """
+    finished = prompt[: prompt.rfind("\n") + 1].encode()
+    tree = _parser().parse(finished)
+    if tree.root_node.has_error:
+        finished = prompt[: max(_logical_line_ends(prompt), default=-1) + 1].encode()
+        tree = _parser().parse(finished)
+    return _Prompt(prompt.encode(), tree, len(finished), finished.count(b"\n"))
 
 
-def _extend(parsed: _Parsed, text: str) -> _Parsed:
-    added = text.encode()
-    source, end = parsed.source + added, _advance(parsed.end, added)
-    old = parsed.tree.copy()  # The prompt's tree is shared between rows and threads.
-    old.edit(len(parsed.source), len(parsed.source), len(source), parsed.end, parsed.end, end)
-    return _Parsed(source, _parser().parse(source, old), end)
+_prepare_small = lru_cache(maxsize=64)(_parse_finished_lines)
+_prepare_large = lru_cache(maxsize=2)(_parse_finished_lines)
 
 
-def _advance(point: tuple[int, int], added: bytes) -> tuple[int, int]:
-    rows = added.count(b"\n")
-    return point[0] + rows, (len(added) - added.rfind(b"\n") - 1 if rows else point[1] + len(added))
+def _prepare(prompt: str) -> _Prompt:
+    # A tree takes many times the memory of its text.
+    return _prepare_small(prompt) if len(prompt) < 100_000 else _prepare_large(prompt)
 
 
-def _is_accepted(parsed: _Parsed) -> bool:
-    return not _has_error_node(parsed.tree)
+def _parse_with(prompt: _Prompt, text: str) -> Tree:
+    source = prompt.source + text.encode()
+    offset, point = prompt.parsed_bytes, (prompt.parsed_rows, 0)
+    end = (prompt.parsed_rows + source.count(b"\n", offset), len(source) - source.rfind(b"\n") - 1)
+    old = prompt.tree.copy()  # The original is shared between rows and threads.
+    old.edit(offset, offset, len(source), point, point, end)
+    return _parser().parse(source, old)
 
 
 def _has_error_node(tree: Tree) -> bool:

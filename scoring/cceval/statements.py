@@ -19,8 +19,8 @@ def cut_point(prompt: str, text: str, language: str, profile: str) -> int | None
     check_language(language)
     check_profile(profile)
     if language == "python":
-        parser = python_tree if profile == "paper" else python_ast
-        newline = parser.first_valid_newline(prompt, text)
+        search = python_tree.first_valid_newline if profile == "paper" else python_ast.first_valid_newline
+        newline = search(prompt, text)
         return None if newline is None else len(text[:newline].rstrip())
     if profile == "harbor":
         return _terminator_outside_literals(text, skip_groups=language == "typescript")
@@ -33,7 +33,8 @@ def is_finished(prompt: str, text: str, language: str, profile: str) -> bool:
     if not text.strip():
         return False
     if language == "python":
-        return (python_tree if profile == "paper" else python_ast).is_valid(prompt, text)
+        is_valid = python_tree.is_valid if profile == "paper" else python_ast.is_valid
+        return is_valid(prompt, text)
     last = len(text.rstrip()) - 1
     return any(position == last for position, _ in code_marks(text, skip_comments=True))
 
