@@ -10,7 +10,8 @@ import threading
 import tokenize
 import warnings
 from collections.abc import Iterator
-from functools import lru_cache
+
+from scoring.cceval.memory import remember_prompts, remember_verdicts
 
 _FILE_NAME = "<cceval>"
 _OUR_WARNINGS = ("ignore", None, Warning, re.compile(_FILE_NAME), 0)
@@ -27,16 +28,16 @@ _parsing = threading.Lock()
 def first_valid_newline(prompt: str, text: str) -> int | None:
     if text.find("\n", 1) < 0:
         return None
-    prompt = _shorten(prompt)
-    for newline in _candidates(prompt, text):
-        source = prompt + text[:newline]
-        if _parse(source) is not None:
+    for tried, newline in enumerate(_candidates(_shorten(prompt), text), 1):
+        if is_valid(prompt, text[:newline]):
             return newline
-        if _is_beyond_repair(source + "\n"):
+        # This check costs a parse too, so it comes after tries 2, 4, 8 and so on.
+        if tried > 1 and tried.bit_count() == 1 and _is_beyond_repair(_shorten(prompt) + text[: newline + 1]):
             break
     return None
 
 
+@remember_verdicts
 def is_valid(prompt: str, text: str) -> bool:
     return _parse(_shorten(prompt) + text) is not None
 
@@ -69,7 +70,7 @@ def _is_beyond_repair(source: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=128)
+@remember_prompts
 def _shorten(prompt: str) -> str:
     """A prompt that accepts the same completions: its last definition, under stand-in headers."""
     if _LONE_RETURN.search(prompt) or "barry_as_FLUFL" in prompt:  # That import changes the grammar.

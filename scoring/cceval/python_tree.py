@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.cceval.comments import PYTHON_STRING
+from scoring.cceval.memory import remember_prompts, remember_verdicts
 
 if TYPE_CHECKING:
     from tree_sitter import Parser, Tree
@@ -29,22 +29,14 @@ class _Prompt(NamedTuple):
 
 
 def first_valid_newline(prompt: str, text: str) -> int | None:
-    if text.find("\n", 1) < 0:
-        return None
-    try:
-        start = _prepare(prompt)
-        for newline in _candidates(prompt, text):
-            if not _has_error_node(_parse_with(start, text[:newline])):
-                return newline
-    except UnicodeEncodeError:  # A lone surrogate: neither this prefix nor a longer one can be parsed.
-        pass
-    return None
+    return next((newline for newline in _candidates(prompt, text) if is_valid(prompt, text[:newline])), None)
 
 
+@remember_verdicts
 def is_valid(prompt: str, text: str) -> bool:
     try:
         return not _has_error_node(_parse_with(_prepare(prompt), text))
-    except UnicodeEncodeError:
+    except UnicodeEncodeError:  # A lone surrogate.
         return False
 
 
@@ -81,7 +73,8 @@ def _parser() -> Parser:
     return parser
 
 
-def _parse_finished_lines(prompt: str) -> _Prompt:
+@remember_prompts
+def _prepare(prompt: str) -> _Prompt:
     """Parse up to the prompt's unfinished statement.
 
     That statement stays out of the tree that is reused: tokens guessed while recovering from an open
@@ -93,15 +86,6 @@ def _parse_finished_lines(prompt: str) -> _Prompt:
         finished = prompt[: max(_logical_line_ends(prompt), default=-1) + 1].encode()
         tree = _parser().parse(finished)
     return _Prompt(prompt.encode(), tree, len(finished), finished.count(b"\n"))
-
-
-_prepare_small = lru_cache(maxsize=64)(_parse_finished_lines)
-_prepare_large = lru_cache(maxsize=2)(_parse_finished_lines)
-
-
-def _prepare(prompt: str) -> _Prompt:
-    # A tree takes many times the memory of its text.
-    return _prepare_small(prompt) if len(prompt) < 100_000 else _prepare_large(prompt)
 
 
 def _parse_with(prompt: _Prompt, text: str) -> Tree:
