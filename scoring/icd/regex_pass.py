@@ -7,6 +7,8 @@ from typing import Any
 from scoring.icd.records import Match
 from scoring.icd.rules import Rule, RuleError
 
+_BRIEF_SECONDS = 0.1
+
 
 @lru_cache(maxsize=1024)
 def _compiled(rule: Rule) -> Any:
@@ -21,9 +23,11 @@ def _compiled(rule: Rule) -> Any:
 def first_matches(text: str, rules: Iterable[Rule], timeout: float) -> tuple[list[Match], str]:
     """Each rule's first match, and what went wrong, if anything. `timeout` is for each rule."""
     matches, problems = [], []
+    # A brief search keeps the GIL: winning it back from a busy thread takes longer than the search.
+    concurrent = timeout > _BRIEF_SECONDS
     for rule in rules:
         try:
-            if found := _compiled(rule).search(text, timeout=timeout):
+            if found := _compiled(rule).search(text, timeout=timeout, concurrent=concurrent):
                 matches.append(Match(rule, *found.span()))
         except TimeoutError:
             problems.append(f"rule {rule.id} timed out")

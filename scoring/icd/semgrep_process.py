@@ -71,6 +71,7 @@ def _environment(folder: Path) -> dict[str, str]:
         environment.pop("LD_LIBRARY_PATH", None)
         if original := environment.pop("LD_LIBRARY_PATH_ORIG", None):
             environment["LD_LIBRARY_PATH"] = original
+    environment["OCAMLRUNPARAM"] = "s=2M,o=400"  # Collecting garbage less often makes batches quicker.
     # Whatever semgrep writes goes away with the folder, even after a kill.
     private = ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR", "TEMP", "TMP")
     return environment | dict.fromkeys(private, str(folder))
@@ -127,5 +128,5 @@ def _read_output(folder: Path, exit_code: int) -> dict[str, Any]:
         raise CrashError(f"semgrep was killed by signal {-exit_code}")
     complaint = (folder / "stderr").read_text("utf-8", "replace").strip().rpartition("\n")[2]
     with suppress(LookupError, TypeError):
-        complaint = str(output["errors"][0]["message"])  # type: ignore[index]
+        complaint = str(output["errors"][0]["message"])
     raise CrashError(f"semgrep exited with code {exit_code} and no result. {complaint[:300]}".strip())
