@@ -18,7 +18,8 @@ case "$(basename "$0") $*" in
 esac
 echo "$*" >>"$LOG"
 case "$*" in
-    "-m venv"*) rm -rf "$4"; mkdir -p "$4/bin"; for name in python pip inspector; do cp "$0" "$4/bin/$name"; done ;;
+    "-m venv"*) rm -rf "$4"; mkdir -p "$4/bin"
+        for name in python pip inspector; do cp "$0" "$4/bin/$name"; done ;;
     "-m pip"*) echo chatter; sleep "${PIP_SECONDS:-0}"; exit "${PIP_STATUS:-0}" ;;
     *system_libraries) exit "${LIBRARIES_STATUS:-0}" ;;
 esac
