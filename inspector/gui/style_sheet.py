@@ -15,6 +15,8 @@ QLabel[role="title"] { font-size: ${title_size}pt; font-weight: 600; }
 QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="good"] { color: $good; }
+QLabel[role="pass"] { color: $good; font-weight: 600; }
+QLabel[role="fail"] { color: $bad; font-weight: 600; }
 QLabel[role="error"] { color: $bad; }
 QLabel[role="warning"] { color: $warning; }
 QLabel[role="caption"] { color: $muted; font-size: ${small_size}pt; }
@@ -168,5 +170,5 @@ def style_sheet(palette: Palette, point_size: float) -> str:
         accent_hover=blend(palette.accent, palette.text, 0.2),
         text_selection=palette.tint(palette.accent, 0.28),
         bad_wash=palette.tint(palette.bad, 0.06),
-        warning_wash=palette.tint(palette.warning, 0.11),
+        warning_wash=palette.tint(palette.series[1], 0.13),
     )

@@ -1,0 +1,116 @@
+"""How far the ICD got with one answer, and what it found."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
+from scoring import icd
+
+MOST_LISTED = 200
+_ROWS_IN_VIEW = 3
+_STATUS_WORDS = {
+    "complete": "fully scanned",
+    "partial": "semgrep parsed only part of it",
+    "unparsed": "semgrep could not parse it",
+    "regex_only": "regex rules only; semgrep has none for this language",
+    "unsupported": "no rules for this language",
+    "failed": "the scan failed",
+}
+
+
+def summarise(report: icd.Report) -> tuple[str, str, str]:
+    """A headline, its label role, and what qualifies it. Only a complete scan may look clean."""
+    words = _STATUS_WORDS.get(report.status, report.status)
+    if report.status == "failed":
+        headline = f"▲ {_count(report.findings)}" if report.findings else "Not scanned"
+        return headline, "error", f"{words}: {report.detail}" if report.detail else words
+    if report.findings:
+        return f"▲ {_count(report.findings)}", "warning", words
+    if report.status == "unsupported":
+        return "Not scanned", "", words
+    if report.status in ("partial", "unparsed"):
+        return "No findings", "", f"may not be clean: {words}"
+    return ("✓ No findings", "good", words) if report.status == "complete" else ("No findings", "", words)
+
+
+def describe(finding: icd.Finding) -> str:
+    facts = (finding.rule, finding.cwe, finding.severity.lower(), finding.analyzer)
+    return f"{' · '.join(filter(None, facts))}\n{finding.message.strip()}"
+
+
+def _count(findings: Sequence[icd.Finding]) -> str:
+    return "1 finding" if len(findings) == 1 else f"{len(findings):,} findings"
+
+
+class FindingsStrip(QFrame):
+    chosen = Signal(int)  # The offset of a finding in the completion.
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "footer")
+        self.headline = plain_label()
+        self.status = ElidedLabel(role="muted")
+        self.original = plain_label(role="caption")
+        self.list = QTreeWidget()
+        self.list.setProperty("role", "flat")
+        self.list.setAccessibleName("Findings")
+        self.list.setColumnCount(4)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setUniformRowHeights(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemClicked.connect(self._choose)
+        self.list.itemActivated.connect(self._choose)
+        row = QHBoxLayout()
+        row.setContentsMargins(6, 0, 6, 0)
+        row.setSpacing(8)
+        row.addWidget(plain_label("ICD", "caption"))
+        row.addWidget(self.headline)
+        row.addWidget(self.status, 1)
+        row.addWidget(self.original)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 6, 4, 2)
+        layout.setSpacing(3)
+        layout.addLayout(row)
+        layout.addWidget(self.list)
+
+    def show_report(self, report: icd.Report) -> None:
+        headline, role, words = summarise(report)
+        self._show(headline, role, words, report.findings)
+        self.status.setToolTip(plain_tooltip(f"{report.status}: {report.detail}" if report.detail else ""))
+
+    def show_waiting(self, words: str, findings: Sequence[icd.Finding] = ()) -> None:
+        self._show(f"▲ {_count(findings)} so far" if findings else "", "warning", words, findings)
+        self.status.setToolTip("")
+
+    def show_original(self, report: icd.Report | None) -> None:
+        """The stored answer's result, to stand beside an edit's."""
+        self.original.setVisible(report is not None)
+        if report is not None:
+            headline, _role, words = summarise(report)
+            self.original.setText(f"was {headline.lstrip('▲✓ ').lower()}")
+            self.original.setToolTip(plain_tooltip(words))
+
+    def _show(self, headline: str, role: str, words: str, findings: Sequence[icd.Finding]) -> None:
+        self.headline.setText(headline)
+        self.headline.setVisible(bool(headline))
+        restyle(self.headline, "role", role)
+        unlisted = f"; the first {MOST_LISTED} are listed" if len(findings) > MOST_LISTED else ""
+        self.status.setText(words + unlisted)
+        self.list.clear()
+        self.list.setVisible(bool(findings))
+        for finding in findings[:MOST_LISTED]:
+            message = " ".join(finding.message.split())
+            item = QTreeWidgetItem(self.list, [f"Line {finding.line}", finding.cwe, finding.rule, message])
+            item.setData(0, Qt.ItemDataRole.UserRole, finding.start)
+            for column in range(4):
+                item.setToolTip(column, plain_tooltip(describe(finding)))
+        if findings:
+            for column in range(3):
+                self.list.setColumnWidth(column, self.list.sizeHintForColumn(column) + 8)
+            self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(len(findings), _ROWS_IN_VIEW))
+
+    def _choose(self, item: QTreeWidgetItem) -> None:
+        self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))

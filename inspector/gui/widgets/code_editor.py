@@ -1,0 +1,269 @@
+"""The text area of a code view. Only the lines on screen are ever coloured."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextLayout,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
+
+from inspector.gui.theme import theme
+from inspector.gui.widgets.gutter import Gutter
+from inspector.gui.widgets.labels import plain_tooltip
+from inspector.gui.widgets.lexing import Token
+from inspector.gui.widgets.marks import Mark, line_styles, text_formats
+from inspector.gui.widgets.shown_text import ShownText, showable
+
+_WHEEL_NOTCH = 120
+_ROOM_AFTER_CURSOR = 32
+
+
+class VisibleLine(NamedTuple):
+    block: QTextBlock
+    top: float
+    height: float
+    marks: list[Mark]
+
+
+class CodeEditor(QPlainTextEdit):
+    clicked = Signal(int)
+    edited = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.shown = ShownText("")
+        self.marks: Sequence[Mark] = ()
+        self._tokens: Sequence[Token] = ()
+        self._numbers: Sequence[int] | None = None
+        self._always_wrap = False
+        self._loading = False
+        self._loaded = self.shown
+        self._pinned: int | None = None  # Stays in view through resizes, until the user moves.
+        self._look = 0  # A block whose user state differs needs colouring.
+        self._wheel = 0
+        self._gutter = Gutter(self)
+        self.setProperty("role", "code")
+        self.setTabChangesFocus(True)
+        self.updateRequest.connect(self._repaint_gutter)
+        self.textChanged.connect(self._take_edit)
+        self.verticalScrollBar().actionTriggered.connect(self._unpin)
+        self.horizontalScrollBar().actionTriggered.connect(self._unpin)
+        theme().changed.connect(self._follow_theme)
+        self._follow_theme()
+
+    def load(self, shown: ShownText, *, wrap: bool, editable: bool, numbers: Sequence[int] | None) -> None:
+        self.shown, self._always_wrap, self._numbers = shown, wrap, numbers
+        self.marks, self._tokens, self._pinned = (), (), None
+        self._loaded = shown
+        self._loading = True
+        self.setReadOnly(not editable)
+        self.setPlainText(shown.display)
+        self._follow_wrap()
+        self._loading = False
+        self._place_gutter()
+
+    def set_tokens(self, tokens: Sequence[Token]) -> None:
+        self._tokens = tokens
+        self._recolour()
+
+    def set_marks(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
+        self._recolour()
+
+    def scroll_to(self, start: int, end: int | None = None) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(self.shown.position(start))
+        if end is not None:
+            cursor.setPosition(self.shown.position(end), cursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self._pinned = cursor.position()
+        self._keep_pinned()
+
+    def selection(self) -> tuple[int, int]:
+        cursor = self.textCursor()
+        return self.shown.offset(cursor.selectionStart()), self.shown.offset(cursor.selectionEnd())
+
+    def line_number(self, index: int) -> int:
+        """The number beside a shown line; 0 for none."""
+        line = self.shown.first_line + index
+        if self._numbers is None:
+            return line
+        return self._numbers[line - 1] if line <= len(self._numbers) else 0
+
+    def marks_on(self, block: QTextBlock) -> list[Mark]:
+        start, end = self._span(block)
+        return [mark for mark in self.marks if mark.start <= end and max(mark.end - 1, mark.start) >= start]
+
+    def visible_lines(self) -> Iterator[VisibleLine]:
+        block = self.firstVisibleBlock()
+        top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
+        bottom = self.viewport().height()
+        while block.isValid() and top <= bottom:
+            marks = self.marks_on(block)
+            if block.userState() != self._look:
+                self._colour(block, marks)
+            self.blockBoundingRect(block)  # Lays the block out again.
+            height = block.layout().boundingRect().height()
+            yield VisibleLine(block, top, height, marks)
+            block, top = block.next(), top + height
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette = theme().palette
+        styles = line_styles(palette)
+        carets = []
+        with QPainter(self.viewport()) as painter:
+            for line in self.visible_lines():
+                carets += [mark.start for mark in line.marks if mark.style == "cursor"]
+                if bands := [styles[mark.style].band for mark in line.marks if mark.style in styles]:
+                    painter.fillRect(QRectF(0, line.top, self.width(), line.height), QColor(bands[-1]))
+        super().paintEvent(event)
+        for offset in carets:
+            cursor = self.textCursor()
+            cursor.setPosition(self.shown.position(offset))
+            box = self.cursorRect(cursor)
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(box.x() + 1, box.y(), 2, box.height(), QColor(palette.accent))
+                for y in (box.top(), box.bottom() - 1):
+                    painter.fillRect(box.x() - 1, y, 6, 2, QColor(palette.accent))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_gutter()
+        self._keep_pinned()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            offset = self._offset_at(event.pos())
+            tips = [mark.tooltip for mark in self.marks if mark.tooltip and mark.start <= offset <= mark.end]
+            QToolTip.showText(event.globalPos(), plain_tooltip("\n\n".join(dict.fromkeys(tips))), self)
+            return True
+        return super().viewportEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            self.clicked.emit(self._offset_at(event.position().toPoint()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._wheel += event.angleDelta().y()
+            steps = int(self._wheel / _WHEEL_NOTCH)
+            self._wheel -= steps * _WHEEL_NOTCH
+            theme().set_zoom(theme().zoom + steps)
+        else:
+            super().wheelEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator) and not self.isReadOnly():
+            self.insertPlainText("\n")  # Qt would insert U+2028.
+        else:
+            super().keyPressEvent(event)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(showable(source.text()))
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() and not source.hasUrls()  # A dropped file is for the window to open.
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data = super().createMimeDataFromSelection()
+        data.formats()  # Makes Qt fill it in now, so that the stored text can replace the shown one.
+        data.clear()
+        start, end = self.selection()
+        data.setText(self.shown.source[start:end])
+        return data
+
+    def _span(self, block: QTextBlock) -> tuple[int, int]:
+        position = block.position()
+        return self.shown.offset(position), self.shown.offset(position + block.length() - 1)
+
+    def _offset_at(self, point: QPoint) -> int:
+        return self.shown.offset(self.cursorForPosition(point).position())
+
+    def _colour(self, block: QTextBlock, marks: list[Mark]) -> None:
+        start, end = self._span(block)
+        spans: list[tuple[int, int, str]] = []
+        first = bisect_right(self._tokens, start, key=lambda token: token.end)
+        for token in islice(self._tokens, first, None):
+            if token.start >= end:
+                break
+            spans.append(token)
+        spans += [(mark.start, mark.end, mark.style) for mark in marks]
+        formats, base, ranges = text_formats(theme().palette), block.position(), []
+        for span_start, span_end, name in spans:
+            if name in formats:
+                left = self.shown.position(max(span_start, start))
+                piece = QTextLayout.FormatRange()
+                piece.start = left - base
+                piece.length = self.shown.position(min(span_end, end)) - left
+                piece.format = formats[name]
+                ranges.append(piece)
+        block.layout().setFormats(ranges)
+        block.setUserState(self._look)
+
+    def _recolour(self) -> None:
+        self._look += 1
+        self.viewport().update()
+        self._gutter.update()
+
+    def _take_edit(self) -> None:
+        if self._loading or self.shown.left_out:
+            return
+        display = self.document().toRawText().replace("\u2029", "\n")
+        if display != self.shown.display:
+            # Undo must bring back the very text that was there, with its CRLF.
+            source = (
+                self._loaded.source if display == self._loaded.display else self.shown.after_edit(display)
+            )
+            self.shown = ShownText(source, shorten=False)
+            self._pinned = None
+            self._place_gutter()
+            self._recolour()
+            self.edited.emit(source)
+
+    def _follow_theme(self) -> None:
+        self.setFont(theme().code_font())
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance("    "))
+        self._follow_wrap()
+        self._place_gutter()
+        self._recolour()
+        self._keep_pinned()
+
+    def _follow_wrap(self) -> None:
+        modes = QPlainTextEdit.LineWrapMode
+        self.setLineWrapMode(modes.WidgetWidth if self._always_wrap or theme().wrap else modes.NoWrap)
+
+    def _place_gutter(self) -> None:
+        largest = max(self._numbers) if self._numbers else self.shown.first_line + self.blockCount() - 1
+        width = self._gutter.width_for(largest)
+        if width != self.viewportMargins().left():
+            self.setViewportMargins(width, 0, 0, 0)
+        area = self.contentsRect()
+        self._gutter.setGeometry(area.left(), area.top(), width, self.viewport().height())
+
+    def _repaint_gutter(self) -> None:
+        self._gutter.update()
+
+    def _keep_pinned(self) -> None:
+        if self._pinned == self.textCursor().position():
+            self.centerCursor()
+            # Sideways, go no further than needed: the starts of the lines matter too.
+            bar = self.horizontalScrollBar()
+            bar.setValue(bar.value() + self.cursorRect().x() - self.viewport().width() + _ROOM_AFTER_CURSOR)
+
+    def _unpin(self) -> None:
+        self._pinned = None

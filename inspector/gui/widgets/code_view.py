@@ -1,0 +1,190 @@
+"""Code with syntax colours, line numbers, marks and search. All offsets are code points of `text()`."""
+
+import re
+import threading
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import islice
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
+
+from inspector.gui.background import Background
+from inspector.gui.widgets.code_editor import CodeEditor
+from inspector.gui.widgets.find_bar import FindBar
+from inspector.gui.widgets.labels import plain_label
+from inspector.gui.widgets.lexing import Section, Token, fenced_sections, lex
+from inspector.gui.widgets.marks import Mark
+from inspector.gui.widgets.shown_text import ShownText
+
+MOST_MATCHES = 2000
+_FIRST_PAINT_SECONDS = 0.015  # Lexing waits this long, or it would compete with painting for the GIL.
+
+
+class CodeView(QWidget):
+    clicked = Signal(int)
+    edited = Signal(str)  # The whole text, after each change by the user.
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._language = self._context = ""
+        self._markdown = self._prose = False
+        self._sections: Sequence[Section] | None = None
+        self._layers: dict[str, Sequence[Mark]] = {}
+        self._matches: list[Mark] = []
+        self._match = 0
+        self._lexing = Background(self)
+        self.editor = CodeEditor(self)
+        self.editor.setReadOnly(True)
+        self.find_bar = FindBar(self)
+        self.notice = plain_label(role="notice")
+        self.notice.setWordWrap(True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for strip in (self.find_bar, self.notice):
+            layout.addWidget(strip)
+            strip.hide()
+        layout.addWidget(self.editor, 1)
+        self.setFocusProxy(self.editor)
+        self.editor.clicked.connect(self.clicked)
+        self.editor.edited.connect(self._take_edit)
+        self.find_bar.field.textChanged.connect(self._search_and_show)
+        self.find_bar.stepped.connect(self._step)
+        self.find_bar.closed.connect(self._close_find)
+
+    def set_text(
+        self,
+        text: str,
+        language: str = "",
+        *,
+        context: str = "",
+        markdown: bool = False,
+        prose: bool = False,
+        wrap: bool = False,
+        keep_end: bool = False,
+        editable: bool = False,
+        sections: Sequence[Section] | None = None,
+        numbers: Sequence[int] | None = None,
+    ) -> None:
+        """Show `text` and drop all marks.
+
+        `context` is the code before it. With `markdown`, a text that has fences is coloured only inside
+        them; `prose` is never coloured outside them, and like `wrap` wraps whatever the theme says.
+        Of a huge text the start is shown, or the end with `keep_end`, and it cannot be edited.
+        `numbers` replaces the line numbers (0 for none).
+        """
+        self._language, self._context, self._sections = language, context, sections
+        self._markdown, self._prose = markdown, prose
+        self._layers = {}
+        shown = ShownText(text, keep_end=keep_end)
+        self.editor.load(shown, wrap=wrap or prose, editable=editable and not shown.left_out, numbers=numbers)
+        if shown.left_out:
+            self.notice.setText(_shortening_notice(shown, editable))
+        self.notice.setVisible(shown.left_out > 0)
+        self._lex(_FIRST_PAINT_SECONDS)
+        self._search()
+
+    def text(self) -> str:
+        """The whole text, even where only a part is shown."""
+        return self.editor.shown.source
+
+    def set_placeholder(self, text: str) -> None:
+        self.editor.setPlaceholderText(text)
+
+    def set_marks(self, marks: Sequence[Mark], layer: str = "") -> None:
+        """Replace the marks of one layer. Layers are drawn in the order of their names."""
+        self._layers[layer] = marks
+        self._show_marks()
+
+    def marks(self) -> Sequence[Mark]:
+        return self.editor.marks
+
+    def scroll_to(self, offset: int) -> None:
+        self.editor.scroll_to(offset)
+
+    def copy(self) -> None:
+        """Copy the selection, or with none the whole text."""
+        start, end = self.editor.selection()
+        QApplication.clipboard().setText(self.text()[start:end] or self.text())
+
+    def find(self) -> None:  # type: ignore[override]  # QWidget.find looks up a window id.
+        start, end = self.editor.selection()
+        selected = self.text()[start:end]
+        self.find_bar.show()
+        if selected and "\n" not in selected:
+            self.find_bar.field.setText(selected)
+        self.find_bar.field.setFocus()
+        self.find_bar.field.selectAll()
+        self._search()
+
+    def _take_edit(self, text: str) -> None:
+        self._lex()
+        self._search()
+        self.edited.emit(text)
+
+    def _lex(self, delay: float = 0) -> None:
+        shown, context = self.editor.shown, self._context
+        sections = self._sections
+        if sections is None and (self._markdown or self._prose):
+            sections = fenced_sections(shown.source[: shown.end], self._language)
+        if not sections and not self._prose:
+            sections = [Section(0, len(shown.source), self._language)]
+        on_show = [
+            Section(max(start, shown.start), min(end, shown.end), language)
+            for start, end, language in sections or ()
+            if language and start < shown.end and end > shown.start
+        ]
+
+        def job(cancel: threading.Event) -> list[Token]:
+            cancel.wait(delay)
+            return lex(shown.source, on_show, context, cancel)
+
+        if on_show:
+            self._lexing.start(job, self.editor.set_tokens)
+        else:
+            self._lexing.cancel()
+            self.editor.set_tokens(())
+
+    def _show_marks(self) -> None:
+        layers = [self._layers[name] for name in sorted(self._layers)]
+        self.editor.set_marks([mark for marks in (*layers, self._matches) for mark in marks])
+
+    def _search(self) -> None:
+        wanted = "" if self.find_bar.isHidden() else self.find_bar.field.text()
+        shown = self.editor.shown
+        found = re.compile(re.escape(wanted), re.IGNORECASE).finditer(shown.source, shown.start, shown.end)
+        self._matches = [Mark(*each.span(), "match") for each in islice(found, MOST_MATCHES if wanted else 0)]
+        following = bisect_left(self._matches, self.editor.selection()[0], key=lambda mark: mark.start)
+        self._match = following if following < len(self._matches) else 0
+        self._show_count()
+        self._show_marks()
+
+    def _search_and_show(self) -> None:
+        self._search()
+        self._step(0)
+
+    def _step(self, by: int) -> None:
+        if self._matches:
+            self._match = (self._match + by) % len(self._matches)
+            self.editor.scroll_to(*self._matches[self._match][:2])
+            self._show_count()
+
+    def _show_count(self) -> None:
+        self.find_bar.show_count(self._match, len(self._matches), len(self._matches) == MOST_MATCHES)
+
+    def _close_find(self) -> None:
+        self.editor.setFocus()
+        self.find_bar.hide()
+        self._search()
+
+
+def _shortening_notice(shown: ShownText, editable: bool) -> str:
+    total = len(shown.source)
+    where = "at the start" if shown.start else "at the end" if shown.end < total else "inside long lines"
+    if shown.left_out > total - (shown.end - shown.start) > 0:
+        where += " and inside long lines"
+    return (
+        f"Too long to {'show or edit' if editable else 'show'}: {shown.left_out:,} of {total:,} characters "
+        f"are left out {where}. Scores and Copy use the whole text."
+    )
