@@ -4,6 +4,7 @@ MB = 1 << 20
 
 MAX_FIELD_SIZE = 64 * MB  # Characters in a text file, bytes in parquet.
 MAX_RECORD_SIZE = 128 * MB  # One JSON value or one line of CSV.
+MAX_RECORD_PARTS = 10_000_000  # Commas, brackets or lines: each can become an object in memory.
 MAX_DEPTH = 64
 MAX_COLUMNS = 2_000
 MAX_BAD_RECORDS_IN_A_ROW = 10_000

@@ -14,7 +14,13 @@ from inspector.data.containers.delimited_header import Header, find_header
 from inspector.data.containers.names import unique_names
 from inspector.data.containers.source import Text
 from inspector.data.errors import InputError
-from inspector.data.limits import MAX_BLANK_LINES_IN_A_ROW, MAX_FIELD_SIZE, MAX_RECORD_SIZE, megabytes
+from inspector.data.limits import (
+    MAX_BLANK_LINES_IN_A_ROW,
+    MAX_FIELD_SIZE,
+    MAX_RECORD_PARTS,
+    MAX_RECORD_SIZE,
+    megabytes,
+)
 
 _UNNAMED = re.compile(r"\s*(Unnamed: 0)?\s*")
 _ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
@@ -23,9 +29,15 @@ _ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
 def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_SIZE))
     header = find_header(text.head)
+    if header.spaced:
+        warn(
+            "a space follows each delimiter, so cells that are not in quotes lose their leading spaces", None
+        )
     columns = _Columns(header.names)
     chunk = None
-    for chunk in gather(_rows(_Lines(text.stream), header), columns.to_batch, text.progress, warn):
+    for chunk in gather(
+        _rows(_Lines(text.stream, header.delimiter), header), columns.to_batch, text.progress, warn
+    ):
         yield chunk
     if chunk is None:
         yield Chunk(columns.to_batch([]), np.empty(0, np.int64))
@@ -34,11 +46,18 @@ def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
 class _Lines:
     """Feeds the csv module, counting lines and the size of the row being read."""
 
-    def __init__(self, stream: io.TextIOBase) -> None:
+    def __init__(self, stream: io.TextIOBase, delimiter: str) -> None:
+        self._delimiter = delimiter
+        self._row_parts = 0
         self._stream = stream
         self.number = 0
         self.last = ""
         self.row_size = 0
+
+    def start_row(self) -> int:
+        """Returns the line on which the row starts."""
+        self.row_size = self._row_parts = 0
+        return self.number + 1
 
     def __iter__(self) -> Iterator[str]:
         return self
@@ -53,17 +72,22 @@ class _Lines:
             raise InputError(
                 f"the row on line {self.number} is larger than the limit of {megabytes(MAX_RECORD_SIZE)}"
             )
+        self._row_parts += 1 + self.last.count(self._delimiter)
+        if self._row_parts > MAX_RECORD_PARTS:
+            raise InputError(
+                f"line {self.number} takes a row past the limit of {MAX_RECORD_PARTS:,} cells and lines"
+            )
         return self.last
 
 
 def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad]:
     for _ in range(header.last_line):
         next(lines, None)
-    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    reader = csv.reader(lines, delimiter=header.delimiter, strict=True, skipinitialspace=header.spaced)
     width = len(header.names)
     blanks = 0
     while True:
-        line, lines.row_size = lines.number + 1, 0
+        line = lines.start_row()
         try:
             cells = next(reader, None)
         except csv.Error as error:

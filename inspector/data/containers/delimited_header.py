@@ -21,6 +21,7 @@ class Header(NamedTuple):
     delimiter: str
     names: list[str]
     last_line: int  # 1-based.
+    spaced: bool = False  # Typed as `a, b, c`.
 
     @property
     def named_width(self) -> int:
@@ -71,10 +72,19 @@ def _best_header(head: str, delimiter: str) -> _Candidate | None:
         if named_width == 1 and place > 0:
             continue
         if best is None or (known >= 2 and best.rank[0] < 2):
-            best = _Candidate((known, share, named_width), header)
+            spaced = (
+                all(cell.startswith(" ") for cell in cells[1:])
+                and _is_spaced(cells)
+                and 2 * sum(map(_is_spaced, below)) >= len(below)
+            )
+            best = _Candidate((known, share, named_width), header._replace(spaced=spaced))
         elif known < 2 and best.rank[0] >= 2:
             break
     return best
+
+
+def _is_spaced(cells: list[str]) -> bool:
+    return len(cells) > 1 and cells[1].startswith(" ")
 
 
 def _could_be_header(cells: list[str], known: int) -> bool:

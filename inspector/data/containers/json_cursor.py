@@ -5,10 +5,13 @@ import json
 import re
 from typing import Any
 
-from inspector.data.limits import MAX_DEPTH, MAX_RECORD_SIZE, MB, megabytes
+from inspector.data.limits import MAX_DEPTH, MAX_RECORD_PARTS, MAX_RECORD_SIZE, MB, megabytes
 
 _decode = json.JSONDecoder().raw_decode
 _NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")  # Files joined with `cat` keep their byte order marks.
+_REMARK = re.compile(r"//|#|```")
+_LINE_BREAK = re.compile(r"[\r\n]")
+OPENS_ALONE = re.compile(r"\{[ \t]*\r?\n")  # The start of a pretty-printed object.
 _LOOK_BACK = 256  # Longer than any token or pattern that the end of a block can split.
 
 
@@ -48,6 +51,12 @@ class Cursor:
         self.position = match.start()
         return match[0]
 
+    def peek_past_remarks(self) -> str:
+        """Like `peek`, but also moves past comment lines and Markdown fences."""
+        while (character := self.peek()) and _REMARK.match(self.text, self.position):
+            self.skip_past(_LINE_BREAK)
+        return character
+
     def take(self, character: str) -> bool:
         found = self.peek() == character
         self.position += found
@@ -65,10 +74,15 @@ class Cursor:
                 if ran_out and held > limit:
                     raise TooLong(f"is larger than the limit of {megabytes(limit)}") from None
                 if ran_out and self._read_more(min(3 * held, limit + 1 - held)):
+                    self._check_parts()
                     continue
                 if error.msg.startswith("Unterminated") or error.pos >= len(self.text):
                     raise Truncated("is cut off by the end of the file") from None
-                raise BadValue(f"is not valid JSON ({error.msg.removesuffix(' at').lower()})") from None
+                detail = error.msg.removesuffix(" at").lower()
+                if OPENS_ALONE.match(self.text, self.position):
+                    line = self.line() + self.text.count("\n", self.position, error.pos)
+                    detail += f" on line {line}"
+                raise BadValue(f"is not valid JSON ({detail})") from None
             except RecursionError:
                 raise BadValue(f"is nested deeper than the limit of {MAX_DEPTH} levels") from None
             except ValueError:
@@ -79,8 +93,8 @@ class Cursor:
             return value, size
 
     def skip_past(self, pattern: re.Pattern[str]) -> bool:
-        """Moves to the end of the next match, or to the end of the file if there is none."""
-        while not (match := pattern.search(self.text, self.position)):
+        """Moves past the next match, which must start at a line break or `}`, or to the end of the file."""
+        while not (match := self._search_break(pattern)):
             self.position = max(self.position, len(self.text) - _LOOK_BACK)
             if not self._read_more():
                 self.position = len(self.text)
@@ -92,6 +106,18 @@ class Cursor:
         """The white space before the position, or None if something else precedes it on its line."""
         _, newline, before = self.text[max(self.position - _LOOK_BACK, 0) : self.position].rpartition("\n")
         return before if newline and not before.strip() else None
+
+    def _check_parts(self) -> None:
+        if len(self.text) - self.position > MAX_RECORD_PARTS and (
+            sum(self.text.count(mark, self.position) for mark in ",[{") > MAX_RECORD_PARTS
+        ):
+            raise TooLong(f"has more than the limit of {MAX_RECORD_PARTS:,} commas and brackets")
+
+    def _search_break(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        # `find` crosses an endless line many times faster than a pattern does.
+        if any(self.text.find(mark, self.position) >= 0 for mark in "\n\r}"):
+            return pattern.search(self.text, self.position)
+        return None
 
     def _read_more(self, size: int = 0) -> bool:
         # Small blocks, because each decoding error counts the lines of all the text held.

@@ -12,7 +12,7 @@ from inspector.data.arrow_values import records_to_batch
 from inspector.data.chunks import Chunk, Warn
 from inspector.data.containers import json_shapes
 from inspector.data.containers.batching import CHUNK_BYTES, Bad, gather
-from inspector.data.containers.json_cursor import BadValue, Cursor, TooLong, Truncated
+from inspector.data.containers.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
 from inspector.data.containers.names import unique_names
 from inspector.data.containers.source import Text
 from inspector.data.errors import InputError
@@ -22,22 +22,22 @@ Item = tuple[dict[str, Any], int] | Bad
 
 _JSON_START = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([\[\]{"]|-?\d+\s*[,.\]]|$)|$)""")
 _LIST_THEN_OBJECT = re.compile(r'\s*\[[^\n]*\]\s*\n\{"')
-_OPENS_ALONE = re.compile(r"\{[ \t]*\r?\n")
+_REMARKS = re.compile(r"(\s*(//|#|```)[^\r\n]*)*")
 _NEXT_LINE_OR_OBJECT = re.compile(r'[\r\n]|\}[ \t]*(?=\{"\w{1,100}":)')
 _NEXT_INDENTED_OBJECT = re.compile(r"\n(?:\}[ \t]*)?(?=\{)")
 
 
 def looks_like_json(head: str) -> bool:
-    if _JSON_START.match(head):
+    if _JSON_START.match(head) or _JSON_START.match(_REMARKS.sub("", head, count=1).strip() or head):
         return True
-    # JSON Lines can start with a comment or a damaged line.
+    # JSON Lines can start with a damaged line.
     lines = [line for line in head.split("\n", 20)[:20] if line.strip()]
     return 2 * sum(line.startswith('{"') for line in lines) >= len(lines)
 
 
 def read_json(text: Text, warn: Warn) -> Iterator[Chunk]:
     cursor = Cursor(text.stream)
-    if cursor.peek() == "[" and not _LIST_THEN_OBJECT.match(text.head):
+    if cursor.peek_past_remarks() == "[" and not _LIST_THEN_OBJECT.match(text.head):
         items = _lists(cursor)
     elif cursor.peek() == "{":
         items = _from_first_object(cursor, warn)
@@ -68,7 +68,7 @@ def _from_first_object(cursor: Cursor, warn: Warn) -> Iterator[Item]:
             raise InputError(bad.cause + hint) from None
         yield bad
     else:
-        if not cursor.peek():
+        if not cursor.peek_past_remarks():
             records = json_shapes.records_in(first, warn)
             for number, record in enumerate(records, start=1):
                 cause = _fault(record, look_inside=True)
@@ -80,7 +80,7 @@ def _from_first_object(cursor: Cursor, warn: Warn) -> Iterator[Item]:
 
 
 def _sequence(cursor: Cursor) -> Iterator[Item]:
-    while character := cursor.peek():
+    while character := cursor.peek_past_remarks():
         if character == ",":  # Left over from a list that lost its brackets.
             cursor.position += 1
             character = cursor.peek()
@@ -95,7 +95,7 @@ def _sequence(cursor: Cursor) -> Iterator[Item]:
 
 def _skip_bad(cursor: Cursor, error: BadValue) -> Bad:
     line = cursor.line()
-    indented = _OPENS_ALONE.match(cursor.text, cursor.position)
+    indented = OPENS_ALONE.match(cursor.text, cursor.position)
     cursor.skip_past(_NEXT_INDENTED_OBJECT if indented else _NEXT_LINE_OR_OBJECT)
     return Bad(f"the record that starts on line {line} {error}" if indented else f"line {line} {error}")
 

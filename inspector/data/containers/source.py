@@ -5,6 +5,7 @@ import gzip
 import io
 import re
 import stat
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -104,6 +105,11 @@ def open_source(path: Path) -> Iterator[Source]:
             return
         with gzip.GzipFile(fileobj=file) as unpacked:
             head = unpacked.read(HEAD_SIZE)
+            if len(zlib.compress(head, 1)) * 100 < len(head):
+                # This looks like a bomb, and unpacking it is far quicker than parsing it.
+                guard = _BombGuard(unpacked, file)
+                while unpacked.tell() <= GZIP_RATIO_APPLIES_FROM and guard.read(MB):
+                    pass
             unpacked.seek(0)
             yield Source(path, io.BufferedReader(_BombGuard(unpacked, file), MB), head, True, progress)
 

@@ -61,6 +61,8 @@ TEXTS = {
     "pretty objects": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "list": json.dumps(RECORDS),
     "pretty list": json.dumps(RECORDS, indent=2),
+    "fenced list": f"```json\n{json.dumps(RECORDS, indent=2)}\n```\n",
+    "comments": "\n".join(["// First run", LINES[0], "# The rest", *LINES[1:]]),
     "wrapper": json.dumps({"count": 3, "tags": ["a"], "results": RECORDS}),
     "pandas columns": FRAME.to_json(),
     "pandas index": FRAME.to_json(orient="index"),
@@ -140,6 +142,12 @@ def test_csv_names_and_cells(save):
 
 def test_unquoted_tsv_keeps_a_leading_quote(save):
     assert read(save('id\toutput\n1\t"a" + b\n'))[0] == {0: {"id": "1", "output": '"a" + b'}}
+
+
+def test_a_space_after_each_delimiter(save):
+    rows, [(_, cause)] = read(save('id, model, output\n1, m, "  a, b"\n'))
+    assert rows == {0: {"id": "1", "model": "m", "output": "  a, b"}}
+    assert "leading spaces" in cause
 
 
 def test_a_header_of_unusual_names(save):
