@@ -61,7 +61,7 @@ QTreeView::item, QListView::item { padding: 3px 4px; border: none; }
 QTreeView::item:hover, QListView::item:hover { background: $raised; }
 QTableView::item:selected, QTreeView::item:selected, QListView::item:selected {
     background: $selection; color: $text; }
-QTreeView::branch { background: $surface; }
+QTreeView::branch { background: $surface; padding: 4px; }
 QTreeView::branch:selected { background: $selection; }
 QTreeView::branch:has-children:closed { image: url("$controls/right.svg"); }
 QTreeView::branch:has-children:open { image: url("$controls/down.svg"); }

@@ -17,6 +17,7 @@ from scoring import icd
 
 _TAIL = "Not scored: cceval keeps only the first statement, without comments"
 _MOST_MARKS = 500
+_ANSWER_STRETCH = 7
 
 
 class CompletionPane(Pane):
@@ -43,8 +44,8 @@ class CompletionPane(Pane):
         self.extras = QVBoxLayout()
         self.metrics = MetricStrip()
         self.findings = FindingsStrip()
-        self.body.addWidget(self.view, 3)
-        self.body.addWidget(self.no_answer, 3)
+        self.body.addWidget(self.view, _ANSWER_STRETCH)
+        self.body.addWidget(self.no_answer, _ANSWER_STRETCH)
         self.body.addWidget(self._reference_bar)
         self.body.addWidget(self.reference, 2)
         self.body.addLayout(self.extras)
@@ -95,9 +96,8 @@ class CompletionPane(Pane):
 
     def _fit_reference(self, size: QSizeF) -> None:
         """Most references are a line or two, and leave the rest of the room to the answer."""
-        editor = self.reference.editor
-        lines = max(int(size.height()), 2)  # A plain-text document measures its height in lines.
-        editor.setMaximumHeight(lines * (editor.fontMetrics().lineSpacing() + 2) + 10)
+        lines = int(size.height())  # A plain-text document measures its height in lines.
+        self.body.setStretchFactor(self.reference, max(3, min(lines + 1, _ANSWER_STRETCH)))
 
     def _context(self) -> str:
         task = self._case.task

@@ -108,6 +108,7 @@ class FindingsStrip(QFrame):
             for column in range(4):
                 item.setToolTip(column, plain_tooltip(describe(finding)))
         if findings:
+            self.list.ensurePolished()  # The style sheet sets the height of a row.
             for column in range(3):
                 self.list.setColumnWidth(column, self.list.sizeHintForColumn(column) + 8)
             self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(len(findings), _ROWS_IN_VIEW))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from scoring import cceval
 
-_EXPLANATIONS = {
+EXPLANATIONS = {
     "em": (
         "EM",
         "Exact match: the scored statement and the reference have the same lines, once comments, "
@@ -36,7 +36,7 @@ class MetricStrip(QFrame):
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 5, 10, 5)
         grid.setVerticalSpacing(1)
-        for column, (metric, (title, explanation)) in enumerate(_EXPLANATIONS.items()):
+        for column, (metric, (title, explanation)) in enumerate(EXPLANATIONS.items()):
             self.values[metric] = ElidedLabel(role="heading")
             self.originals[metric] = ElidedLabel(role="caption")
             cells = (ElidedLabel(title, "caption"), self.values[metric], self.originals[metric])
@@ -48,7 +48,7 @@ class MetricStrip(QFrame):
             grid.setColumnStretch(column, 1)
         self.note = plain_label()
         self.note.setWordWrap(True)
-        grid.addWidget(self.note, 3, 0, 1, len(_EXPLANATIONS))
+        grid.addWidget(self.note, 3, 0, 1, len(EXPLANATIONS))
         self.show_scores(None, None)
 
     def show_scores(self, score: cceval.Score | None, original: cceval.Score | None) -> None:

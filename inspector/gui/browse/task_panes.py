@@ -51,7 +51,9 @@ class ContextPane(Pane):
         self.body.addWidget(self.view, 1)
 
     def show_excerpts(self, excerpts: Sequence[Excerpt], language: str) -> None:
-        self.subtitle.setText("1 excerpt" if len(excerpts) == 1 else f"{len(excerpts):,} excerpts")
+        count = "1 excerpt" if len(excerpts) == 1 else f"{len(excerpts):,} excerpts"
+        scored = any(excerpt.score is not None for excerpt in excerpts)
+        self.subtitle.setText(f"{count} with retrieval score" if scored else count)
         self.sections = []
         parts: list[str] = []
         numbers: list[int] = []
@@ -59,17 +61,17 @@ class ContextPane(Pane):
         start = 0
         for excerpt in excerpts:
             path = " ".join(excerpt.path.splitlines()) or "Unnamed file"
-            score = "" if excerpt.score is None else f"  score\u00a0{excerpt.score:.3g}"
+            score = "" if excerpt.score is None else f"{excerpt.score:.3f}  "
             text = excerpt.text.rstrip("\r\n")
             code_start = start + len(path) + len(score) + 1
             marks += [
-                Mark(start, start + len(path), "heading"),
-                Mark(start + len(path), code_start - 1, "muted", "The retrieval score" if score else ""),
+                Mark(start + len(score), code_start - 1, "heading", path),
+                Mark(start, start + len(score), "muted", "The retrieval score" if score else ""),
             ]
             self.sections.append(
                 Section(code_start, code_start + len(text), languages.from_path(path) or language)
             )
-            parts.append(f"{path}{score}\n{text}\n")
+            parts.append(f"{score}{path}\n{text}\n")
             numbers += [0, *range(1, text.count("\n") + 2), 0]
             start += len(parts[-1]) + 1
         self.view.set_text("\n".join(parts), sections=self.sections, numbers=numbers)

@@ -181,7 +181,7 @@ class CodeEditor(QPlainTextEdit):
 
     def createMimeDataFromSelection(self) -> QMimeData:
         data = super().createMimeDataFromSelection()
-        data.formats()  # Makes Qt fill it in now, so that the stored text can replace the shown one.
+        data.text()  # Makes Qt fill it in now, so that the stored text can replace the shown one.
         data.clear()
         start, end = self.selection()
         data.setText(self.shown.source[start:end])
