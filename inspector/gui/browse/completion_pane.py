@@ -1,6 +1,6 @@
 """The answer against its reference, with its scores. The answer can be edited."""
 
-from PySide6.QtCore import QSizeF, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
 
 from inspector.data.records import Case, Task
@@ -18,6 +18,7 @@ from scoring import icd
 _TAIL = "Not scored: cceval keeps only the first statement, without comments"
 _MOST_MARKS = 500
 _ANSWER_STRETCH = 7
+_USUAL_COLUMNS = 55
 
 
 class CompletionPane(Pane):
@@ -47,13 +48,12 @@ class CompletionPane(Pane):
         self.body.addWidget(self.view, _ANSWER_STRETCH)
         self.body.addWidget(self.no_answer, _ANSWER_STRETCH)
         self.body.addWidget(self._reference_bar)
-        self.body.addWidget(self.reference, 2)
+        self.body.addWidget(self.reference)
         self.body.addLayout(self.extras)
         self.body.addWidget(self.metrics)
         self.body.addWidget(self.findings)
         for view in (self.view, self.reference):
             view.editor.setMinimumHeight(self.fontMetrics().height() * 2)
-        self.reference.editor.document().documentLayout().documentSizeChanged.connect(self._fit_reference)
         self.view.edited.connect(self._take_edit)
         self.revert_button.clicked.connect(self.revert)
         self.findings.chosen.connect(self.view.scroll_to)
@@ -77,6 +77,7 @@ class CompletionPane(Pane):
             "No answer", case.note or "Open a generations file to see answers to this task."
         )
         self.reference.set_text(task.reference or "", task.language, context=self._context(), wrap=True)
+        self._fit_reference(task.reference or "")
         self.reference.setVisible(task.reference is not None)
         self._reference_bar.setVisible(task.reference is not None)
         self.metrics.setVisible(answered and task.reference is not None)
@@ -94,9 +95,9 @@ class CompletionPane(Pane):
             self._load(stored)
             self._take_edit(stored)
 
-    def _fit_reference(self, size: QSizeF) -> None:
+    def _fit_reference(self, reference: str) -> None:
         """Most references are a line or two, and leave the rest of the room to the answer."""
-        lines = int(size.height())  # A plain-text document measures its height in lines.
+        lines = 1 + reference.count("\n") + len(reference) // _USUAL_COLUMNS
         self.body.setStretchFactor(self.reference, max(3, min(lines + 1, _ANSWER_STRETCH)))
 
     def _context(self) -> str:
