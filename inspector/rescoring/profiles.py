@@ -1,10 +1,11 @@
 """Which profile of each scorer applies to a task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from inspector.data.errors import InputError
 from inspector.data.records import TaskKind
 from scoring import cceval, icd
+from scoring.icd import RuleSet
 
 AUTO = "auto"
 OFF = "off"
@@ -16,7 +17,7 @@ ICD_CHOICES = (AUTO, *icd.PROFILES, OFF)
 class Profiles:
     cceval: str = AUTO
     icd: str = AUTO
-    rules: "icd.RuleSet | None" = None  # None is the benchmark's own set.
+    rules: RuleSet | None = None  # None is the benchmark's own set.
 
     def __post_init__(self) -> None:
         for scorer, chosen, choices in (
@@ -25,6 +26,9 @@ class Profiles:
         ):
             if chosen not in choices:
                 raise InputError(f"{chosen!r} is no {scorer} profile; choose from {', '.join(choices)}")
+
+    def choosing(self, scorer: str, profile: str) -> "Profiles":
+        return replace(self, cceval=profile) if scorer == "cceval" else replace(self, icd=profile)
 
     def cceval_for(self, kind: TaskKind) -> str:
         if self.cceval != AUTO:

@@ -1,12 +1,17 @@
 """Recognises a container by its content and streams its rows."""
 
+import contextlib
 import zlib
 from collections.abc import Iterator
 from gzip import BadGzipFile
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from inspector.data.chunks import Chunk, Warn
 from inspector.data.containers import delimited, harbor_folder, json_records, parquet
+from inspector.data.containers.folders import natural_order
 from inspector.data.containers.source import open_source
 from inspector.data.errors import FileError, InputError
 
@@ -28,6 +33,16 @@ def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
         raise FileError(path, "the gzip data is truncated or damaged") from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror or error}") from error
+
+
+def separate_tables(path: Path) -> list[Path]:
+    """A folder's parquet files, where they are tables with different columns and not shards of one."""
+    if path.is_dir():
+        with contextlib.suppress(OSError, pa.ArrowException):
+            files = sorted(path.glob("[!.]*.parquet"), key=natural_order)
+            if len({frozenset(pq.read_schema(file).names) for file in files}) > 1:
+                return files
+    return [path]
 
 
 def _read_folder(folder: Path, warn: Warn) -> Iterator[Chunk]:

@@ -1,0 +1,43 @@
+"""How many rows have each value of a field."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.data import filters, selection
+from inspector.data.chunks import Mask
+from inspector.data.columns import Column, Labels, Numbers, Tags, as_labels
+from inspector.data.filters import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    field: str
+    counts: tuple[tuple[str, int], ...]  # The commonest values first.
+    chosen: frozenset[str]
+
+
+def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> list[tuple[str, int]]:
+    """Each value with the number of rows that have it. Long text has no values to count."""
+    if isinstance(column, Tags):
+        width = len(column.names) + 1
+        keep = ~column.labels.missing() & (True if among is None else among[column.rows])
+        pairs = np.sort(column.rows[keep] * width + column.labels.codes[keep])
+        codes, names = pairs[np.diff(pairs, prepend=-1) != 0] % width, column.names
+    elif isinstance(column, Labels | Numbers):
+        labels = as_labels(column)
+        codes, names = (labels.codes if among is None else labels.codes[among]), labels.names
+    else:
+        return []
+    counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
+    commonest = np.argsort(-counts, kind="stable")[:most]
+    return [(names[int(code)].as_py(), int(counts[code])) for code in commonest if counts[code]]
+
+
+def facet(table: selection.Table, field: str, terms: Sequence[Term], masks: Sequence[Mask]) -> Facet:
+    """Counts leave out the field's own choices, so that its other values can still be added."""
+    own = [filters.is_choice(term, field) for term in terms]
+    among = selection.all_of([mask for mask, mine in zip(masks, own, strict=True) if not mine], len(table))
+    chosen = frozenset(value for term, mine in zip(terms, own, strict=True) if mine for value in term.values)
+    return Facet(field, tuple(value_counts(table.column(field), among)), chosen)

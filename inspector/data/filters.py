@@ -1,0 +1,101 @@
+"""The filter language. A filter is parsed into terms, and never evaluated as code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from inspector.data.errors import InputError
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_VALUE = rf"""{_QUOTED}|[^\s,"'][^\s,]*"""
+# `std::vector`, `http://host` and `a==b` are things to search for, not fields.
+_FIELD = re.compile(rf"({_QUOTED}|[^\W\d][\w./-]*)(>=|<=|!=|>|<|=(?!=)|:(?!:|//))", re.DOTALL)
+_VALUES = re.compile(rf"(?:{_VALUE})(?:,(?:{_VALUE}))*,?(?!\S)", re.DOTALL)
+_ONE_VALUE = re.compile(_VALUE, re.DOTALL)
+_SEARCH = re.compile(rf"""(?:{_QUOTED})(?!\S)|[^\s"']\S*""", re.DOTALL)
+_SPACE = re.compile(r"\s*")
+_BARE_VALUE = re.compile(r"""[^\s,"':=/][^\s,]*""")
+_BARE_NAME = re.compile(r"[^\W\d][\w./-]*")
+
+
+class FilterError(InputError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """`field` is None for text to search for. A row passes when any of `values` holds."""
+
+    field: str | None
+    operator: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+    def __str__(self) -> str:
+        sign = "-" if self.negated else ""
+        if self.field is None:
+            return sign + _quoted(self.values[0], _BARE_NAME)
+        return sign + quote_field(self.field) + self.operator + ",".join(map(quote_value, self.values))
+
+
+def _quoted(text: str, bare: re.Pattern[str]) -> str:
+    return text if bare.fullmatch(text) else '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+
+
+def quote_field(name: str) -> str:
+    return _quoted(name, _BARE_NAME)
+
+
+def quote_value(value: str) -> str:
+    return _quoted(value, _BARE_VALUE)
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"""\\(["'\\])""", r"\1", text[1:-1]) if text[0] in "\"'" else text
+
+
+def _term(text: str, at: int) -> tuple[Term, int]:
+    negated = text[at] == "-" and bool(text[at + 1 : at + 2].strip()) and text[at + 1] not in "->"
+    at += negated
+    if field := _FIELD.match(text, at):
+        values = _VALUES.match(text, field.end())
+        if values is None:
+            if text[field.end() : field.end() + 1] in ('"', "'"):
+                raise FilterError(f"the quotes after {field[0]} must close at the end of the value")
+            raise FilterError(f"{field[0]} needs a value right after it; put text to search for in quotes")
+        operator = field[2]
+        if operator == "!=":
+            negated = not negated
+        found = tuple(_unquoted(value) for value in _ONE_VALUE.findall(values[0]))
+        return Term(
+            _unquoted(field[1]), ":" if operator in ("=", "!=") else operator, found, negated
+        ), values.end()
+    if search := _SEARCH.match(text, at):
+        return Term(None, ":", (_unquoted(search[0]),), negated), search.end()
+    raise FilterError(f"the quote at character {at + 1} must close at the end of its term")
+
+
+def parse(text: str) -> list[Term]:
+    terms, at = [], 0
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        term, at = _term(text, space.end())
+        terms.append(term)
+    return terms
+
+
+def unparse(terms: Iterable[Term]) -> str:
+    return " ".join(map(str, terms))
+
+
+def is_choice(term: Term, field: str) -> bool:
+    return (term.field or "").lower() == field.lower() and term.operator == ":" and not term.negated
+
+
+def toggled(terms: list[Term], field: str, value: str) -> list[Term]:
+    """`terms` with `value` added to the choices for `field`, or taken away if it was there."""
+    for index, term in enumerate(terms):
+        if is_choice(term, field):
+            others = tuple(each for each in term.values if each != value)
+            values = others if value in term.values else (*others, value)
+            return terms[:index] + ([replace(term, values=values)] if values else []) + terms[index + 1 :]
+    return [*terms, Term(field, ":", (value,))]

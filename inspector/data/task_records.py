@@ -1,0 +1,52 @@
+"""Making tasks from a chunk's records."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from inspector.data import fields, schemas
+from inspector.data.layouts.layout import Layout
+from inspector.data.records import Task
+from inspector.data.task_store import digest
+from scoring import languages
+
+_FIELDS = ("language", "prompt", "reference", "context", "before", "origin", "file", "repository", "excluded")
+
+Record = dict[str, Any]
+
+
+def read(batch: pa.RecordBatch, layout: Layout) -> list[Record]:
+    """The task's fields of each row, as the file has them."""
+    present = [name for name in _FIELDS if layout.columns.get(name)]
+    values = [schemas.at_path(batch, layout.columns[name]).to_pylist() for name in present]
+    if not values:
+        return [{}] * batch.num_rows
+    return [dict(zip(present, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def to_task(task_id: str | None, place: str, record: Record, layout: Layout, language: str) -> Task:
+    """With no id, a task is named after its content, or after its `place` when it has no prompt."""
+    prompt, is_chat = fields.prompt(record.get("prompt"))
+    texts = {name: fields.text(record.get(name)) for name in _FIELDS if name not in ("prompt", "context")}
+    is_code = not is_chat and (
+        fields.looks_like_code(prompt) if layout.prompt_is_code is None else layout.prompt_is_code
+    )
+    named = languages.normalise(texts["language"] or "")
+    if task_id is None:
+        content = digest(named, prompt, texts["reference"], texts["origin"])
+        task_id = f"task-{content.hex()[:12]}" if prompt else place
+    file = texts["file"] or ""
+    return Task(
+        id=task_id,
+        language=named or languages.normalise(language) or fields.language_of(task_id, file),
+        prompt=prompt,
+        reference=texts["reference"],
+        context=fields.excerpts(record.get("context")),
+        kind=layout.kind,
+        prompt_is_code=is_code,
+        before=texts["before"] or (prompt if is_code else ""),
+        origin=texts["origin"],
+        file=file,
+        repository=texts["repository"] or "",
+        excluded=texts["excluded"] or "",
+    )

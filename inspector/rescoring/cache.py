@@ -1,0 +1,138 @@
+"""Outcomes on disk, keyed by content and signature. Anything here can be computed again."""
+
+import contextlib
+import hashlib
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from inspector.folders import cache_folder
+from inspector.rescoring.scorers import Outcome
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+DEFAULT_CAP_MB = 2048
+_LOOKUP_KEYS = 900  # Under the smallest limit that SQLite builds set on parameters.
+_EVICTED_SHARE = 8
+_PASSING_TROUBLES = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+
+
+def cache_path() -> Path:
+    return cache_folder() / f"scores-{FORMAT_VERSION}.sqlite"
+
+
+def cap_bytes() -> int:
+    setting = os.environ.get("INSPECTOR_CACHE_MB", "")
+    return (int(setting) if setting.isdecimal() else DEFAULT_CAP_MB) << 20
+
+
+def _files() -> list[Path]:
+    return sorted(cache_folder().glob("scores-*.sqlite*"))
+
+
+def size_bytes() -> int:
+    return sum(path.stat().st_size for path in _files())
+
+
+def clear() -> None:
+    for path in _files():
+        path.unlink(missing_ok=True)
+
+
+def key(identity: str, task_digest: bytes, completion: str) -> bytes:
+    return hashlib.sha256(b"\0".join((identity.encode(), task_digest, completion.encode()))).digest()[:16]
+
+
+class ScoreCache:
+    """Never fails its caller: a damaged file is rebuilt, and any other trouble is a miss."""
+
+    def __init__(self, cap: int | None = None) -> None:
+        self._path = cache_path()
+        self._cap = cap_bytes() if cap is None else cap
+        self._connection: sqlite3.Connection | None = None
+        self.trouble = ""
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._path, timeout=2)
+            self._connection.executescript(
+                f"""
+                PRAGMA synchronous = OFF;
+                PRAGMA cache_size = -32000;
+                CREATE TABLE IF NOT EXISTS outcomes (key BLOB UNIQUE, checksum INTEGER, outcome BLOB);
+                PRAGMA user_version = {FORMAT_VERSION};
+                """
+            )
+        return self._connection
+
+    def _attempt(self, action: Callable[[sqlite3.Connection], T]) -> T | None:
+        for _ in range(2):
+            try:
+                with self._connect() as connection:
+                    return action(connection)
+            except (sqlite3.Error, OSError) as error:
+                self.close()
+                if getattr(error, "sqlite_errorname", "SQLITE_CANTOPEN").startswith(_PASSING_TROUBLES):
+                    self.trouble = f"{self._path}: the cache could not be used: {error}"
+                    return None
+                self.trouble = f"{self._path}: the cache was damaged and has been rebuilt"
+                with contextlib.suppress(OSError):
+                    clear()
+        return None
+
+    def get(self, keys: Sequence[bytes]) -> list[Outcome | None]:
+        def read(connection: sqlite3.Connection) -> dict[bytes, bytes]:
+            found = {}
+            for start in range(0, len(keys), _LOOKUP_KEYS):
+                some = keys[start : start + _LOOKUP_KEYS]
+                query = (
+                    f"SELECT key, checksum, outcome FROM outcomes WHERE key IN ({','.join('?' * len(some))})"
+                )
+                for own, checksum, blob in connection.execute(query, some):
+                    if isinstance(blob, bytes) and zlib.crc32(own + blob) == checksum:
+                        found[own] = blob
+            return found
+
+        found = self._attempt(read) or {}
+        return list(json.loads(b"[" + b",".join(found.get(own, b"null") for own in keys) + b"]"))
+
+    def put(self, outcomes: Sequence[tuple[bytes, Outcome]]) -> None:
+        encode = json.JSONEncoder(separators=(",", ":")).encode
+        blobs = [(own, encode(outcome).encode()) for own, outcome in outcomes]
+
+        def write(connection: sqlite3.Connection) -> None:
+            rows = ((own, zlib.crc32(own + blob), blob) for own, blob in blobs)
+            connection.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?)", rows)
+            while _used_bytes(connection) > self._cap and _evict_oldest(connection):
+                pass
+
+        self._attempt(write)
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+
+def _used_bytes(connection: sqlite3.Connection) -> int:
+    pages, free, size = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)
+
+
+def _evict_oldest(connection: sqlite3.Connection) -> bool:
+    first, last = (
+        connection.execute(f"SELECT {end}(rowid) FROM outcomes").fetchone()[0] for end in ("min", "max")
+    )
+    if first is None:
+        return False
+    connection.execute("DELETE FROM outcomes WHERE rowid <= ?", [first + (last - first) // _EVICTED_SHARE])
+    return True

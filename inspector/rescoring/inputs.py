@@ -1,0 +1,17 @@
+"""What the user asked to have opened and scored."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from inspector.rescoring.profiles import Profiles
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    files: tuple[Path, ...] = ()
+    profiles: Profiles = field(default_factory=Profiles)
+    mapping: dict[str, str] = field(default_factory=dict)
+    language: str = ""
+    filter: str = ""
+    jobs: int | None = None
+    use_cache: bool = True

@@ -1,0 +1,145 @@
+"""Filling in a table's scores, from the cache and from workers."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import replace
+
+import numpy as np
+
+from inspector.data.chunks import Mask, Rows
+from inspector.data.errors import Cancelled
+from inspector.rescoring import cache
+from inspector.rescoring.batches import Backlog, Batch
+from inspector.rescoring.pool import LocalPool, default_jobs
+from inspector.rescoring.scorers import Outcome, score_batch
+from inspector.rescoring.table import Assignment, ScoredTable
+
+Progress = Callable[[int, int], None]
+
+_POLL_SECONDS = 0.02
+_HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one bad row takes.
+
+
+class Rescoring:
+    """One pass over the rows that have no score yet. `run` blocks; `prioritise` may come from any thread."""
+
+    def __init__(
+        self,
+        table: ScoredTable,
+        *,
+        jobs: int | None = None,
+        use_cache: bool = True,
+        among: Mask | None = None,
+        executor: Executor | None = None,
+        polite: bool = False,
+    ) -> None:
+        self.computed = 0
+        self.from_cache = 0
+        self._table = table
+        self._jobs = jobs or default_jobs()
+        self._among = among
+        self._cache = cache.ScoreCache() if use_cache else None
+        # The spare worker starts only for rows that someone is waiting to see.
+        self._executor = executor or LocalPool(self._jobs + 1, polite)
+        self._urgent: Rows = np.empty(0, dtype=np.int64)
+        self._ready: deque[Batch] = deque()
+        self._running: dict[Future[list[Outcome]], Batch] = {}
+        self._identities: dict[Assignment, str] = {}
+        self._failures_in_a_row = 0
+
+    @property
+    def cache_trouble(self) -> str:
+        return self._cache.trouble if self._cache else ""
+
+    def prioritise(self, rows: Rows) -> None:
+        self._urgent = rows
+
+    def run(self, progress: Progress | None = None, cancel: threading.Event | None = None) -> None:
+        """`progress` gets the number of scores done, and of all; a row has one from each scorer."""
+        try:
+            self._identities = {each: each.scorer.identity() for each in self._table.assignments}
+            backlog = Backlog(self._table, self._among, self._jobs)
+            while (done := self.computed + self.from_cache) < backlog.total:
+                if cancel is not None and cancel.is_set():
+                    raise Cancelled
+                if progress is not None:
+                    progress(done, backlog.total)
+                self._step(backlog)
+        finally:
+            self._executor.shutdown(cancel_futures=True)
+            if self._cache is not None:
+                self._cache.close()
+
+    def _step(self, backlog: Backlog) -> None:
+        if len(self._running) <= self._jobs and (urgent := backlog.next_among(self._urgent)):
+            if batch := self._load(*urgent):
+                self._submit(batch)
+            return
+        # One batch is kept ready, so that no worker waits for this thread.
+        following = None if self._ready else backlog.next()
+        if following and (batch := self._load(*following)):
+            self._ready.append(batch)
+        self._feed()
+        busy = following is not None or (not self._ready and not self._running)
+        finished, _ = wait(self._running, 0 if busy else _POLL_SECONDS, FIRST_COMPLETED)
+        batches = [self._running.pop(future) for future in finished]
+        self._feed()
+        for future, batch in zip(finished, batches, strict=True):
+            self._collect(future, batch)
+
+    def _feed(self) -> None:
+        while self._ready and len(self._running) < self._jobs:
+            self._submit(self._ready.popleft())
+
+    def _submit(self, batch: Batch) -> None:
+        assignment = batch.assignment
+        future = self._executor.submit(
+            score_batch, assignment.scorer, self._identities[assignment], batch.cases
+        )
+        self._running[future] = batch
+
+    def _load(self, assignment: Assignment, rows: Rows) -> Batch | None:
+        """Stores what the cache has, and gives a batch of the rest."""
+        dataset = self._table.dataset
+        keys: list[bytes] = []
+        if self._cache is not None:
+            identity = self._identities[assignment]
+            contents = zip(dataset.task_index[rows].tolist(), dataset.texts(rows), strict=True)
+            keys = [cache.key(identity, dataset.tasks.digest(task), text or "") for task, text in contents]
+            found = self._cache.get(keys)
+            hits = np.array([outcome is not None for outcome in found])
+            if hits.any():
+                assignment.scores.put(rows[hits], [outcome for outcome in found if outcome is not None])
+                self.from_cache += int(hits.sum())
+                rows, keys = rows[~hits], [key for key, hit in zip(keys, hits, strict=True) if not hit]
+        return Batch(assignment, rows, dataset.cases(rows), keys) if len(rows) else None
+
+    def _collect(self, future: Future[list[Outcome]], batch: Batch) -> None:
+        try:
+            outcomes = future.result()
+        except Exception as error:
+            self._retry(batch, str(error) or type(error).__name__)
+        else:
+            self._failures_in_a_row = 0
+            self._store(batch, outcomes)
+
+    def _retry(self, batch: Batch, cause: str) -> None:
+        """Once as it is, then in halves, so that a row that kills its worker costs only itself."""
+        self._failures_in_a_row += 1
+        size = len(batch.rows)
+        again = replace(batch, attempts=batch.attempts + 1)
+        if self._failures_in_a_row > _HOPELESS_AFTER or (batch.attempts and size == 1):
+            self._store(batch, [batch.assignment.scorer.failure(cause)] * size)
+        elif batch.attempts:
+            self._ready.extend(again.part(half.tolist()) for half in np.array_split(np.arange(size), 2))
+        else:
+            self._ready.append(again)
+
+    def _store(self, batch: Batch, outcomes: list[Outcome]) -> None:
+        batch.assignment.scores.put(batch.rows, outcomes)
+        self.computed += len(outcomes)
+        if self._cache is not None:
+            pairs = zip(batch.keys, outcomes, strict=True)
+            self._cache.put([pair for pair in pairs if batch.assignment.scorer.is_cacheable(pair[1])])

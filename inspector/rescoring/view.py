@@ -1,0 +1,94 @@
+"""The rows that a filter lets through, in order, with the counts beside them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.data import facets, filters, schemas, selection
+from inspector.data.chunks import Mask, Rows
+from inspector.data.columns import Column, Labels, Text
+from inspector.data.filters import Term
+from inspector.rescoring.table import ScoredTable
+
+_REMEMBERED_MASKS = 16
+_FEW_VALUES = 12
+_MOST_SUGGESTED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    filter: str = ""
+    sort: str = ""
+    descending: bool = False
+    columns: tuple[str, ...] = ()
+    facets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    table: ScoredTable
+    query: Query
+    rows: Rows
+    columns: dict[str, Column]
+    facets: tuple[facets.Facet, ...]
+
+    def position(self, row: int) -> int | None:
+        found = np.flatnonzero(self.rows == row)
+        return int(found[0]) if len(found) else None
+
+    def next_failure(self, position: int, step: int = 1) -> int | None:
+        """The nearest later (or earlier) row that did not match, has a finding or could not be scored."""
+        table = self.table
+        failing = (table.cceval.numbers("em") == 0) | (table.icd.numbers("insecure") == 1) | table.failed()
+        found = np.flatnonzero(failing[self.rows])
+        found = found[found > position] if step > 0 else found[found < position][::-1]
+        return int(found[0]) if len(found) else None
+
+
+class Viewer:
+    """Makes views of one table, and remembers the searches that scoring cannot change."""
+
+    def __init__(self, table: ScoredTable) -> None:
+        self.table = table
+        self._masks: dict[Term, Mask] = {}
+
+    def _mask(self, term: Term, cancel: threading.Event | None) -> Mask:
+        if term.field is not None and self.table.is_live(selection.field_name(self.table, term.field)):
+            return selection.term_mask(self.table, term, cancel)
+        if term not in self._masks:
+            if len(self._masks) >= _REMEMBERED_MASKS:
+                del self._masks[next(iter(self._masks))]
+            self._masks[term] = selection.term_mask(self.table, term, cancel)
+        return self._masks[term]
+
+    def view(self, query: Query, cancel: threading.Event | None = None) -> View:
+        table, known = self.table, set(self.table.fields())
+        terms = filters.parse(query.filter)
+        masks = [self._mask(term, cancel) for term in terms]
+        rows = np.flatnonzero(selection.all_of(masks, len(table)))
+        if query.sort in known and not isinstance(column := table.column(query.sort), Text):
+            rows = selection.sorted_rows(column, rows, query.descending)
+        return View(
+            table,
+            query,
+            rows,
+            {name: table.column(name) for name in query.columns if name in known},
+            tuple(facets.facet(table, name, terms, masks) for name in query.facets if name in known),
+        )
+
+
+def telling_fields(table: ScoredTable) -> Sequence[str]:
+    """The user's own columns that divide the generations into a few groups."""
+    mapped = {path for file in table.dataset.report.files for path in file.columns.values()}
+    found = []
+    for name, kind in table.dataset.extras.types.items():
+        if schemas.is_text(kind) and name not in mapped and table.is_users(name):
+            first = next(table.dataset.extras.scan(name), None)
+            if first is None or len(first.unique()) > _FEW_VALUES + 1:
+                continue
+            column = table.column(name)
+            if isinstance(column, Labels) and 1 < len(column.names) <= _FEW_VALUES:
+                found.append(name)
+    return found[:_MOST_SUGGESTED]
