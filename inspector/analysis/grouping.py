@@ -1,0 +1,52 @@
+"""Dividing rows by the values of columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inspector.data import selection
+from inspector.data.chunks import Rows
+from inspector.data.columns import Labels, Numbers, Tags, Text, as_labels
+from inspector.data.errors import InputError
+
+Key = tuple[str | None, ...]
+
+MOST_GROUPS = 50_000
+
+
+def _split(column: Labels | Tags, order: np.ndarray, rows: Rows) -> list[tuple[str | None, Rows]]:
+    if isinstance(column, Tags):  # A row is in the group of each of its tags.
+        own = column.take(rows)
+        width = len(column.names) + 1
+        pairs = np.unique(
+            np.concatenate([own.rows * width + own.labels.codes + 1, np.flatnonzero(own.missing()) * width])
+        )
+        pairs = pairs[(pairs % width > 0) | own.missing()[pairs // width]]
+        rows, codes = rows[pairs // width], pairs % width - 1
+    else:
+        codes = column.codes[rows]
+    arranged = np.argsort(np.append(order, np.inf)[codes], kind="stable")
+    rows, codes = rows[arranged], codes[arranged]
+    starts = np.flatnonzero(np.diff(codes, prepend=-2))
+    names = [None if code < 0 else column.names[code].as_py() for code in codes[starts].tolist()]
+    return list(zip(names, np.split(rows, starts[1:]), strict=True)) if len(rows) else []
+
+
+def groups(table: selection.Table, rows: Rows, by: Sequence[str]) -> list[tuple[Key, Rows]]:
+    """In the natural order of their values, with the rows that have none last."""
+    found: list[tuple[Key, Rows]] = [((), rows)]
+    for name in by:
+        column = table.column(name)
+        if isinstance(column, Text):
+            raise InputError(f"{name} holds long text, so rows cannot be grouped by it")
+        if isinstance(column, Numbers):
+            column = as_labels(column)
+            order = selection.numbers_in(column.names)
+        else:
+            order = column.ranks if isinstance(column, Labels) else column.labels.ranks
+        found = [
+            ((*key, value), part) for key, group in found for value, part in _split(column, order, group)
+        ]
+        if len(found) > MOST_GROUPS:
+            raise InputError(f"grouping by {', '.join(by)} gives more than {MOST_GROUPS:,} groups")
+    return found

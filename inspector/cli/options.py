@@ -1,0 +1,78 @@
+"""The options of every command that reads files. Importing this is quick."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inspector.rescoring.inputs import Inputs
+from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES, Profiles
+
+
+def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"{wrong[0]!r} is not FIELD=COLUMN")
+    return {name.strip().lower(): column for name, _, column in (pair.partition("=") for pair in pairs)}
+
+
+_OPTIONS = (
+    click.option(
+        "--cceval",
+        type=click.Choice(CCEVAL_CHOICES),
+        default=AUTO,
+        help="The cceval profile. auto is harbor for Harbor tasks, else paper.",
+    ),
+    click.option("--icd", type=click.Choice(ICD_CHOICES), default=AUTO, help="The ICD profile."),
+    click.option(
+        "--map",
+        "mapping",
+        multiple=True,
+        metavar="FIELD=COLUMN",
+        callback=_mapping,
+        help="The column that holds task_id, run, language, prompt, context, reference or completion.",
+    ),
+    click.option("--language", default="", metavar="NAME", help="The language of rows that name none."),
+    click.option(
+        "--filter",
+        "filter_text",
+        default="",
+        metavar="FILTER",
+        help="Only rows that pass, as in 'em:0 es>=80'.",
+    ),
+    click.option(
+        "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes; one a core by default."
+    ),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the score cache."),
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    """Adds FILE... and the options above, and passes them on as one `Inputs`."""
+
+    def decorate(command: Callable[..., int]) -> Callable[..., int]:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> int:
+            inputs = Inputs(
+                files=given.pop("files"),
+                profiles=Profiles(given.pop("cceval"), given.pop("icd")),
+                mapping=given.pop("mapping"),
+                language=given.pop("language"),
+                filter=given.pop("filter_text"),
+                jobs=given.pop("jobs"),
+                use_cache=not given.pop("no_cache"),
+            )
+            return command(inputs, **given)
+
+        files = click.argument(
+            "files", nargs=-1, required=required, metavar="FILE..." if required else "[FILE]...", type=Path
+        )
+        decorated: Callable[..., int] = gathered
+        for option in reversed((files, *_OPTIONS)):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,39 @@
+"""Open, score, filter: the start of every command that reports on files."""
+
+from collections.abc import Callable, Sequence
+
+from inspector.analysis.study import Study
+from inspector.cli import terminal
+from inspector.data import selection
+from inspector.data.chunks import Rows
+from inspector.data.join import open_files
+from inspector.data.sources import ReadOptions
+from inspector.rescoring.inputs import Inputs
+from inspector.rescoring.run import Rescoring
+
+SCORING_FAILED = 1
+
+
+def scored(
+    inputs: Inputs, either: Sequence[str] = ("",), before_scoring: Callable[[Study], object] | None = None
+) -> tuple[Study, Rows]:
+    """The study, and the generations that pass --filter. It scores only what may pass one of `either`."""
+    with terminal.progress_bar("Reading") as show:
+        options = ReadOptions(inputs.mapping, inputs.language)
+        dataset = open_files(inputs.files, options, progress=lambda _path, share: show(share, 1))
+    study = Study(dataset, inputs.profiles)
+    if before_scoring is not None:
+        before_scoring(study)
+    among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
+    for warning in dataset.report.warnings():
+        terminal.warn(warning)
+    rescoring = Rescoring(study, jobs=inputs.jobs, use_cache=inputs.use_cache, among=among)
+    with terminal.progress_bar("Scoring") as show:
+        rescoring.run(show)
+    for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
+        terminal.warn(warning)
+    return study, study.generations(selection.select(study, inputs.filter))
+
+
+def exit_code(study: Study) -> int:
+    return SCORING_FAILED if study.failed().any() else 0

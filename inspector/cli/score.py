@@ -1,0 +1,29 @@
+"""inspector score"""
+
+from pathlib import Path
+
+import click
+
+from inspector.analysis import saving
+from inspector.cli import pipeline, terminal
+from inspector.cli.options import reads_files
+from inspector.data import export
+from inspector.data.join_report import counted
+from inspector.rescoring.inputs import Inputs
+
+
+@click.command("score")
+@click.option(
+    "-o", "--output", required=True, type=Path, metavar="OUT", help=f"Ends in {', '.join(saving.SUFFIXES)}."
+)
+@reads_files()
+def command(inputs: Inputs, output: Path) -> int:
+    """Write one scored row for each generation."""
+    export.check_target(output, saving.SUFFIXES, inputs.files)
+    study, rows = pipeline.scored(inputs)
+    with terminal.progress_bar("Writing") as show:
+        saving.save_rows(study, rows, output, show)
+    click.echo(
+        f"Wrote {counted(len(rows), 'row')} to {output}\nSignature: {study.signature() or 'nothing scored'}"
+    )
+    return pipeline.exit_code(study)
