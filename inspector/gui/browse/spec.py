@@ -1,0 +1,39 @@
+"""The Browse tab's commands."""
+
+from inspector.gui.browse.tab import BrowseTab
+from inspector.gui.commands import Command, TabSpec
+
+_MENU = "Browse"
+
+BROWSE = TabSpec(
+    "browse",
+    "Browse",
+    BrowseTab,
+    (
+        Command("next_row", _MENU, "Next row", lambda tab: tab.step(1), ("J", "Alt+Down")),
+        Command("previous_row", _MENU, "Previous row", lambda tab: tab.step(-1), ("K", "Alt+Up")),
+        Command("next_failure", _MENU, "Next failure", lambda tab: tab.step_to_failure(1), ("N", "F8")),
+        Command(
+            "previous_failure",
+            _MENU,
+            "Previous failure",
+            lambda tab: tab.step_to_failure(-1),
+            ("P", "Shift+F8"),
+        ),
+        Command("find", _MENU, "Find in pane", lambda tab: tab.detail.find(), ("Ctrl+F",), starts_group=True),
+        Command("copy", _MENU, "Copy from pane", lambda tab: tab.detail.copy(), ("Ctrl+C",)),
+        Command(
+            "edit",
+            _MENU,
+            "Edit the completion",
+            lambda tab: tab.detail.edit(),
+            ("E", "Ctrl+E"),
+            starts_group=True,
+        ),
+        Command("revert", _MENU, "Revert the edit", lambda tab: tab.detail.revert(), ("Ctrl+R",)),
+        Command("focus_rows", _MENU, "Back to the rows", lambda tab: tab.setFocus(), ("Ctrl+Up",)),
+        Command(
+            "columns", _MENU, "Choose columns…", lambda tab: tab.rows.choose_columns(), starts_group=True
+        ),
+    ),
+)

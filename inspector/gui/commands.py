@@ -1,0 +1,31 @@
+"""Commands are rows of a table, from which the menus, the keys and the shortcut sheet are made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from inspector.gui.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    id: str
+    menu: str  # "View", or "View/Theme" for a submenu.
+    title: str
+    run: Callable[[Any], object]  # Takes the window, or the tab for a tab's command.
+    keys: tuple[str, ...] = ()
+    checked: Callable[[Any], bool] | None = None  # Takes the same; a tab that is not built yet is unchecked.
+    starts_group: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TabSpec:
+    """A tab is built when it is first shown. Its keys work only while it is the current one."""
+
+    id: str
+    title: str
+    build: Callable[[Session], QWidget]
+    commands: tuple[Command, ...] = ()
+    uses_filter: bool = True

@@ -1,0 +1,79 @@
+"""Asking which column holds which field."""
+
+from pathlib import Path
+
+import pyarrow as pa
+from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+
+from inspector.data import schemas
+from inspector.data.layouts import usual_names
+from inspector.data.layouts.layout import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
+from inspector.gui.dialogs.messages import Button, Dialog
+from inspector.gui.widgets.labels import plain_label
+from inspector.gui.widgets.text_table import TextTable
+from scoring import languages
+
+_PREVIEW_CHARACTERS = 300
+_MEANINGS = {
+    "task_id": "joins generations to tasks",
+    "run": "the model; else the file's name",
+    "language": "decides how code is scored",
+    "prompt": "what comes before the answer",
+    "context": "retrieved excerpts",
+    "reference": "the right answer, for cceval",
+    "completion": "the model's answer, or a list",
+}
+
+
+class MappingDialog(Dialog):
+    def __init__(
+        self, path: Path, sample: pa.RecordBatch, columns: Columns, reason: str, parent: QWidget
+    ) -> None:
+        why = f"In {path.name}, {reason}." if reason else f"This is how {path.name} is read."
+        text = f"{why} Your choice is remembered for files with the same columns."
+        super().__init__(parent, "Which column is which?", text, Button.Ok | Button.Cancel)
+        self.sample = sample
+        self.choices: dict[str, QComboBox] = {}
+        self.preview = TextTable()
+        self.language = QComboBox()
+        guessed = columns or usual_names.find(sample.schema, {}, ask=False)
+        grid = QGridLayout()
+        grid.setColumnStretch(1, 1)
+        grid.setHorizontalSpacing(12)
+        for line, field in enumerate(MAPPABLE_FIELDS):
+            box = self.choices[field] = QComboBox()
+            box.addItem("(none)", "")
+            for name, _ in schemas.paths(sample.schema):
+                box.addItem(name, name)
+            box.setCurrentIndex(max(0, box.findData(guessed.get(field, ""))))
+            box.currentIndexChanged.connect(self._update_preview)
+            for place, widget in enumerate((plain_label(field), box, plain_label(_MEANINGS[field], "muted"))):
+                grid.addWidget(widget, line, place)
+        self.language.addItem("(from the id or file name)", "")
+        for name in sorted(languages.KNOWN):
+            self.language.addItem(name, name)
+        self.language.setCurrentIndex(max(0, self.language.findData(guessed.get(DEFAULT_LANGUAGE, ""))))
+        hint = plain_label("for rows that name none", "muted")
+        for place, widget in enumerate((plain_label("default language"), self.language, hint)):
+            grid.addWidget(widget, len(MAPPABLE_FIELDS), place)
+        self.body.addLayout(grid)
+        self.body.addWidget(plain_label("Preview", "heading"))
+        self.body.addWidget(self.preview, 1)
+        self.buttons.button(Button.Ok).setText("Open")
+        self.buttons.button(Button.Ok).setProperty("primary", True)
+        self.resize(860, 640)
+        self._update_preview()
+
+    def mapping(self) -> dict[str, str]:
+        chosen = {field: str(box.currentData()) for field, box in self.choices.items()}
+        return chosen | {DEFAULT_LANGUAGE: str(self.language.currentData())}
+
+    def _update_preview(self) -> None:
+        mapped = {field: path for field, path in self.mapping().items() if path and field in MAPPABLE_FIELDS}
+        values = [schemas.at_path(self.sample, path).to_pylist() for path in mapped.values()]
+        body = [
+            ["" if value is None else schemas.plain_text(value)[:_PREVIEW_CHARACTERS] for value in row]
+            for row in zip(*values, strict=True)
+        ]
+        self.preview.set_cells(list(mapped), body, labels=len(mapped))
+        self.buttons.button(Button.Ok).setEnabled(bool({"completion", "prompt", "reference"} & set(mapped)))

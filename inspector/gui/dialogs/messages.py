@@ -1,0 +1,100 @@
+"""Messages, and the frame that every dialog shares."""
+
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.data.errors import InputError
+from inspector.gui.theme import theme
+from inspector.gui.widgets.labels import plain_label
+from inspector.rescoring.versions import versions
+
+Button = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    """A title, a paragraph, `body` and `buttons`. It is deleted once closed."""
+
+    def __init__(self, parent: QWidget, title: str, text: str = "", buttons: Button = Button.Close) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(520)
+        self.text = plain_label(text)
+        self.text.setWordWrap(True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.body = QVBoxLayout()
+        self.buttons = QDialogButtonBox(buttons)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(18, 16, 18, 14)
+        layout.setSpacing(10)
+        layout.addWidget(plain_label(title, "title"))
+        layout.addWidget(self.text)
+        layout.addLayout(self.body, 1)
+        layout.addWidget(self.buttons)
+        self.text.setVisible(bool(text))
+
+    def add_details(self, details: str) -> QPlainTextEdit:
+        """A box of text, and a button that copies it."""
+        box = QPlainTextEdit(details, self)
+        box.setReadOnly(True)
+        box.setFont(theme().code_font())
+        self.body.addWidget(box, 1)
+        copy = self.buttons.addButton("Copy details", QDialogButtonBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+        return box
+
+
+def show_error(parent: QWidget, title: str, text: str) -> Dialog:
+    dialog = Dialog(parent, title, text)
+    dialog.open()
+    return dialog
+
+
+def report_failure(parent: QWidget, title: str, error: Exception) -> None:
+    """Bad input gets its one line; anything else is a bug, and is raised."""
+    if not isinstance(error, InputError):
+        raise error
+    show_error(parent, title, str(error))
+
+
+def versions_text() -> str:
+    return "\n".join(f"{name} {version}" for name, version in versions().items())
+
+
+def show_unexpected(parent: QWidget, error: BaseException) -> None:
+    """At most one at a time, since a fault in painting repeats."""
+    if any(dialog.isVisible() for dialog in parent.findChildren(Dialog, "unexpected")):
+        return
+    text = "This is a fault in codegen-inspector. Your files are untouched, and you can carry on."
+    dialog = Dialog(parent, "Something went wrong", text)
+    dialog.setObjectName("unexpected")
+    dialog.add_details("".join(traceback.format_exception(error)) + "\n" + versions_text())
+    dialog.resize(760, 440)
+    dialog.open()
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, suffixes: Sequence[str]) -> Path | None:
+    """The first suffix is the default, and a name without one gets that of the chosen type."""
+    patterns = [f"{suffix[1:].upper()} (*{suffix})" for suffix in suffixes]
+    dialog = QFileDialog(parent, title, name)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(patterns)
+    dialog.setDefaultSuffix(suffixes[0])
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[patterns.index(chosen)]))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

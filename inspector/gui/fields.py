@@ -1,0 +1,83 @@
+"""How the window names and explains fields, and which it shows at first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from inspector.analysis.summary_text import TITLES
+from inspector.gui.browse.metric_strip import EXPLANATIONS
+from inspector.rescoring.table import ScoredTable
+
+
+class FieldLook(NamedTuple):
+    title: str
+    characters: int = 14  # The column's usual width.
+    explanation: str = ""
+
+
+_LOOKS = {
+    "task_id": FieldLook("Task", 24),
+    "run": FieldLook("Run", 24, "The model column, or else the file's name."),
+    "sample": FieldLook("Sample", 6, "Which of a run's answers to the task this is, from 0."),
+    "language": FieldLook("Language", 9),
+    "answered": FieldLook("Answered", 8, "Whether the row has a completion."),
+    "excluded": FieldLook("Excluded", 36, "Why a Harbor task set archived the task."),
+    "findings": FieldLook("Findings", 8, "How many findings the Insecure Code Detector reports."),
+    "insecure": FieldLook(
+        "Insecure", 8, "The answer has a finding. Failed and unsupported scans are left out."
+    ),
+    "icd_status": FieldLook(
+        "Scan", 11, "How much of the answer was scanned. Only a complete scan can be clean."
+    ),
+    "rule": FieldLook("Rules", 34, "The ICD rules that fired."),
+    "cwe": FieldLook("CWE", 10, "The weaknesses that the fired rules stand for."),
+}
+
+
+def look(field: str) -> FieldLook:
+    if field in _LOOKS:
+        return _LOOKS[field]
+    return (
+        FieldLook(TITLES[field], 9 if field == "em" else 5, EXPLANATIONS[field][1])
+        if field in TITLES
+        else FieldLook(field)
+    )
+
+
+def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ...]:
+    dataset = table.dataset
+    compared = bool(dataset.has_reference()[: dataset.generations].any())
+    return (
+        "task_id",
+        *(["run"] if dataset.generations else []),
+        *(telling[:1] if compared else []),
+        *(["sample"] if dataset.sample.max(initial=0) > 0 and not (telling and compared) else []),
+        "language",
+        *(["em", "es", "id_f1"] if compared else []),
+        *(["findings", "icd_status", "rule"] if dataset.generations else ["file"]),
+        *(["cwe"] if dataset.generations and not compared else []),
+        *(["excluded"] if not dataset.labels("excluded").missing().all() else []),
+    )
+
+
+def default_facets(telling: Sequence[str]) -> tuple[str, ...]:
+    return (
+        "em",
+        "run",
+        "insecure",
+        "language",
+        "icd_status",
+        "rule",
+        "cwe",
+        *telling,
+        "answered",
+        "excluded",
+    )
+
+
+def facet_title(field: str) -> str:
+    return {"em": "Exact match", "insecure": "ICD"}.get(field, look(field).title)
+
+
+def value_title(field: str, value: str) -> str:
+    words = {"em": {"1": "match", "0": "no match"}, "insecure": {"1": "has findings", "0": "no finding"}}
+    return words.get(field, {}).get(value, value)

@@ -1,0 +1,166 @@
+"""Opening files in the window. What was open stays open unless the new files load."""
+
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from inspector.analysis.study import Study
+from inspector.data.demo import write_demo
+from inspector.data.errors import InputError
+from inspector.data.join import open_files
+from inspector.data.join_report import FileReport
+from inspector.data.layouts.layout import MappingNeeded
+from inspector.data.sources import ReadOptions, is_large
+from inspector.folders import cache_folder
+from inspector.gui.activity import Activity
+from inspector.gui.dialogs.mapping import MappingDialog
+from inspector.gui.dialogs.messages import show_error
+from inspector.gui.session import Session
+from inspector.rescoring.view import Query
+
+_PREVIEW_ROWS = 100
+_PATTERNS = "Tasks and generations (*.parquet *.jsonl *.json *.csv *.tsv *.gz);;All files (*)"
+
+Loaded = tuple[Study, Query]
+
+
+class Opener(QObject):
+    opened = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.is_demo = False
+        self.loading = Activity(self)
+        self._session = session
+        self._window = window
+        self._replaced: tuple[Study | None, Query] | None = None
+        self._demo_folder: tempfile.TemporaryDirectory[str] | None = None
+        self.loading.busy_changed.connect(self._loading_changed)
+
+    def open_at_start(self) -> None:
+        inputs, settings = self._session.inputs, self._session.settings
+        last = settings.recent()[0] if settings.get("reopen", False) and settings.recent() else []
+        if inputs.files:
+            self.open(inputs.files, inputs.mapping)
+        elif last and all(path.exists() for path in last):
+            self.open(last)
+        else:
+            self.open_demo()
+
+    def choose(self, add: bool = False) -> None:
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open tasks and generations", self._folder(), _PATTERNS
+        )
+        if names:
+            (self.add if add else self.open)([Path(name) for name in names])
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Add a folder of shards, tasks or trials", self._folder()
+        ):
+            self.add([Path(name)])
+
+    def _folder(self) -> str:
+        recent = self._session.settings.recent()
+        return str(recent[0][0].parent) if recent and recent[0] else ""
+
+    def add(self, paths: Sequence[Path]) -> None:
+        """Beside what is open, unless that is the demo."""
+        self.open([*([] if self.is_demo else self._session.files), *paths])
+
+    def close_files(self) -> None:
+        self.loading.cancel()
+        self.is_demo = False
+        self._session.show_study(None)
+        self._session.settings.update(reopen=False)
+        self.opened.emit()
+
+    def open_demo(self) -> None:
+        def job(cancel: threading.Event) -> Loaded:
+            return self._load(self._write_demo(), ReadOptions(), None, cancel)
+
+        self.loading.begin("Opening the demo", job, lambda loaded: self._finish(loaded, demo=True))
+
+    def _write_demo(self) -> list[Path]:
+        try:
+            return write_demo(cache_folder() / "demo")
+        except (OSError, InputError):
+            self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix="inspector-demo-")
+            return write_demo(Path(self._demo_folder.name))
+
+    def open(self, paths: Sequence[Path], mapping: dict[str, str] | None = None) -> None:
+        session = self._session
+        options = ReadOptions(mapping or {}, session.inputs.language, session.settings.mappings())
+
+        def failed(error: Exception) -> None:
+            self._restore()
+            if isinstance(error, MappingNeeded):
+                self._ask(MappingDialog(error.path, error.sample, {}, error.reason, self._window), paths)
+            elif isinstance(error, InputError | OSError):
+                show_error(self._window, "The files could not be opened", str(error))
+            else:
+                raise error
+
+        def read_all(preview: Loaded | None) -> None:
+            if preview is not None:
+                self._replaced = self._replaced or (session.study, session.query)
+                session.show_study(*preview, preview=True)
+            self.loading.begin(
+                "Reading", lambda cancel: self._load(paths, options, None, cancel), self._finish, failed
+            )
+
+        def first_look(cancel: threading.Event) -> Loaded | None:
+            return self._load(paths, options, _PREVIEW_ROWS, cancel) if is_large(paths) else None
+
+        self.loading.begin("Reading", first_look, read_all, failed)
+
+    def _load(
+        self, paths: Sequence[Path], options: ReadOptions, head: int | None, cancel: threading.Event
+    ) -> Loaded:
+        def progress(path: Path, share: float) -> None:
+            self.loading.title = f"Reading {path.name}"
+            self.loading.report(share, 1)
+
+        dataset = open_files(paths, options, head=head, progress=progress, cancel=cancel)
+        study = Study(dataset, self._session.profiles)
+        return study, Session.first_query(study)
+
+    def _finish(self, loaded: Loaded, demo: bool = False) -> None:
+        session = self._session
+        self._replaced, self.is_demo = None, demo
+        session.show_study(*loaded)
+        if demo:
+            session.settings.update(reopen=False)
+        else:
+            session.settings.remember_files(session.files)
+        self.opened.emit()
+
+    def _loading_changed(self, busy: bool) -> None:
+        # A job's result follows this signal at once; a cancel has none, so look afterwards.
+        if not busy:
+            QTimer.singleShot(0, self, self._restore)
+
+    def _restore(self) -> None:
+        if self._replaced is not None and not self.loading.busy:
+            replaced, self._replaced = self._replaced, None
+            self._session.show_study(*replaced)
+
+    def change_mapping(self, file: FileReport) -> None:
+        self._ask(MappingDialog(file.path, file.sample, file.columns, "", self._window), self._session.files)
+
+    def _ask(self, dialog: MappingDialog, paths: Sequence[Path]) -> None:
+        def accepted() -> None:
+            self._session.settings.remember_mapping(dialog.sample.schema.names, dialog.mapping())
+            self.open(paths)
+
+        dialog.accepted.connect(accepted)
+        dialog.open()
+
+    def clean_up(self) -> None:
+        self._replaced = None
+        if self._demo_folder is not None:
+            self._demo_folder.cleanup()

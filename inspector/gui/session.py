@@ -1,0 +1,158 @@
+"""What is open in the window: the study, its scoring and the current view of it."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.analysis.study import Study
+from inspector.data.chunks import Rows
+from inspector.data.filters import FilterError
+from inspector.gui.activity import Activity
+from inspector.gui.background import Background
+from inspector.gui.fields import default_columns, default_facets
+from inspector.gui.settings import Settings
+from inspector.rescoring.inputs import Inputs
+from inspector.rescoring.profiles import Profiles
+from inspector.rescoring.run import Rescoring
+from inspector.rescoring.view import Query, View, Viewer, telling_fields
+
+_REFRESH_MS = 200
+_ROWS_PER_EXTRA_MS = 1000  # Large tables refresh less often, and leave the time to scoring.
+
+
+class Session(QObject):
+    study_changed = Signal()  # Other files, or other profiles.
+    view_changed = Signal()  # Other rows, or more scores.
+    filter_changed = Signal(str)
+    filter_failed = Signal(str)
+    scoring_ended = Signal()
+    row_requested = Signal(int)  # Someone wants a row shown in Browse.
+    rows_requested = Signal()  # Or the filtered rows.
+    message = Signal(str)
+
+    def __init__(self, inputs: Inputs, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.inputs = inputs
+        self.settings = settings
+        self.profiles = inputs.profiles
+        self.query = Query(inputs.filter)
+        self.study: Study | None = None
+        self.view: View | None = None
+        self.is_preview = False  # Only the first rows of files that are still being read.
+        self.scoring = Activity(self)
+        self.viewing = Background(self)
+        self._viewer: Viewer | None = None
+        self._rescoring: Rescoring | None = None
+        self._shown_scores = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._show_new_scores)
+        self.scoring.busy_changed.connect(self._scoring_changed)
+
+    @property
+    def files(self) -> list[Path]:
+        return [file.path for file in self.study.dataset.report.files] if self.study else []
+
+    @staticmethod
+    def first_query(study: Study) -> Query:
+        """The columns and facets that suit a study. It reads the user's columns, so it is slow."""
+        telling = telling_fields(study)
+        return Query(columns=default_columns(study, telling), facets=default_facets(telling))
+
+    def show_study(self, study: Study | None, layout: Query | None = None, preview: bool = False) -> None:
+        self.scoring.cancel()
+        self.viewing.cancel()
+        if study is not None and study.profiles != self.profiles:
+            study = Study(study.dataset, self.profiles, keep=study)
+        self.study, self.is_preview, self.view = study, preview, None
+        self._viewer = None if study is None else Viewer(study)
+        if layout is not None:
+            self.query = replace(self.query, columns=layout.columns, facets=layout.facets)
+        self.study_changed.emit()
+        if study is None:
+            self.view_changed.emit()
+        self.refresh()
+        self.score()
+
+    def set_profiles(self, profiles: Profiles) -> None:
+        if profiles != self.profiles:
+            self.profiles = profiles
+            self.show_study(self.study, preview=self.is_preview)
+
+    def set_filter(self, text: str) -> None:
+        self.query = replace(self.query, filter=text)
+        self.filter_changed.emit(text)
+        self.refresh()
+
+    def show_rows(self, filter_text: str) -> None:
+        """Opens Browse on a filter."""
+        self.set_filter(filter_text)
+        self.rows_requested.emit()
+
+    def set_query(self, query: Query) -> None:
+        self.query = query
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Makes the view again, in the background. A filter with a mistake leaves the last good one."""
+        viewer, query = self._viewer, self.query
+        if viewer is None:
+            return
+        last_good = self.view.query.filter if self.view else ""
+
+        def job(cancel: threading.Event) -> tuple[View, str]:
+            try:
+                return viewer.view(query, cancel), ""
+            except FilterError as error:
+                return viewer.view(replace(query, filter=last_good), cancel), str(error)
+
+        self.viewing.start(job, self._show_view)
+
+    def _show_view(self, result: tuple[View, str]) -> None:
+        self.view, mistake = result
+        self.filter_failed.emit(mistake)
+        self.view_changed.emit()
+
+    def score(self) -> None:
+        """Scores the rows that have no score yet."""
+        if self.study is None or self.scoring.busy:
+            return
+        rescoring = Rescoring(self.study, jobs=self.inputs.jobs, use_cache=self.inputs.use_cache, polite=True)
+        self._rescoring = rescoring
+        self._timer.setInterval(_REFRESH_MS + len(self.study) // _ROWS_PER_EXTRA_MS)
+        self.scoring.begin("Scoring", lambda cancel: rescoring.run(self.scoring.report, cancel), self._scored)
+
+    def rescore(self) -> None:
+        """Starts again, which also retries the rows whose scoring failed."""
+        if self.study is not None:
+            self.show_study(Study(self.study.dataset, self.profiles), preview=self.is_preview)
+
+    def prioritise(self, rows: Rows) -> None:
+        if self._rescoring is not None:
+            self._rescoring.prioritise(rows)
+
+    def _scored(self, _nothing: None) -> None:
+        if self._rescoring is not None and self._rescoring.cache_trouble:
+            self.message.emit(self._rescoring.cache_trouble)
+
+    def _scoring_changed(self, busy: bool) -> None:
+        if busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
+            self.refresh()
+            self.scoring_ended.emit()
+
+    def _show_new_scores(self) -> None:
+        count = self.study.cceval.count + self.study.icd.count if self.study else 0
+        if count != self._shown_scores and not self.viewing.busy:
+            self._shown_scores = count
+            self.refresh()
+
+    def coverage_note(self) -> str:
+        """Why figures made now would not be the final ones, or an empty string."""
+        if self.is_preview:
+            return "Only the first rows are read so far."
+        pending = int(self.study.pending().sum()) if self.study else 0
+        return f"{pending:,} rows are not scored yet." if pending else ""

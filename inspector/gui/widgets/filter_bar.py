@@ -1,0 +1,183 @@
+"""The filter, the number of rows that pass it, and the scorers' profiles."""
+
+from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QHBoxLayout, QLineEdit, QWidget
+
+from inspector.data.filter_hints import hints
+from inspector.gui.background import Background
+from inspector.gui.session import Session
+from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
+from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES
+
+_TYPING_PAUSE_MS = 150
+_PLACEHOLDER = "Filter:  em:0   es>=80   language:python,java   rule:*eval*   or text to search for"
+_CHOOSING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+
+
+class FilterEdit(QLineEdit):
+    left = Signal()  # The user is done here, and the keys should go back to the rows.
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.query.filter)
+        self.setPlaceholderText(_PLACEHOLDER)
+        self.setAccessibleName("Filter")
+        self.setClearButtonEnabled(True)
+        self._session = session
+        self._word_start = 0
+        self._hinting = Background(self)
+        self.hints = QStringListModel(self)
+        self.hinter = QCompleter(self.hints, self)
+        self.hinter.setWidget(self)
+        self.hinter.setMaxVisibleItems(12)
+        self.hinter.activated.connect(self._complete)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._apply)
+        self.textEdited.connect(self._edited)
+        session.filter_changed.connect(self._follow)
+
+    def _follow(self, text: str) -> None:
+        if text != self.text():
+            self.setText(text)
+
+    def _apply(self) -> None:
+        self._pause.stop()
+        self._session.set_filter(self.text())
+
+    def _edited(self, text: str) -> None:
+        self._pause.start()
+        if text and not text.endswith(" "):
+            self._suggest()
+        else:
+            self._hide_hints()
+
+    def _typed(self) -> str:
+        return self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le", "ignore")
+
+    def _suggest(self) -> None:
+        study, typed = self._session.study, self._typed()
+        if study is not None:
+            self._hinting.start(lambda _cancel: hints(study, typed), self._show_hints)
+
+    def _hide_hints(self) -> None:
+        self._hinting.cancel()
+        if popup := self.hinter.popup():
+            popup.hide()
+
+    def _show_hints(self, found: tuple[int, list[str]]) -> None:
+        self._word_start, words = found
+        self.hints.setStringList(words)
+        if not words or not self.hasFocus():
+            self._hide_hints()
+            return
+        place = self.cursorRect()
+        place.setWidth(min(520, max(map(self.fontMetrics().horizontalAdvance, words)) + 48))
+        place.setBottom(self.height())
+        self.hinter.complete(place)
+
+    def _complete(self, word: str) -> None:
+        typed = self._typed()
+        rest = self.text()[len(typed) :]
+        is_field = word.endswith(":")
+        self.setText(typed[: self._word_start] + word + ("" if is_field or rest else " "))
+        cursor = self.cursorPosition()
+        self.insert(rest)
+        self.setCursorPosition(cursor)
+        if is_field:
+            self._suggest()
+        else:
+            self._hide_hints()
+            self._apply()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab takes a hint while there are any."""
+        popup = self.hinter.popup()
+        return not (popup is not None and popup.isVisible()) and super().focusNextPrevChild(forwards)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.hinter.popup()
+        hinting = popup is not None and popup.isVisible()
+        chosen = popup.currentIndex().row() if popup is not None and hinting else -1
+        if hinting and (event.key() == Qt.Key.Key_Tab or (chosen >= 0 and event.key() in _CHOOSING_KEYS)):
+            self._complete(self.hints.stringList()[max(chosen, 0)])
+        elif event.key() == Qt.Key.Key_Escape and hinting:
+            self._hide_hints()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self._hide_hints()
+            self._apply()
+            self.left.emit()
+        elif event.key() == Qt.Key.Key_Down and not hinting:
+            self._suggest()
+        else:
+            super().keyPressEvent(event)
+            return
+        event.accept()
+
+
+class FilterBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.edit = FilterEdit(session)
+        self.mistake = ElidedLabel(role="error")
+        self.count = plain_label(role="muted")
+        self.profiles = {"cceval": QComboBox(), "icd": QComboBox()}
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 7, 8, 0)
+        layout.setSpacing(10)
+        layout.addWidget(self.edit, 1)
+        layout.addWidget(self.mistake)
+        layout.addWidget(self.count)
+        for (name, box), title, choices in zip(
+            self.profiles.items(), ("cceval", "ICD"), (CCEVAL_CHOICES, ICD_CHOICES), strict=True
+        ):
+            for choice in choices:
+                box.addItem(f"{title}: {choice}", choice)
+            box.setAccessibleName(f"{title} profile")
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.activated.connect(lambda _index, name=name: self._choose(name))
+            layout.addWidget(box)
+        self.mistake.hide()
+        session.filter_failed.connect(self._show_mistake)
+        session.view_changed.connect(self._show_count)
+        session.study_changed.connect(self._show_profiles)
+        session.viewing.busy_changed.connect(self._show_search)
+        self._show_profiles()
+
+    def _choose(self, scorer: str) -> None:
+        self._session.set_profiles(
+            self._session.profiles.choosing(scorer, self.profiles[scorer].currentData())
+        )
+
+    def _show_profiles(self) -> None:
+        session = self._session
+        for name, box in self.profiles.items():
+            chosen = getattr(session.profiles, name)
+            scorers = (
+                [a.scorer for a in session.study.assignments if a.scorer.name == name]
+                if session.study
+                else []
+            )
+            used = " + ".join(scorer.profile for scorer in scorers) if chosen == AUTO else ""
+            title = box.itemText(0).partition(":")[0]
+            box.setItemText(0, f"{title}: {AUTO}" + (f" ({used})" if used else ""))
+            box.setCurrentIndex(box.findData(chosen))
+            signatures = "\n".join(scorer.signature() for scorer in scorers)
+            box.setToolTip(
+                plain_tooltip(f"The {title} profile; auto picks each task's own.\n{signatures}".strip())
+            )
+
+    def _show_mistake(self, mistake: str) -> None:
+        restyle(self.edit, "invalid", bool(mistake))
+        self.mistake.setText(f"Not applied: {mistake}" if mistake else "")
+        self.mistake.setVisible(bool(mistake))
+
+    def _show_search(self, busy: bool) -> None:
+        view = self._session.view
+        if busy and view is not None and view.query.filter != self._session.query.filter:
+            self.count.setText("Filtering…")
+
+    def _show_count(self) -> None:
+        view = self._session.view
+        first = "the first " if self._session.is_preview else ""
+        self.count.setText(f"{len(view.rows):,} of {first}{len(view.table):,}" if view else "")

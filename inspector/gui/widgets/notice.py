@@ -1,0 +1,30 @@
+"""A line across the window that tells what did not load or join."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from inspector.gui.widgets.labels import ElidedLabel
+
+
+class NoticeBar(QWidget):
+    details_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = ElidedLabel(role="notice")
+        details, dismiss = QToolButton(), QToolButton()
+        details.setText("Join report")
+        dismiss.setText("Dismiss")
+        details.setProperty("primary", True)
+        details.clicked.connect(self.details_requested)
+        dismiss.clicked.connect(self.hide)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 6, 8, 0)
+        layout.addWidget(self.label, 1)
+        layout.addWidget(details)
+        layout.addWidget(dismiss)
+        self.hide()
+
+    def show_notices(self, notices: list[str]) -> None:
+        self.label.setText("  ·  ".join(notices))
+        self.setVisible(bool(notices))

@@ -1,0 +1,87 @@
+"""The status bar: what is open, and any long work with its progress."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton, QWidget
+
+from inspector.data.join_report import counted
+from inspector.gui.activity import Activity
+from inspector.gui.session import Session
+from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
+
+_POLL_MS = 100
+_MESSAGE_MS = 6000
+_STEPS = 1000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 8, 2)
+        self._session = session
+        self._activity: Activity | None = None
+        self._resting = ("", "muted")
+        self.label = plain_label(role="muted")
+        self.bar = QProgressBar(maximum=_STEPS)
+        self.bar.setFixedWidth(180)
+        self.button = QToolButton()
+        self.button.setProperty("primary", True)
+        self.button.clicked.connect(self._press)
+        self.signature = ElidedLabel(role="caption")
+        self.signature.setMaximumWidth(620)
+        for widget in (self.label, self.bar, self.button):
+            self.addWidget(widget)
+        self.addPermanentWidget(self.signature)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self.poll)
+        self._timer.start()
+        self._message = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        session.message.connect(self._say)
+        session.view_changed.connect(self._describe)
+        self.poll()
+
+    def _say(self, text: str) -> None:
+        self._message.start()
+        self.label.setText(text[:160])
+        restyle(self.label, "role", "")
+
+    def _describe(self) -> None:
+        study = self._session.study
+        self.signature.setText(study.signature() if study else "")
+        self.label.setToolTip(plain_tooltip("\n".join(study.failure_notices())) if study else "")
+        if study is None:
+            self._resting = ("", "muted")
+        elif pending := int(study.pending().sum()):
+            self._resting = (f"Stopped with {counted(pending, 'row')} unscored", "warning")
+        elif failed := int(study.failed().sum()):
+            self._resting = (f"Scoring failed on {counted(failed, 'row')}, left unscored", "error")
+        else:
+            done = int((study.cceval.done() | study.icd.done()).sum())
+            self._resting = (f"{counted(done, 'row')} scored", "muted")
+        self.poll()
+
+    def poll(self) -> None:
+        busy = [each for each in self.window().findChildren(Activity) if each.busy]
+        self._activity = activity = busy[-1] if busy else None
+        text, role = self._resting
+        if activity is not None:
+            done, total = activity.progress
+            text, role = activity.title + (f" {done:,} of {total:,}" if total > 1 else ""), "muted"
+            self.bar.setValue(int(_STEPS * done / total) if total else 0)
+        elif self._session.viewing.busy:
+            return
+        if not self._message.isActive():
+            self.label.setText(text)
+            restyle(self.label, "role", role)
+        self.bar.setVisible(activity is not None)
+        self.button.setText("Cancel" if activity else "Resume" if role == "warning" else "Try again")
+        self.button.setVisible(activity is not None or role != "muted")
+
+    def _press(self) -> None:
+        if self._activity is not None:
+            self._activity.cancel()
+        elif self._resting[1] == "warning":
+            self._session.score()
+        else:
+            self._session.rescore()
+        self.poll()

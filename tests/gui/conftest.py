@@ -1,0 +1,56 @@
+import gc
+import threading
+
+import psutil
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+
+from inspector.gui.background import Background
+from inspector.gui.window import MainWindow
+from inspector.rescoring.inputs import Inputs
+
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture
+def settle(qtbot):
+    """Waits until a window has no job running and no debounce pending."""
+
+    def wait(window):
+        def idle():
+            debouncing = any(
+                t.isActive() and t.isSingleShot() and t.interval() < 1000 for t in window.findChildren(QTimer)
+            )
+            return not debouncing and not any(job.busy for job in window.findChildren(Background))
+
+        qtbot.wait(1)
+        qtbot.waitUntil(idle, timeout=PATIENCE_MS)
+
+    return wait
+
+
+@pytest.fixture
+def open_window(qtbot, settle):
+    """Opens the real window. A test fails if closing it leaves a thread or a process."""
+    windows = []
+    threads, processes = set(threading.enumerate()), set(psutil.Process().children(recursive=True))
+
+    def opened(*files, wait=True, **inputs):
+        window = MainWindow(Inputs(files=files, jobs=inputs.pop("jobs", 2), **inputs))
+        windows.append(window)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.start()
+        if wait:
+            settle(window)
+        return window
+
+    yield opened
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    qtbot.waitUntil(lambda: {t for t in threading.enumerate() if not t.name.startswith("Dummy")} <= threads)
+    assert set(psutil.Process().children(recursive=True)) <= processes

@@ -1,0 +1,271 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+import psutil
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel
+
+from inspector.gui import app
+from inspector.gui.dialogs import messages
+from inspector.gui.dialogs.join_report import JoinReportDialog
+from inspector.gui.dialogs.mapping import MappingDialog
+from inspector.gui.settings import Settings
+from inspector.gui.theme import theme
+
+
+def column(window, field):
+    model = window.built_tabs["browse"].rows.row_model
+    return [model.index(row, model.fields.index(field)).data() for row in range(model.rowCount())]
+
+
+def click_header(qtbot, rows, field):
+    header = rows.horizontalHeader()
+    x = header.sectionViewportPosition(rows.row_model.fields.index(field)) + 15
+    qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(x, 8))
+
+
+def test_open_filter_select_edit_and_see_the_score_change(open_window, small_files, qtbot, settle):
+    before = [path.read_bytes() for path in small_files]
+    window = open_window(*small_files)
+    browse = window.built_tabs["browse"]
+    assert column(window, "em") == ["✓ yes", "✗ no", "✓ yes", "✓ yes", "✗ no", "✗ no"]
+    assert column(window, "rule")[-1] == "insecure-eval-use"
+
+    qtbot.keyClicks(window.filter_bar.edit, "em:0 run:a ")
+    settle(window)
+    assert window.filter_bar.count.text() == "1 of 6"
+    pane = browse.detail.completion
+    editor = pane.view.editor
+    assert editor.toPlainText() == "add(thing)"
+
+    editor.selectAll()
+    qtbot.keyClicks(editor, "add(item)")
+    qtbot.waitUntil(lambda: "yes" in pane.metrics.values["em"].text())
+    assert "no" in pane.metrics.originals["em"].text()
+    assert column(window, "em") == ["✗ no"]
+    window.menus.actions["revert"].trigger()
+    assert editor.toPlainText() == "add(thing)"
+    assert [path.read_bytes() for path in small_files] == before
+
+
+def test_keys_step_through_rows_and_failures(open_window, small_files, qtbot):
+    rows = open_window(*small_files).built_tabs["browse"].rows
+    visited = []
+    for key in "jjknnp":
+        qtbot.keyClick(rows, key)
+        visited.append(rows.current_row)
+    assert visited == [1, 2, 1, 4, 5, 4]
+
+
+def test_a_header_sorts_naturally_then_backwards(open_window, small_files, qtbot, settle):
+    window = open_window(*small_files)
+    for expected in (["t/1", "t/2", "t/10"], ["t/10", "t/2", "t/1"]):
+        click_header(qtbot, window.built_tabs["browse"].rows, "task_id")
+        settle(window)
+        assert column(window, "task_id")[::2] == expected
+
+
+def test_a_facet_adds_to_the_filter_and_keeps_its_other_counts(open_window, small_files, qtbot, settle):
+    window = open_window(*small_files)
+    facets = window.built_tabs["browse"].facets
+    line = next(i for i, line in enumerate(facets.lines) if (line.field, line.value) == ("run", "b"))
+    place = facets.visualRect(facets.model().index(line)).center()
+    qtbot.mouseClick(facets.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle(window)
+    assert window.filter_bar.edit.text() == "run:b"
+    counts = {(line.field, line.value): line.rows for line in facets.lines}
+    assert (counts["run", "a"], counts["em", "0"], counts["em", "1"]) == (3, 2, 1)
+
+
+def test_the_filter_completes_fields_and_values(open_window, small_files, qtbot, settle):
+    window = open_window(*small_files)
+    edit = window.filter_bar.edit
+    window.focus_filter()
+    qtbot.keyClicks(edit, "langu")
+    for expected in ("language:", "language:python "):
+        settle(window)
+        qtbot.keyClick(edit.hinter.popup(), Qt.Key.Key_Tab)
+        assert edit.text() == expected
+
+
+def test_a_mistaken_filter_is_explained_and_not_applied(open_window, small_files, settle):
+    window = open_window(*small_files, filter="em:0")
+    window.session.set_filter("emm:1")
+    settle(window)
+    assert "did you mean em" in window.filter_bar.mistake.text()
+    assert window.filter_bar.count.text() == "3 of 6"
+
+
+def test_changing_the_profile_rescores(open_window, write, settle):
+    row = {"language": "python", "prompt": "x = grid.", "completion": "width // 3", "reference": "width // 2"}
+    window = open_window(write("rows.jsonl", [row]))
+    assert column(window, "em") == ["✓ suspect"]
+    window.menus.actions["cceval.harbor"].trigger()
+    settle(window)
+    assert column(window, "em") == ["✗ no"]
+    assert "cceval:harbor" in window.status.signature.text()
+
+
+def test_a_bad_file_is_named_and_what_was_open_stays(open_window, small_files, tmp_path, settle):
+    window = open_window(*small_files)
+    bad = tmp_path / "<b>bad.parquet".replace("<b>", "" if os.name == "nt" else "<b>")
+    bad.write_bytes(small_files[0].read_bytes()[:100])
+    window.opener.open([bad])
+    settle(window)
+    dialog = window.findChild(messages.Dialog)
+    assert bad.name in dialog.text.text()
+    assert dialog.text.textFormat() == Qt.TextFormat.PlainText
+    assert len(column(window, "em")) == 6
+
+
+def test_dropped_generations_join_the_open_tasks(open_window, small_files, settle):
+    window = open_window(small_files[0])
+    assert "3 tasks with no generation" in window.notice.label.text()
+    window.show_report()
+    assert "t/1" in window.findChild(JoinReportDialog).text.text()
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(small_files[1]))])
+    window.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            mime,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    settle(window)
+    assert len(column(window, "em")) == 6
+    assert not window.notice.isVisible()
+
+
+def test_an_unclear_file_asks_once_for_its_mapping(open_window, small_files, write, settle):
+    window = open_window(small_files[0], write("one.jsonl", [{"task_id": "t/1", "guess": "total()"}]))
+    dialog = window.findChild(MappingDialog)
+    dialog.choices["completion"].setCurrentText("guess")
+    assert dialog.preview.cells.body == [["t/1", "total()"]]
+    dialog.accept()
+    settle(window)
+    assert column(window, "em")[0] == "✓ yes"
+    again = open_window(small_files[0], write("two.jsonl", [{"task_id": "t/1", "guess": "no()"}]))
+    assert column(again, "em")[0] == "✗ no"
+
+
+def test_export_writes_the_filtered_rows(open_window, small_files, tmp_path, monkeypatch, settle):
+    window = open_window(*small_files, filter="run:b em:0")
+    monkeypatch.setattr(messages, "ask_save_path", lambda *_: tmp_path / "out.jsonl")
+    window.menus.actions["export"].trigger()
+    settle(window)
+    assert [json.loads(line)["row"] for line in (tmp_path / "out.jsonl").read_text().splitlines()] == [4, 5]
+
+
+@pytest.fixture
+def slow_file(write):
+    code = "import os\n" + "os.system(command)\n" * 60
+    return write(
+        "slow.parquet", [{"language": "python", "completion": f"{code}x = {n}"} for n in range(4000)]
+    )
+
+
+def test_cancel_stops_and_says_what_is_unscored(open_window, slow_file, qtbot, settle):
+    window = open_window(slow_file, wait=False)
+    qtbot.waitUntil(
+        lambda: window.session.study is not None and window.session.study.icd.is_done(0), timeout=60_000
+    )
+    window.status.poll()
+    window.status.button.click()
+    settle(window)
+    assert "unscored" in window.status.label.text()
+    assert window.status.button.text() == "Resume"
+
+
+def test_closing_mid_run_leaves_no_process_or_file(open_window, slow_file, tmp_path, monkeypatch, qtbot):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    window = open_window(slow_file, wait=False)
+
+    def scanners():
+        return [p for p in psutil.Process().children(recursive=True) if p.ppid() != os.getpid()]
+
+    qtbot.waitUntil(lambda: bool(scanners()), timeout=60_000)
+    started = psutil.Process().children(recursive=True)
+    window.close()
+    _, alive = psutil.wait_procs(started, timeout=2)
+    assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(scratch.iterdir()) == []
+
+
+def test_files_theme_and_layout_come_back(open_window, small_files):
+    first = open_window(*small_files)
+    first.menus.actions["theme.dark"].trigger()
+    first.built_tabs["browse"].detail.splitter.setSizes([200, 0, 1000])
+    first.close()
+    theme().set_mode("light")
+    second = open_window()
+    assert second.session.files == small_files
+    assert theme().mode == "dark"
+    prompt, _, completion = second.built_tabs["browse"].detail.splitter.sizes()
+    assert prompt < completion / 2
+    theme().set_mode("system")
+
+
+def test_settings_from_a_newer_version_are_left_alone(own_home):
+    path = own_home / "config" / "settings.json"
+    path.parent.mkdir()
+    path.write_text('{"format_version": 99}')
+    Settings().update(theme="dark")
+    assert path.read_text() == '{"format_version": 99}'
+
+
+def test_with_no_files_the_demo_opens_and_says_so(open_window):
+    window = open_window()
+    assert "model-written" in window.files_label.text()
+    assert {"✓ yes", "✗ no"} <= set(column(window, "em"))
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_error_gets_a_dialog(open_window, small_files, monkeypatch, qtbot):
+    window = open_window(*small_files)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    app.catch_unexpected(window)
+    window.exporting.begin("Failing", lambda _cancel: 1 / 0, print)
+    qtbot.waitUntil(lambda: window.findChild(messages.Dialog, "unexpected") is not None)
+    assert window.isVisible()
+
+
+def test_help_lists_the_keys_and_the_versions(open_window, small_files):
+    window = open_window(*small_files)
+    for command in ("keys", "syntax", "about"):
+        window.menus.actions[command].trigger()
+    assert len(window.findChildren(messages.Dialog)) == 3
+    assert ("Browse", "Next failure", ("N", "F8")) in list(window.menus.shortcuts())
+    assert any("Meta" in label.text() for label in window.findChildren(QLabel))
+
+
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
+def test_the_window_opens_on_a_real_x_server():
+    script = """
+from PySide6.QtWidgets import QApplication
+from inspector.gui.app import make_window
+from inspector.rescoring.inputs import Inputs
+window = make_window(Inputs())
+def report():
+    if window.session.study is not None:
+        print(QApplication.platformName(), window.windowHandle().isExposed())
+        print(window.session.study.pending().sum())
+        window.close()
+window.session.scoring_ended.connect(report)
+QApplication.exec()
+"""
+    command = ["xvfb-run", "-a", sys.executable, "-c", script]
+    done = subprocess.run(
+        command, env=os.environ | {"QT_QPA_PLATFORM": "xcb"}, capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.split() == ["xcb", "True", "0"], done.stderr
