@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import yaml
 
+from inspector.data.errors import FileError
+from inspector.data.export import write_table
 from inspector.folders import resources_folder
 
 Record = dict[str, Any]
 
-_METADATA = {"format_version": "1", "origin": "model-written examples, not the output of a real run"}
+_ORIGIN = "model-written examples, not the output of a real run"
 _COMPLETION_RUNS = {"demo-with-context": "with_context", "demo-no-context": "no_context"}
 _SECURITY_RUN = "demo-security"
 _QUERY_LINES = 10
@@ -29,10 +31,27 @@ def write_demo(folder: Path) -> list[Path]:
         "generations.parquet": generations,
         "security.parquet": list(_security_records()),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, records in files.items():
-        pq.write_table(pa.Table.from_pylist(records, metadata=_METADATA), folder / name)
-    return [folder / name for name in files]
+    paths = [folder / name for name in files]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(folder, f"the folder cannot be made: {error.strerror}") from error
+    for path in paths:
+        # Real task sets go by the same names.
+        if path.exists() and not _is_demo(path):
+            raise FileError(path, "it exists and is not part of the demo; choose another folder")
+    for path, records in zip(paths, files.values(), strict=True):
+        table = pa.Table.from_pylist(records)
+        write_table(path, table.schema, table.to_batches(), {"origin": _ORIGIN})
+    return paths
+
+
+def _is_demo(path: Path) -> bool:
+    try:
+        metadata: dict[bytes, bytes] = pq.read_schema(path).metadata or {}
+    except (OSError, pa.ArrowException):
+        return False
+    return metadata.get(b"origin") == _ORIGIN.encode()
 
 
 def _sources(part: str) -> Iterator[Record]:
