@@ -21,7 +21,7 @@ def scale(metric: str) -> float:
 
 def estimate_text(metric: str, estimate: Estimate | None) -> str:
     if estimate is None:
-        return "unscored"
+        return "–"
     mean, low, high = (scale(metric) * value for value in (estimate.mean, estimate.low, estimate.high))
     return f"{mean:.1f} [{low:.1f}, {high:.1f}]"
 

@@ -37,7 +37,7 @@ def look(field: str) -> FieldLook:
     if field in _LOOKS:
         return _LOOKS[field]
     return (
-        FieldLook(TITLES[field], 9 if field == "em" else 5, EXPLANATIONS[field][1])
+        FieldLook(TITLES[field], 11 if field == "em" else 5, EXPLANATIONS[field][1])
         if field in TITLES
         else FieldLook(field)
     )
@@ -46,11 +46,12 @@ def look(field: str) -> FieldLook:
 def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ...]:
     dataset = table.dataset
     compared = bool(dataset.has_reference()[: dataset.generations].any())
+    # A column of the user's says more than a sample number about why a task is answered again.
+    repeated = (telling[0] if telling else "sample",) if dataset.sample.max(initial=0) > 0 else ()
     return (
         "task_id",
         *(["run"] if dataset.generations else []),
-        *(telling[:1] if compared else []),
-        *(["sample"] if dataset.sample.max(initial=0) > 0 and not (telling and compared) else []),
+        *repeated,
         "language",
         *(["em", "es", "id_f1"] if compared else []),
         *(["findings", "icd_status", "rule"] if dataset.generations else ["file"]),

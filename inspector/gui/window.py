@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -38,6 +38,7 @@ from inspector.rescoring.inputs import Inputs
 
 TITLE = "codegen-inspector"
 _DEMO = "Demo: model-written examples. Open your own files with Ctrl+O, or drop them here."
+_SMALL_SCREEN = QSize(1366, 768)
 _TAB_IDS = [tab.id for tab in TABS]
 
 
@@ -70,8 +71,7 @@ class MainWindow(QMainWindow):
         self.session.row_requested.connect(self._show_browse)
         self.session.rows_requested.connect(self._show_browse)
         self.setAcceptDrops(True)
-        self.resize(1366, 768)
-        self.restoreGeometry(QByteArray.fromBase64(self.settings.get("geometry", "").encode()))
+        self._restore_size()
         self._show_files()
         self.show_tab(TABS[0].id)
 
@@ -94,6 +94,14 @@ class MainWindow(QMainWindow):
             layout.addWidget(widget)
         layout.addWidget(self.pages, 1)
         self.setStatusBar(self.status)
+
+    def _restore_size(self) -> None:
+        room = self.screen().availableGeometry().size()
+        self.resize(_SMALL_SCREEN.expandedTo(room * 0.8))
+        restored = self.restoreGeometry(QByteArray.fromBase64(self.settings.get("geometry", "").encode()))
+        if not restored and room.height() <= _SMALL_SCREEN.height():
+            self.resize(room)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _restore_theme(self) -> None:
         mode = self.settings.get("theme", MODES[0])

@@ -15,6 +15,7 @@ from inspector.rescoring.table import ScoredTable
 _REMEMBERED_MASKS = 16
 _FEW_VALUES = 12
 _MOST_SUGGESTED = 4
+_JUDGED_ROWS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +81,14 @@ class Viewer:
 
 
 def telling_fields(table: ScoredTable) -> Sequence[str]:
-    """The user's own columns that divide the generations into a few groups."""
+    """The user's own columns that divide the generations into a few groups.
+
+    First comes the one that best tells apart a run's answers to one task.
+    """
     mapped = {path for file in table.dataset.report.files for path in file.columns.values()}
-    found = []
+    dataset = table.dataset
+    head = slice(_JUDGED_ROWS)
+    found = {}
     for name, kind in table.dataset.extras.types.items():
         if schemas.is_text(kind) and name not in mapped and table.is_users(name):
             first = next(table.dataset.extras.scan(name), None)
@@ -90,5 +96,6 @@ def telling_fields(table: ScoredTable) -> Sequence[str]:
                 continue
             column = table.column(name)
             if isinstance(column, Labels) and 1 < len(column.names) <= _FEW_VALUES:
-                found.append(name)
-    return found[:_MOST_SUGGESTED]
+                keys = (dataset.task_index[head], dataset.run.codes[head], column.codes[head])
+                found[name] = len(set(zip(*(key.tolist() for key in keys), strict=True)))
+    return sorted(found, key=lambda name: -found[name])[:_MOST_SUGGESTED]

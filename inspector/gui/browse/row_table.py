@@ -8,13 +8,17 @@ from PySide6.QtCore import QItemSelection, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
+from inspector.data.columns import Labels
 from inspector.gui.browse.row_model import RowModel
 from inspector.gui.fields import look
 from inspector.gui.session import Session
 from inspector.gui.widgets.text_table import style_table
 
 _LONG_TEXTS = ("completion", "task_text", "prompt", "reference", "context")
-_PADDING = 24
+_PADDING = 22
+_NARROW = 120
+_MEASURED_NAMES = 60
+_WIDEST_NAME = 48
 
 
 class RowTable(QTableView):
@@ -90,23 +94,28 @@ class RowTable(QTableView):
             self.current_row = int(view.rows[selected.first().top()])
             self.row_changed.emit()
 
+    def _wanted_width(self, field: str) -> int:
+        """Measured on a column's first few names, never on its rows."""
+        view, metrics = self.row_model.view, self.fontMetrics()
+        column = view.columns[field] if view else None
+        content = look(field).characters * metrics.averageCharWidth()
+        if isinstance(column, Labels) and len(column.names) and not (view and view.table.is_live(field)):
+            names = column.names[:_MEASURED_NAMES].to_pylist() + (["no generation"] if field == "run" else [])
+            content = max(metrics.horizontalAdvance(name[:_WIDEST_NAME]) for name in names)
+        return max(content, metrics.horizontalAdvance(f"{look(field).title} ↑")) + _PADDING
+
     def _arrange_columns(self) -> None:
-        """Wide columns share what room there is."""
+        """Where there is too little room, the last column gives way first and then the wide ones."""
+        fields = self.row_model.fields
+        widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
+        wide = [c for c, width in enumerate(widths) if width > _NARROW and fields[c] not in self._widths]
+        for givers in ([len(fields) - 1], wide) if fields else ():
+            lacking = max(0, sum(widths) - self.viewport().width())
+            for column in givers:
+                widths[column] = max(min(widths[column], _NARROW), widths[column] + -lacking // len(givers))
         self._arranging = True
-        fields, metrics = self.row_model.fields, self.fontMetrics()
-        usual = [
-            max(
-                look(f).characters * metrics.averageCharWidth(),
-                metrics.horizontalAdvance(f"{look(f).title} ↑"),
-            )
-            + _PADDING
-            for f in fields
-        ]
-        wide = [look(field).characters > 20 for field in fields]
-        spare = self.viewport().width() - sum(usual)
-        for column, field in enumerate(fields):
-            share = max(-usual[column] // 3, spare // sum(wide)) if wide[column] else 0
-            self.setColumnWidth(column, self._widths.get(field, usual[column] + share))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
         self._arranging = False
 
     def _remember_width(self, column: int, _old: int, width: int) -> None:

@@ -70,6 +70,8 @@ class FilterEdit(QLineEdit):
         if not words or not self.hasFocus():
             self._hide_hints()
             return
+        if self._typed()[self._word_start :] not in words:
+            self._pause.stop()  # Half a word would only empty the table for a moment.
         place = self.cursorRect()
         place.setWidth(min(520, max(map(self.fontMetrics().horizontalAdvance, words)) + 48))
         place.setBottom(self.height())
