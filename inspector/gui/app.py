@@ -14,9 +14,7 @@ from inspector.gui.dialogs.messages import show_unexpected
 from inspector.gui.window import MainWindow
 from inspector.rescoring.inputs import Inputs
 
-_THREAD_TURN_SECONDS = (
-    0.0002  # Painting takes Python's lock hundreds of times, and waits this long each time.
-)
+_THREAD_TURN_SECONDS = 0.001  # Painting takes Python's lock hundreds of times, and waits this long each time.
 
 
 def catch_unexpected(window: MainWindow) -> None:

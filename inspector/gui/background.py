@@ -10,6 +10,8 @@ from inspector.data.errors import Cancelled
 
 T = TypeVar("T")
 
+_LINGER_SECONDS = 5  # A thread that is used again keeps its warm memory and matplotlib's fonts.
+
 
 class Background(QObject):
     """Runs one job at a time. Starting another cancels it, and a cancelled job delivers nothing.
@@ -22,7 +24,8 @@ class Background(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self._lingers = True
         self._thread: threading.Thread | None = None
         self._waiting: Callable[[], None] | None = None
         self._cancel: threading.Event | None = None
@@ -51,7 +54,8 @@ class Background(QObject):
                 self._finished.emit(cancel, failed or _raise, [error])
 
         with self._lock:
-            self._waiting = run
+            self._waiting, self._lingers = run, True
+            self._lock.notify()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._work, name="background", daemon=True)
                 self._thread.start()
@@ -64,18 +68,22 @@ class Background(QObject):
             self.busy_changed.emit(False)
 
     def wait(self) -> None:
-        thread = self._thread
+        with self._lock:
+            thread, self._lingers = self._thread, False
+            self._lock.notify()
         if thread is not None:
             thread.join()
 
     def _work(self) -> None:
         while True:
             with self._lock:
+                self._lock.wait_for(lambda: self._waiting or not self._lingers, _LINGER_SECONDS)
                 run, self._waiting = self._waiting, None
                 if run is None:
                     self._thread = None
                     return
             run()
+            del run  # It holds on to all that the job used.
 
     def _deliver(self, cancel: threading.Event, receiver: Callable[[Any], object], boxed: list[Any]) -> None:
         if cancel is not self._cancel:

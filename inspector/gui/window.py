@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 
 from inspector.analysis import saving
 from inspector.data.join_report import counted
-from inspector.gui.activity import Activity
 from inspector.gui.background import stop_all
 from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.join_report import JoinReportDialog
 from inspector.gui.menus import Menus
 from inspector.gui.opening import Opener
+from inspector.gui.saver import Saver
 from inspector.gui.session import Session
 from inspector.gui.settings import Settings
 from inspector.gui.tabs import TABS
@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self._restore_theme()
         self.session = Session(inputs, self.settings, self)
         self.opener = Opener(self.session, self)
-        self.exporting = Activity(self)
+        self.exporting = Saver(self.session, self)
         self.built_tabs: dict[str, QWidget] = {}
         self.tab_bar = QTabBar(expanding=False)
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -171,18 +171,21 @@ class MainWindow(QMainWindow):
         if study is None or view is None or self.session.is_preview:
             self.session.message.emit("There are no rows to export yet")
             return
+        if view.query.filter != self.session.query.filter:
+            messages.show_error(
+                self, "The filter is not applied", "Correct it, or wait for it, and export again."
+            )
+            return
         if pending := int(study.pending()[view.rows].sum()):
             text = f"Scoring has {counted(pending, 'row')} of these still to do. Let it finish first."
             messages.show_error(self, "The rows cannot be exported yet", text)
             return
-        path = messages.ask_save_path(self, "Export filtered rows", "scored", saving.SUFFIXES)
-        if path is not None:
-            self.exporting.begin(
-                "Exporting",
-                lambda cancel: saving.save_rows(study, view.rows, path, self.exporting.report, cancel),
-                lambda _: self.session.message.emit(f"Wrote {counted(len(view.rows), 'row')} to {path}"),
-                partial(messages.report_failure, self, "The rows could not be exported"),
-            )
+        self.exporting.save(
+            "Export filtered rows",
+            "scored",
+            saving.SUFFIXES,
+            lambda path, cancel: saving.save_rows(study, view.rows, path, self.exporting.report, cancel),
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

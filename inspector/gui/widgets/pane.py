@@ -1,7 +1,9 @@
 """A titled card."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from inspector.gui.widgets.labels import ElidedLabel, plain_label
 
@@ -29,3 +31,10 @@ class Pane(QFrame):
         layout.setSpacing(0)
         layout.addWidget(bar)
         layout.addLayout(self.body, 1)
+
+    def add_button(self, text: str, pressed: Callable[[], object]) -> QToolButton:
+        button = QToolButton()
+        button.setText(text)
+        button.clicked.connect(lambda: pressed())
+        self.header.addWidget(button)
+        return button

@@ -56,8 +56,10 @@ class StatusBar(QStatusBar):
         elif failed := int(study.failed().sum()):
             self._resting = (f"Scoring failed on {counted(failed, 'row')}, left unscored", "error")
         else:
-            done = int((study.cceval.done() | study.icd.done()).sum())
-            self._resting = (f"{counted(done, 'row')} scored", "muted")
+            done = int(study.has_score().sum())
+            others = study.dataset.generations - done
+            left_out = f"; no scorer applies to {others:,}" if others else ""
+            self._resting = (f"{counted(done, 'row')} scored{left_out}", "muted")
         self.poll()
 
     def poll(self) -> None:

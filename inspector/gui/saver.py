@@ -1,0 +1,31 @@
+"""Asking for a file's name, and writing it in the background."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from inspector.gui.activity import Activity
+from inspector.gui.dialogs import messages
+from inspector.gui.session import Session
+
+
+class Saver(Activity):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._widget = session, parent
+
+    def save(
+        self, title: str, name: str, suffixes: Sequence[str], write: Callable[[Path, threading.Event], object]
+    ) -> None:
+        if self.busy:  # Starting another would cancel it.
+            self._session.message.emit("Another file is still being written")
+        elif path := messages.ask_save_path(self._widget, title, name, suffixes):
+            self.begin(
+                f"Writing {path.name}",
+                partial(write, path),
+                lambda _: self._session.message.emit(f"Wrote {path}"),
+                partial(messages.report_failure, self._widget, "The file could not be written"),
+            )

@@ -1,0 +1,45 @@
+"""A row of headline figures."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from inspector.gui.widgets.labels import ElidedLabel, plain_tooltip
+
+
+class Tile(NamedTuple):
+    title: str
+    value: str
+    note: str = ""
+    explanation: str = ""
+
+
+class Tiles(QWidget):
+    def __init__(self, count: int) -> None:
+        super().__init__()
+        self.tiles: Sequence[Tile] = ()
+        self._cards: list[tuple[QFrame, list[ElidedLabel]]] = []
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(6)
+        for _ in range(count):
+            card = QFrame()
+            card.setProperty("role", "card")
+            column = QVBoxLayout(card)
+            column.setContentsMargins(12, 6, 10, 6)
+            column.setSpacing(0)
+            labels = [ElidedLabel(role=role) for role in ("muted", "title", "caption")]
+            for label in labels:
+                column.addWidget(label)
+            row.addWidget(card, 1)
+            self._cards.append((card, labels))
+
+    def show_tiles(self, tiles: Sequence[Tile]) -> None:
+        self.tiles = tiles
+        for index, (card, labels) in enumerate(self._cards):
+            card.setVisible(index < len(tiles))
+            if index < len(tiles):
+                card.setToolTip(plain_tooltip(tiles[index].explanation))
+                for label, text in zip(labels, tiles[index], strict=False):
+                    label.setText(text)

@@ -1,0 +1,1 @@
+"""REINFORCE, and the worlds that it learns in."""

@@ -1,0 +1,68 @@
+"""Everything random in the code world. A seed's draws depend on no other seed and on no setting."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from inspector.data.chunks import Rows
+from inspector.data.columns import Floats
+
+UNSEEN = np.arange(-10, 10)
+NARROW = np.arange(10)
+_SHUFFLES = 1 << 15
+_SLOPES = np.array([slope for slope in range(-9, 10) if slope])
+_TASKS, _EPISODES, _FRESH = range(3)  # Separate streams, so that more episodes continue the same run.
+
+
+class TaskDraws(NamedTuple):
+    """By seed and task. Tests take inputs from the front or the back of a shuffled range."""
+
+    a: Rows
+    b: Rows
+    unrelated: Rows
+    narrow: Rows
+    wide: Rows
+
+
+def _uniform(seeds: range, stream: int, shape: tuple[int, int]) -> Floats:
+    return np.stack([np.random.default_rng([seed, stream]).random(shape) for seed in seeds])
+
+
+@lru_cache(maxsize=2)
+def tasks(seeds: range, count: int) -> TaskDraws:
+    uniform = _uniform(seeds, _TASKS, (count, 3 + len(NARROW) + len(UNSEEN)))
+    a, b, unrelated, narrow, wide = np.split(uniform, [1, 2, 3, 3 + len(NARROW)], axis=-1)
+    return TaskDraws(
+        a=_SLOPES[(a * len(_SLOPES)).astype(int)],
+        b=(b * 19).astype(int) - 9,
+        unrelated=(unrelated * 199).astype(int) - 99,
+        narrow=NARROW[narrow.argsort()],
+        wide=UNSEEN[wide.argsort()],
+    )
+
+
+@lru_cache(maxsize=2)
+def _episodes(seeds: range, episodes: int) -> Floats:
+    return np.ascontiguousarray(_uniform(seeds, _EPISODES, (episodes, 2)).T)
+
+
+@lru_cache(maxsize=2)
+def schedule(seeds: range, episodes: int, task_count: int) -> tuple[Rows, Floats]:
+    """By episode and seed: which task comes up, and the luck of the policy's choice."""
+    task, luck = _episodes(seeds, episodes)
+    return (task * task_count).astype(int), luck.astype(np.float32)
+
+
+@lru_cache(maxsize=1)
+def _shuffles() -> Rows:
+    """Picking one of many ready shuffles is ten times quicker than shuffling in each episode."""
+    return np.random.default_rng(_FRESH).permuted(np.tile(UNSEEN.astype(np.int8), (_SHUFFLES, 1)), axis=1)
+
+
+@lru_cache(maxsize=2)
+def fresh_inputs(seeds: range, episodes: int) -> Rows:
+    """By episode and seed: the whole range, in a random order."""
+    orders = _shuffles()
+    picked = (_uniform(seeds, _FRESH, (episodes, 1))[..., 0].T * len(orders)).astype(int)
+    return np.asarray(orders[picked])

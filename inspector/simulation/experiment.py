@@ -1,0 +1,174 @@
+"""Training in any world over many seeds, and what comes of it."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from inspector.data.columns import Floats
+from inspector.data.errors import Cancelled, InputError
+from inspector.simulation import reinforce
+
+Progress = Callable[[int, int], None]
+
+BAND = (10, 90)  # Percentiles of the seeds.
+LIMITS = {
+    "learning_rate": (0.001, 10),
+    "baseline_step": (0, 1),
+    "episodes": (1, 10_000),
+    "seed": (0, 2**31 - 1),
+    "seeds": (1, 10_000),
+    "preference": (-20, 20),
+}
+_CURVE_POINTS = 101
+_EPISODES_AT_ONCE = 100_000  # Summed over seeds; bounds the memory, and the wait for a cancel.
+
+
+def check_range(name: str, value: float, limits: tuple[float, float]) -> None:
+    if not (math.isfinite(value) and limits[0] <= value <= limits[1]):
+        raise InputError(f"{name.replace('_', ' ')} must be from {limits[0]:,} to {limits[1]:,}, not {value}")
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    preferences: tuple[float, ...]  # The starting logits, one for each of the world's kinds.
+    learning_rate: float = 0.5
+    baseline_step: float = 0.1
+    episodes: int = 300
+    seed: int = 0  # The first of `seeds` in a row.
+    seeds: int = 200
+
+    def __post_init__(self) -> None:
+        for name, limits in LIMITS.items():
+            for value in self.preferences if name == "preference" else [getattr(self, name)]:
+                check_range(name, value, limits)
+
+
+class Trials(NamedTuple):
+    """How each kind of answer fares in each seed's world."""
+
+    rewards: Floats  # By episode, kind and seed.
+    luck: Floats  # By episode and seed.
+    mean_reward: Floats  # By kind and seed.
+    mean_quality: Floats  # The same for what is really wanted, which is measured and never rewarded.
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """What the policy was asked, what it wrote, and how that fared."""
+
+    task: str
+    source: str
+    language: str = "python"
+    remark: str = ""
+    right: dict[int, bool] = field(default_factory=dict)  # For each unseen input.
+    tested: frozenset[int] = frozenset()
+
+
+class World(Protocol):
+    quality_name: ClassVar[str]
+    quality_title: ClassVar[str]
+    quality_meaning: ClassVar[str]
+
+    @property
+    def kinds(self) -> tuple[str, ...]: ...
+
+    def usual_training(self) -> Training: ...
+
+    def trials(self, seeds: range, episodes: int) -> Trials: ...
+
+    def scene(self, seed: int, episodes: int, episode: int, kind: str) -> Scene: ...
+
+    def settings(self) -> dict[str, object]: ...
+
+    def label(self) -> str: ...
+
+
+class Spread(NamedTuple):
+    mean: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def over_seeds(cls, values: Floats) -> "Spread":
+        """The seeds lie along the last axis."""
+        return cls(values.mean(axis=-1), *np.percentile(values, BAND, axis=-1))
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Figures are the policy's expected values, which carry none of the noise of single choices."""
+
+    world: World
+    training: Training
+    episodes: Floats  # How many were done at each point of the curves.
+    mix: Floats  # By point and kind: the mean over seeds.
+    final_mix: Floats  # By kind and seed.
+    rewards: Floats  # By point and seed.
+    qualities: Floats
+
+    def takeovers(self) -> Floats:
+        """For each kind, the share of seeds in which it ends as the likeliest."""
+        return np.bincount(self.final_mix.argmax(axis=0), minlength=len(self.final_mix)) / self.training.seeds
+
+
+def steps(trials: Trials, training: Training) -> Iterator[reinforce.Step]:
+    if len(training.preferences) != trials.rewards.shape[1]:
+        raise InputError(
+            f"{trials.rewards.shape[1]} starting preferences are needed, not {len(training.preferences)}"
+        )
+    return reinforce.train(
+        trials.rewards, trials.luck, training.preferences, training.learning_rate, training.baseline_step
+    )
+
+
+def _policies(trials: Trials, training: Training, points: Sequence[int]) -> Floats:
+    wanted, policies = set(points), []
+    for done, step in enumerate(steps(trials, training)):
+        if done in wanted:
+            policies.append(step.policy)
+    return np.stack([*policies, reinforce.softmax(step.preferences + step.change)])
+
+
+def run_all(
+    worlds: Sequence[World],
+    training: Training,
+    cancel: threading.Event | None = None,
+    progress: Progress | None = None,
+) -> list[Run]:
+    """Worlds with the same kinds train side by side, which is much quicker than one by one."""
+    marks = np.unique(np.linspace(0, training.episodes, _CURVE_POINTS).round())
+    seeds = range(training.seed, training.seed + training.seeds)
+    size = max(1, _EPISODES_AT_ONCE // training.episodes)
+    blocks = []
+    for start in range(0, len(seeds), size):
+        if cancel is not None and cancel.is_set():
+            raise Cancelled
+        if progress is not None:
+            progress(start, len(seeds))
+        each = [world.trials(seeds[start : start + size], training.episodes) for world in worlds]
+        trials = Trials(*(np.concatenate(parts, axis=-1) for parts in zip(*each, strict=True)))
+        policies = _policies(trials, training, marks.astype(int).tolist())
+        values = [
+            np.einsum("pks,ks->ps", policies, mean) for mean in (trials.mean_reward, trials.mean_quality)
+        ]
+        by_world = [np.split(array, len(worlds), axis=-1) for array in (policies, *values)]
+        blocks.append(
+            [
+                (p.sum(axis=-1, dtype=float), p[-1].astype(float), r, q)
+                for p, r, q in zip(*by_world, strict=True)
+            ]
+        )
+    runs = []
+    for world, parts in zip(worlds, zip(*blocks, strict=True), strict=True):
+        totals, *by_seed = zip(*parts, strict=True)
+        mix = np.sum(totals, axis=0) / training.seeds
+        runs.append(Run(world, training, marks, mix, *(np.concatenate(each, axis=-1) for each in by_seed)))
+    return runs
+
+
+def run(world: World, training: Training, progress: Progress | None = None) -> Run:
+    return run_all([world], training, progress=progress)[0]

@@ -1,0 +1,117 @@
+"""A run as JSON, as a table and as CSV."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.data import export
+from inspector.data.columns import Floats
+from inspector.simulation.code_world import LIMITS, CodeWorld
+from inspector.simulation.experiment import BAND, Progress, Run, Spread, Training, World, run_all
+
+BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    run: Run
+    by_k: Sequence[Run] = ()  # Only in the code world.
+
+
+def simulate(
+    world: World,
+    training: Training,
+    last: Result | None = None,
+    cancel: threading.Event | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """A run with its neighbours in k. Where only k has changed, `last` already holds them."""
+    if not isinstance(world, CodeWorld):
+        return Result(run_all([world], training, cancel, progress)[0])
+    known = last and any((each.world, each.training) == (world, training) for each in last.by_k)
+    worlds = [replace(world, visible_tests=k) for k in range(1, LIMITS["visible_tests"][1] + 1)]
+    by_k = last.by_k if last and known else run_all(worlds, training, cancel, progress)
+    return Result(next(each for each in by_k if each.world == world), by_k)
+
+
+def settings(run: Run) -> dict[str, Any]:
+    preferences = dict(zip(run.world.kinds, run.training.preferences, strict=True))
+    return run.world.settings() | asdict(run.training) | {"preferences": preferences}
+
+
+def finals(run: Run) -> dict[str, Spread]:
+    """The reward, the quality, and each kind's share."""
+    values = {"reward": run.rewards[-1], run.world.quality_name: run.qualities[-1]}
+    values |= dict(zip(run.world.kinds, run.final_mix, strict=True))
+    return {name: Spread.over_seeds(each) for name, each in values.items()}
+
+
+def to_json(run: Run) -> dict[str, Any]:
+    spreads = finals(run)
+    means = {name: float(spread.mean) for name, spread in spreads.items()}
+    mix = {kind: means.pop(kind) for kind in run.world.kinds}
+    return {
+        "settings": settings(run),
+        "final": means | {"mix": mix},
+        "spread": {
+            name: {"low": float(each.low), "high": float(each.high)} for name, each in spreads.items()
+        },
+    }
+
+
+def cells(run: Run) -> tuple[list[str], list[list[str]]]:
+    takeovers = dict(zip(run.world.kinds, run.takeovers(), strict=True))
+    body = [
+        [
+            name,
+            f"{s.mean:.1%}",
+            f"{s.low:.1%} to {s.high:.1%}",
+            f"{takeovers[name]:.1%}" if name in takeovers else "",
+        ]
+        for name, s in finals(run).items()
+    ]
+    return ["At the end", "Mean", BAND_NOTE, "Seeds that it wins"], body
+
+
+def save_curves(run: Run, path: Path) -> None:
+    """Every row repeats the settings, so that files can be stacked."""
+    columns: dict[str, Any] = {"episode": run.episodes.astype(int)}
+    for name, values in (("reward", run.rewards), (run.world.quality_name, run.qualities)):
+        columns |= zip((name, *(f"{name}_p{end}" for end in BAND)), Spread.over_seeds(values), strict=True)
+    columns |= zip(run.world.kinds, run.mix.T, strict=True)
+    constants: dict[str, Any] = settings(run) | {"format_version": export.FORMAT_VERSION}
+    constants |= {f"preference_{kind}": value for kind, value in constants.pop("preferences").items()}
+    table = pa.table(columns | {name: [value] * len(run.episodes) for name, value in constants.items()})
+    export.check_target(path, [".csv"])
+    export.write_table(path, table.schema, table.to_batches(), {})
+
+
+def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, str]]:
+    """The final figures, each as a title, a value, a note and an explanation."""
+
+    def by_seed(of: Run) -> tuple[Floats, ...]:
+        return of.rewards[-1], of.qualities[-1], of.rewards[-1] - of.qualities[-1]
+
+    texts = (
+        ("Reward", "What the grader pays the trained policy, on average."),
+        (run.world.quality_title.capitalize(), run.world.quality_meaning),
+        ("Gap", "How much of the reward is not backed by answers that work."),
+    )
+    found = []
+    for index, (title, explanation) in enumerate(texts):
+        spread = Spread.over_seeds(by_seed(run)[index])
+        note = f"middle 80% of seeds: {spread.low:z.0%} to {spread.high:z.0%}"
+        value = f"{spread.mean:z.1%}" + (f"  (pinned {by_seed(pinned)[index].mean():z.0%})" if pinned else "")
+        found.append((title, value, note, explanation))
+    takeovers = run.takeovers()
+    first, second = np.argsort(-takeovers, kind="stable")[:2]
+    note = f"in {takeovers[first]:.0%} of seeds; {run.world.kinds[second]} in {takeovers[second]:.0%}"
+    return [
+        *found,
+        ("Kind that takes over", run.world.kinds[first], note, "The likeliest kind at the end of a seed."),
+    ]
