@@ -62,7 +62,10 @@ def small_files(write):
         {"task_id": f"t/{n}", "language": "python", "prompt": "x = cart.", "groundtruth": reference}
         for n, reference in ((1, "total()"), (2, "add(item)"), (10, "clear()"))
     ]
-    answers = {"a": ["total()\nprint(x)\n", "add(thing)", "clear()"], "b": ["total()", "", "pay()\ny = eval(text)"]}
+    answers = {
+        "a": ["total()\nprint(x)\n", "add(thing)", "clear()"],
+        "b": ["total()", "", "pay()\ny = eval(text)"],
+    }
     generations = [
         {"task_id": task["task_id"], "model": run, "completion": text, "temperature": len(text) / 10}
         for run, texts in answers.items()

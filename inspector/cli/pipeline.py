@@ -32,7 +32,10 @@ def scored(
         rescoring.run(show)
     for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
         terminal.warn(warning)
-    return study, study.generations(selection.select(study, inputs.filter))
+    rows = study.generations(selection.select(study, inputs.filter))
+    if not len(rows):
+        terminal.warn("no row passes the filter" if dataset.generations else "the files hold no generations")
+    return study, rows
 
 
 def exit_code(study: Study) -> int:

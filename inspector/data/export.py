@@ -42,7 +42,7 @@ def check_target(path: Path, suffixes: Iterable[str], inputs: Iterable[Path] = (
     """Refuses a bad output path before any long work starts."""
     allowed = list(suffixes)
     if path.suffix.lower() not in allowed:
-        raise FileError(path, f"the name must end in {', '.join(allowed[:-1])} or {allowed[-1]}")
+        raise FileError(path, f"the name must end in {' or '.join(allowed)}")
     if not path.parent.is_dir():
         raise FileError(path, "its folder does not exist")
     if path.is_dir():

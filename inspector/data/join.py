@@ -20,6 +20,7 @@ from inspector.data.sources import ReadOptions, Source, open_sources
 from inspector.data.spool import RowStore
 from inspector.data.task_index import TaskIndex
 from inspector.data.task_store import Vocabulary
+from scoring import languages
 
 Progress = Callable[[Path, float], None]
 
@@ -226,6 +227,9 @@ class _Join:
             repeated=tuple(self.index.repeated),
             without_prompt=int(no_prompt[answering].sum()),
             without_language=int(store.labels("language").missing()[answering].sum()),
+            unknown_languages=tuple(
+                sorted(set(store.labels("language").names.to_pylist()) - languages.KNOWN)
+            ),
         )
         return Dataset(
             generations=generations,

@@ -40,6 +40,7 @@ class JoinReport:
     repeated: tuple[str, ...]
     without_prompt: int  # Generations that have a reference.
     without_language: int
+    unknown_languages: tuple[str, ...]
 
     def warnings(self) -> list[str]:
         """The first problems with rows, and the notices."""
@@ -97,6 +98,11 @@ class JoinReport:
             found.append(
                 f"{counted(self.without_language, 'generation')} with no language, which neither scorer "
                 "can score: open the tasks too, or name the language (--language)"
+            )
+        if self.unknown_languages:
+            found.append(
+                f"{counted(len(self.unknown_languages), 'language')} that neither scorer knows"
+                f"{_examples(self.unknown_languages)}: those rows are left unscored"
             )
         return found
 

@@ -34,7 +34,7 @@ class Table(Protocol):
     def column(self, name: str) -> Column: ...
 
 
-def field_name(table: Table, typed: str) -> str:
+def field_name(table: Table, typed: str, advice: str = "") -> str:
     """The field that `typed` means: in any letter case, or the end of a dotted path."""
     names = table.fields()
     if typed in names:
@@ -47,7 +47,7 @@ def field_name(table: Table, typed: str) -> str:
         if len(found) == 1:
             return found[0]
     close = difflib.get_close_matches(folded, names, 3)
-    hint = f"did you mean {' or '.join(close)}?" if close else "put text to search for in quotes"
+    hint = f"did you mean {' or '.join(close)}?" if close else advice or f"the fields are {', '.join(names)}"
     raise FilterError(f"there is no field {typed!r}; {hint}")
 
 
@@ -114,7 +114,7 @@ def term_mask(table: Table, term: Term, cancel: threading.Event | None = None) -
     if term.field is None:
         mask = _search(table, term.values[0], cancel)
     else:
-        name = field_name(table, term.field)
+        name = field_name(table, term.field, "put text to search for in quotes")
         column = table.column(name)
         values = map(languages.normalise, term.values) if name == "language" else term.values
         mask = np.logical_or.reduce([_value_mask(column, term, value, cancel) for value in values])

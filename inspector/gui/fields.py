@@ -26,7 +26,7 @@ _LOOKS = {
         "Insecure", 8, "The answer has a finding. Failed and unsupported scans are left out."
     ),
     "icd_status": FieldLook(
-        "Scan", 11, "How much of the answer was scanned. Only a complete scan can be clean."
+        "Scan", 13, "How much of the answer was scanned. Only a complete scan can be clean."
     ),
     "rule": FieldLook("Rules", 34, "The ICD rules that fired."),
     "cwe": FieldLook("CWE", 10, "The weaknesses that the fired rules stand for."),
@@ -54,25 +54,15 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
         *repeated,
         "language",
         *(["em", "es", "id_f1"] if compared else []),
-        *(["findings", "icd_status", "rule"] if dataset.generations else ["file"]),
+        *(["findings", "icd_status"] if dataset.generations else ["file"]),
+        *(["rule"] if dataset.generations and not compared else []),
         *(["cwe"] if dataset.generations and not compared else []),
         *(["excluded"] if not dataset.labels("excluded").missing().all() else []),
     )
 
 
 def default_facets(telling: Sequence[str]) -> tuple[str, ...]:
-    return (
-        "em",
-        "run",
-        "insecure",
-        "language",
-        "icd_status",
-        "rule",
-        "cwe",
-        *telling,
-        "answered",
-        "excluded",
-    )
+    return ("em", "run", "language", *telling, "answered", "insecure", "icd_status", "rule", "cwe")
 
 
 def facet_title(field: str) -> str:

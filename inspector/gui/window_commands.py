@@ -93,7 +93,7 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
         "stop", "Score", "&Stop scoring", lambda w: w.session.scoring.cancel(), ("Ctrl+.",), starts_group=True
     )
     yield Command("resume", "Score", "&Resume scoring", lambda w: w.session.score())
-    yield Command("rescore", "Score", "Score &again", lambda w: w.session.rescore(), ("F5",))
+    yield Command("rescore", "Score", "Retry f&ailed rows", lambda w: w.session.rescore(), ("F5",))
     yield Command("signature", "Score", "Copy the signature", lambda w: w.copy_signature(), starts_group=True)
 
     yield Command(

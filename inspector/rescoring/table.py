@@ -116,6 +116,9 @@ class ScoredTable:
             self.assigned(self.icd) & ~self.icd.done()
         )
 
+    def has_score(self) -> Mask:
+        return ~(np.isnan(self.cceval.numbers("em")) & np.isnan(self.icd.numbers("insecure")))
+
     def failed(self) -> Mask:
         return self.cceval.failed | self.icd.failed
 

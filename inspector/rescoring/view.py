@@ -56,12 +56,13 @@ class Viewer:
         self._masks: dict[Term, Mask] = {}
 
     def _mask(self, term: Term, cancel: threading.Event | None) -> Mask:
-        if term.field is not None and self.table.is_live(selection.field_name(self.table, term.field)):
-            return selection.term_mask(self.table, term, cancel)
         if term not in self._masks:
+            mask = selection.term_mask(self.table, term, cancel)
+            if term.field is not None and self.table.is_live(selection.field_name(self.table, term.field)):
+                return mask
             if len(self._masks) >= _REMEMBERED_MASKS:
                 del self._masks[next(iter(self._masks))]
-            self._masks[term] = selection.term_mask(self.table, term, cancel)
+            self._masks[term] = mask
         return self._masks[term]
 
     def view(self, query: Query, cancel: threading.Event | None = None) -> View:

@@ -112,3 +112,8 @@ def test_archived_harbor_tasks_keep_their_reason(shared):
 def test_every_reference_file_opens_with_no_flags(shared):
     paths = [path for folder in ("cceval", "icd", "irregular") for path in (shared / folder).iterdir()]
     assert all(len(open_files([path])) for path in [*paths, shared / "harbor" / "generations.parquet"])
+
+
+def test_a_language_that_no_scorer_knows_is_reported(write):
+    [notice] = open_files([write("rows.jsonl", [TASK | {"language": "pyhton", "pred": ""}])]).report.notices()
+    assert "pyhton" in notice

@@ -35,7 +35,7 @@ def test_open_filter_select_edit_and_see_the_score_change(open_window, small_fil
     window = open_window(*small_files)
     browse = window.built_tabs["browse"]
     assert column(window, "em") == ["✓ yes", "✗ no", "✓ yes", "✓ yes", "✗ no", "✗ no"]
-    assert column(window, "rule")[-1] == "insecure-eval-use"
+    assert column(window, "findings")[-1] == "▲ 1"
 
     qtbot.keyClicks(window.filter_bar.edit, "em:0 run:a ")
     settle(window)
@@ -148,6 +148,7 @@ def test_dropped_generations_join_the_open_tasks(open_window, small_files, settl
 def test_an_unclear_file_asks_once_for_its_mapping(open_window, small_files, write, settle):
     window = open_window(small_files[0], write("one.jsonl", [{"task_id": "t/1", "guess": "total()"}]))
     dialog = window.findChild(MappingDialog)
+    assert dialog.preview.cells.header == ["task_id", "(guess)"]
     dialog.choices["completion"].setCurrentText("guess")
     assert dialog.preview.cells.body == [["t/1", "total()"]]
     dialog.accept()

@@ -35,4 +35,4 @@ def recognise(sample: pa.RecordBatch, given: Columns) -> Layout:
         return layout
     if not layout.has_tasks and not others and usual_names.named(sample.schema, *_SCORES):
         return Layout("recorded scores", layout.columns, scores_only=True)
-    raise Unclear("completion", "no column is named like a completion", others)
+    raise Unclear("completion", "no column is named like a completion", others if len(others) == 1 else ())

@@ -69,6 +69,7 @@ class RowTable(QTableView):
             self.viewport().update()
             self.horizontalHeader().viewport().update()
         else:
+            was_in_sight = 0 <= self.rowViewportPosition(self.position) < self.viewport().height()
             scrolled = self.verticalScrollBar().value()
             resorted = bool(
                 old
@@ -85,6 +86,8 @@ class RowTable(QTableView):
                 self.go_to(position or 0)
                 if old is not None and position is not None and old.query == view.query:
                     self.verticalScrollBar().setValue(scrolled)
+                    if was_in_sight:
+                        self.scrollTo(self.currentIndex())
         self._prioritise_visible()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:

@@ -10,6 +10,8 @@ from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.pane import Pane
 from scoring import languages
 
+_LONGEST_MEASURED = 500
+
 
 class PromptPane(Pane):
     def __init__(self) -> None:
@@ -32,9 +34,11 @@ class PromptPane(Pane):
         self.excluded.setText(f"Excluded from the task set: {task.excluded[:300]}")
         self.excluded.setVisible(bool(task.excluded))
         is_code = task.prompt_is_code
-        self.view.set_text(
-            task.prompt, task.language, prose=not is_code, keep_end=is_code, numbers=None if is_code else ()
-        )
+        # Scrolling sideways to a far cursor would leave the lines above it out of sight.
+        cursor_line = task.prompt[-_LONGEST_MEASURED:].rpartition("\n")[2].expandtabs(4)
+        editor = self.view.editor
+        too_wide = editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
+        self.view.set_text(task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code)
         if is_code and task.prompt:
             end = len(task.prompt)
             self.view.set_marks([Mark(end, end, "cursor", "The completion starts here")])

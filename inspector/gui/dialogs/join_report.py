@@ -18,9 +18,15 @@ class JoinReportDialog(Dialog):
         self._files, self._remap = report.files, remap
         self.table = TextTable()
         self.table.set_cells(
-            ["File", "Layout", "Columns", "Tasks alone", "Generations"],
+            ["File", "Layout", "Columns", "Tasks", "Generations"],
             [
-                [f.path.name, f.layout, f.mapping_text(), f"{f.tasks:,}", f"{f.generations:,}"]
+                [
+                    f.path.name,
+                    f.layout,
+                    f.mapping_text(),
+                    f"{f.tasks:,}" if f.tasks else "–",
+                    f"{f.generations:,}",
+                ]
                 for f in report.files
             ],
             labels=3,

@@ -70,10 +70,13 @@ class MappingDialog(Dialog):
 
     def _update_preview(self) -> None:
         mapped = {field: path for field, path in self.mapping().items() if path and field in MAPPABLE_FIELDS}
-        values = [schemas.at_path(self.sample, path).to_pylist() for path in mapped.values()]
+        others = [name for name in self.sample.schema.names if name not in mapped.values()]
+        values = [schemas.at_path(self.sample, path).to_pylist() for path in (*mapped.values(), *others)]
         body = [
             ["" if value is None else schemas.plain_text(value)[:_PREVIEW_CHARACTERS] for value in row]
             for row in zip(*values, strict=True)
         ]
-        self.preview.set_cells(list(mapped), body, labels=len(mapped))
+        header = [field if path == field else f"{field} ← {path}" for field, path in mapped.items()]
+        header += [f"({name})" for name in others]
+        self.preview.set_cells(header, body, labels=len(header))
         self.buttons.button(Button.Ok).setEnabled(bool({"completion", "prompt", "reference"} & set(mapped)))
