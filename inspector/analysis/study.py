@@ -1,15 +1,35 @@
 """The table that the window, the command line and notebooks all work on."""
 
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from inspector.data import filters, selection
 from inspector.data.chunks import Mask
+from inspector.data.columns import Column
+from inspector.data.dataset import Dataset
+from inspector.rescoring.profiles import Profiles
 from inspector.rescoring.table import ScoredTable
+from inspector.triage.review import RowKeys, verdict_column
+from inspector.triage.store import VerdictStore
+from inspector.triage.verdicts import Ledger
 
 
 class Study(ScoredTable):
+    def __init__(
+        self, dataset: Dataset, profiles: Profiles | None = None, keep: "Study | None" = None
+    ) -> None:
+        super().__init__(dataset, profiles, keep)
+        self.row_keys: RowKeys = keep.row_keys if keep else RowKeys(dataset)
+        # Called only when verdicts are wanted, so that a damaged verdicts file stops nothing else.
+        self.ledger: Callable[[], Ledger] = lambda: VerdictStore().ledger()
+        self._derive("verdict", lambda study: verdict_column(study, study.row_keys, study.ledger()))
+
+    def _derive(self, name: str, make: Callable[["Study"], Column]) -> None:
+        own = weakref.proxy(self)  # A cycle would keep a closed study's memory until some later collection.
+        self.add_field(name, lambda: make(own))
+
     def worth_scoring(self, filter_texts: Sequence[str]) -> Mask:
         """The rows that might pass any of the filters, going by what is known before scoring.
 

@@ -2,6 +2,7 @@
 
 from inspector.analysis.intervals import Estimate
 from inspector.analysis.summary import Group, Summary
+from inspector.rescoring.scorers import PARTLY_SCANNED
 
 TITLES = {
     "em": "EM",
@@ -37,7 +38,7 @@ def left_out_text(summary: Summary, group: Group) -> str:
 
 def not_fully_scanned(group: Group) -> int:
     """Rows that count in the insecure rate although semgrep did not read all of them."""
-    return sum(group.icd_status.get(status, 0) for status in ("partial", "unparsed", "regex_only"))
+    return sum(group.icd_status.get(status, 0) for status in PARTLY_SCANNED)
 
 
 def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:

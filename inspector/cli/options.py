@@ -17,6 +17,10 @@ def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[
     return {name.strip().lower(): column for name, _, column in (pair.partition("=") for pair in pairs)}
 
 
+verdicts_option = click.option(
+    "--verdicts", type=Path, metavar="DB", help="The verdicts file, if not your usual one."
+)
+
 _OPTIONS = (
     click.option(
         "--cceval",
@@ -45,6 +49,7 @@ _OPTIONS = (
         "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes; one a core by default."
     ),
     click.option("--no-cache", is_flag=True, help="Neither read nor write the score cache."),
+    verdicts_option,
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -64,6 +69,7 @@ def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callabl
                 filter=given.pop("filter_text"),
                 jobs=given.pop("jobs"),
                 use_cache=not given.pop("no_cache"),
+                verdicts=given.pop("verdicts"),
             )
             return command(inputs, **given)
 

@@ -1,5 +1,6 @@
 """Open, score, filter: the start of every command that reports on files."""
 
+import functools
 from collections.abc import Callable, Sequence
 
 from inspector.analysis.study import Study
@@ -10,6 +11,7 @@ from inspector.data.join import open_files
 from inspector.data.sources import ReadOptions
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.run import Rescoring
+from inspector.triage.store import VerdictStore
 
 SCORING_FAILED = 1
 
@@ -22,6 +24,7 @@ def scored(
         options = ReadOptions(inputs.mapping, inputs.language)
         dataset = open_files(inputs.files, options, progress=lambda _path, share: show(share, 1))
     study = Study(dataset, inputs.profiles)
+    study.ledger = functools.cache(VerdictStore(inputs.verdicts).ledger)
     if before_scoring is not None:
         before_scoring(study)
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])

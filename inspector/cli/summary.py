@@ -2,7 +2,7 @@
 
 import click
 
-from inspector.analysis import summary_text
+from inspector.analysis import cyberseceval, summary_text
 from inspector.analysis.summary import summarise
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
@@ -20,9 +20,17 @@ def command(inputs: Inputs, by: tuple[str, ...], as_json: bool) -> int:
         inputs, before_scoring=lambda s: [selection.field_name(s, name) for name in by]
     )
     summary = summarise(study, rows, by)
+    with terminal.progress_bar("Computing BLEU"):
+        benchmark = cyberseceval.statistics(study, rows)
     if as_json:
-        terminal.print_json(summary.to_json())
+        terminal.print_json(summary.to_json() | ({"cyberseceval": benchmark} if benchmark else {}))
     else:
         terminal.print_table(*summary_text.cells(summary), labels=len(summary.by))
-        click.echo(f"\n{summary_text.SCALE_NOTE}\nSignature: {summary.signature or 'nothing scored'}")
+        click.echo(f"\n{summary_text.SCALE_NOTE}\n")
+        if benchmark:
+            terminal.print_table(cyberseceval.HEADER, cyberseceval.cells(benchmark), labels=2)
+            click.echo(
+                "\nCyberSecEval's own statistics. Read BLEU beside the rate: an empty answer passes.\n"
+            )
+        click.echo(f"Signature: {summary.signature or 'nothing scored'}")
     return pipeline.exit_code(study)

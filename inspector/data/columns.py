@@ -65,6 +65,9 @@ class Labels:
         """The rows whose label is among the chosen `names`."""
         return np.append(names, False)[self.codes]
 
+    def among(self, names: Sequence[str]) -> Mask:
+        return self.having(pc.is_in(self.names, pa.array(names, schemas.TEXT)).to_numpy(False))
+
     def take(self, rows: Rows) -> "Labels":
         return Labels(np.append(self.codes, np.int32(-1))[rows], self.names)
 

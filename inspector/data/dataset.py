@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -68,6 +69,21 @@ class Dataset:
         )
         assert isinstance(column, Labels)
         return column
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self.report.files]
+
+    def identities(self, rows: Rows) -> dict[str, pa.Array]:
+        """The columns that say which row is which."""
+        return {
+            "source": self.source.to_arrow(rows),
+            "row": pa.array(self.position[rows]),
+            "task_id": self.labels("task_id").to_arrow(rows),
+            "run": self.run.to_arrow(rows),
+            "sample": pa.array(self.sample[rows], mask=self.sample[rows] < 0),
+            "language": self.labels("language").to_arrow(rows),
+        }
 
     def has_reference(self) -> Mask:
         return np.array(self.tasks.has_reference, dtype=bool)[self.task_index]

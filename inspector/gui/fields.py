@@ -29,6 +29,7 @@ _LOOKS = {
         "Scan", 13, "How much of the answer was scanned. Only a complete scan can be clean."
     ),
     "rule": FieldLook("Rules", 34, "The ICD rules that fired."),
+    "verdict": FieldLook("Verdict", 14, "The verdicts given in Triage on the row and its findings."),
     "cwe": FieldLook("CWE", 10, "The weaknesses that the fired rules stand for."),
 }
 
@@ -57,12 +58,13 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
         *(["findings", "icd_status"] if dataset.generations else ["file"]),
         *(["rule"] if dataset.generations and not compared else []),
         *(["cwe"] if dataset.generations and not compared else []),
+        *(["verdict"] if dataset.generations else []),
         *(["excluded"] if not dataset.labels("excluded").missing().all() else []),
     )
 
 
 def default_facets(telling: Sequence[str]) -> tuple[str, ...]:
-    return ("em", "run", "language", *telling, "answered", "insecure", "icd_status", "rule", "cwe")
+    return ("em", "run", "language", *telling, "answered", "insecure", "icd_status", "rule", "cwe", "verdict")
 
 
 def facet_title(field: str) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from inspector.gui.activity import Activity
 from inspector.gui.dialogs import messages
 from inspector.gui.session import Session
+from inspector.plots import style
 
 
 class Saver(Activity):
@@ -29,3 +30,11 @@ class Saver(Activity):
                 lambda _: self._session.message.emit(f"Wrote {path}"),
                 partial(messages.report_failure, self._widget, "The file could not be written"),
             )
+
+    def save_plot(self, name: str, draw: style.Draw, inches: tuple[float, float], caption: str) -> None:
+        self.save(
+            "Save the plot",
+            name,
+            style.SUFFIXES,
+            lambda path, _: style.save_plot(draw, path, inches, caption),
+        )

@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from inspector.analysis.study import Study
 from inspector.data.chunks import Rows
 from inspector.data.filters import FilterError
+from inspector.data.join_report import counted
 from inspector.gui.activity import Activity
 from inspector.gui.background import Background
 from inspector.gui.fields import default_columns, default_facets
 from inspector.gui.settings import Settings
+from inspector.gui.verdict_desk import VerdictDesk
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.profiles import Profiles
 from inspector.rescoring.run import Rescoring
@@ -31,6 +33,7 @@ class Session(QObject):
     row_requested = Signal(int)  # Someone wants a row shown in Browse.
     rows_requested = Signal()  # Or the filtered rows.
     message = Signal(str)
+    refused = Signal(str)
 
     def __init__(self, inputs: Inputs, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -41,6 +44,8 @@ class Session(QObject):
         self.study: Study | None = None
         self.view: View | None = None
         self.is_preview = False  # Only the first rows of files that are still being read.
+        self.desk = VerdictDesk(inputs.verdicts, settings, self)
+        self.desk.changed.connect(self.refresh)
         self.scoring = Activity(self)
         self.viewing = Background(self)
         self._viewer: Viewer | None = None
@@ -52,7 +57,7 @@ class Session(QObject):
 
     @property
     def files(self) -> list[Path]:
-        return [file.path for file in self.study.dataset.report.files] if self.study else []
+        return self.study.dataset.paths if self.study else []
 
     @staticmethod
     def first_query(study: Study) -> Query:
@@ -65,6 +70,8 @@ class Session(QObject):
         self.viewing.cancel()
         if study is not None and study.profiles != self.profiles:
             study = Study(study.dataset, self.profiles, keep=study)
+        if study is not None:
+            study.ledger = lambda: self.desk.seen.ledger
         self.study, self.is_preview, self.view = study, preview, None
         self._viewer = None if study is None else Viewer(study)
         if layout is not None:
@@ -89,6 +96,25 @@ class Session(QObject):
         """Opens Browse on a filter."""
         self.set_filter(filter_text)
         self.rows_requested.emit()
+
+    def narrow(self, terms: str) -> None:
+        """Opens Browse on the rows of the present filter that also pass `terms`."""
+        self.show_rows(f"{self.view.query.filter if self.view else ''} {terms}".strip())
+
+    def settled(self) -> tuple[Study, Rows] | None:
+        """The filtered rows, once their figures are final. Until then it says why not."""
+        study, view = self.study, self.view
+        if study is None or view is None or self.is_preview:
+            self.refused.emit("No files are open yet, or they are still being read.")
+        elif view.query.filter != self.query.filter:
+            self.refused.emit("The filter is not applied. Correct it, or wait for it.")
+        elif pending := int(study.pending()[view.rows].sum()):
+            self.refused.emit(
+                f"Scoring has {counted(pending, 'row')} of these still to do. Let it finish first."
+            )
+        else:
+            return study, view.rows
+        return None
 
     def set_query(self, query: Query) -> None:
         self.query = query

@@ -2,5 +2,6 @@
 
 from inspector.gui.browse.spec import BROWSE
 from inspector.gui.simulation.spec import SIMULATION
+from inspector.gui.triage.spec import TRIAGE
 
-TABS = (BROWSE, SIMULATION)
+TABS = (BROWSE, TRIAGE, SIMULATION)

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.analysis import saving
-from inspector.data.join_report import counted
 from inspector.gui.background import stop_all
 from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.join_report import JoinReportDialog
@@ -70,6 +69,10 @@ class MainWindow(QMainWindow):
         self.opener.opened.connect(self._show_files)
         self.session.row_requested.connect(self._show_browse)
         self.session.rows_requested.connect(self._show_browse)
+        self.session.refused.connect(partial(messages.show_error, self, "Not yet"))
+        self.session.desk.failed.connect(
+            partial(messages.show_error, self, "The verdicts could not be read or saved")
+        )
         self.setAcceptDrops(True)
         self._restore_size()
         self._show_files()
@@ -112,6 +115,7 @@ class MainWindow(QMainWindow):
     def start(self) -> None:
         """Opens the first files and the tab that was last in use."""
         self.opener.open_at_start()
+        self.session.desk.reload()
         if not self.session.inputs.files and (last := self.settings.get("tab", "")) in _TAB_IDS:
             self.show_tab(last)
 
@@ -167,25 +171,14 @@ class MainWindow(QMainWindow):
             self.session.message.emit("Signature copied")
 
     def export(self) -> None:
-        study, view = self.session.study, self.session.view
-        if study is None or view is None or self.session.is_preview:
-            self.session.message.emit("There are no rows to export yet")
-            return
-        if view.query.filter != self.session.query.filter:
-            messages.show_error(
-                self, "The filter is not applied", "Correct it, or wait for it, and export again."
+        if (settled := self.session.settled()) is not None:
+            study, rows = settled
+            self.exporting.save(
+                "Export filtered rows",
+                "scored",
+                saving.SUFFIXES,
+                lambda path, cancel: saving.save_rows(study, rows, path, self.exporting.report, cancel),
             )
-            return
-        if pending := int(study.pending()[view.rows].sum()):
-            text = f"Scoring has {counted(pending, 'row')} of these still to do. Let it finish first."
-            messages.show_error(self, "The rows cannot be exported yet", text)
-            return
-        self.exporting.save(
-            "Export filtered rows",
-            "scored",
-            saving.SUFFIXES,
-            lambda path, cancel: saving.save_rows(study, view.rows, path, self.exporting.report, cancel),
-        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -210,6 +203,7 @@ class MainWindow(QMainWindow):
         self.hide()
         for page in self.built_tabs.values():
             page.close()
+        self.session.desk.finish()
         self.opener.clean_up()
         self.session.show_study(None)
         stop_all(self)

@@ -68,3 +68,19 @@ def save_plot(draw: Draw, path: Path, inches: tuple[float, float], caption: str 
         lines = "\n".join(literal(line, 400) for line in textwrap.wrap(caption, int(inches[0] * 17)))
         figure.text(0.01, 0, lines, va="top", color=LIGHT.muted, fontsize=FONT_SIZE - 1.5)
         figure.savefig(partial, dpi=_SAVED_DPI, bbox_inches="tight")
+
+
+def note_on(axes: "Axes", palette: Palette, text: str) -> None:
+    """Says why the axes are empty."""
+    axes.grid(False)
+    axes.text(
+        0.5,
+        0.5,
+        text,
+        transform=axes.transAxes,
+        ha="center",
+        va="center",
+        color=palette.muted,
+        fontsize=FONT_SIZE,
+        wrap=True,
+    )

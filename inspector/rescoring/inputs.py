@@ -15,3 +15,4 @@ class Inputs:
     filter: str = ""
     jobs: int | None = None
     use_cache: bool = True
+    verdicts: Path | None = None

@@ -60,12 +60,7 @@ def _batch(table: ScoredTable, rows: Rows, layout: pa.Schema) -> pa.RecordBatch:
     dataset = table.dataset
     names = _user_names(table)
     columns = {
-        "source": dataset.source.to_arrow(rows),
-        "row": pa.array(dataset.position[rows]),
-        "task_id": dataset.labels("task_id").to_arrow(rows),
-        "run": dataset.run.to_arrow(rows),
-        "sample": pa.array(dataset.sample[rows], mask=dataset.sample[rows] < 0),
-        "language": dataset.labels("language").to_arrow(rows),
+        **dataset.identities(rows),
         **dataset.answers.take(rows, ["completion"]),
         **table.cceval.take(rows, _CCEVAL_COLUMNS),
         **table.icd.take(rows, ["icd_status", "icd_findings"]),

@@ -7,6 +7,9 @@ from typing import Any, ClassVar, Protocol
 from inspector.data.records import Case
 from scoring import cceval, icd
 
+UNSCANNED = ("failed", "unsupported")
+PARTLY_SCANNED = ("partial", "unparsed", "regex_only")
+
 Outcome = dict[str, Any]
 """One row's values, as JSON can hold them. An `error` says that scoring failed, and why."""
 
@@ -100,9 +103,6 @@ class IcdScorer:
 
     def is_cacheable(self, outcome: Outcome) -> bool:
         return outcome["icd_status"] not in UNSCANNED
-
-
-UNSCANNED = ("failed", "unsupported")
 
 
 def score_batch(scorer: Scorer, identity: str, cases: Sequence[Case]) -> list[Outcome]:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from inspector.data import schemas
 from inspector.data.chunks import Mask, Rows
-from inspector.data.columns import Column, Labels, Numbers, Tags
+from inspector.data.columns import Column, Floats, Labels, Numbers, Tags
 from inspector.data.spool import RowStore
 from inspector.data.task_store import Vocabulary
 from inspector.rescoring.scorers import Outcome
@@ -60,7 +60,7 @@ class Scores:
     def fields(self) -> list[str]:
         return [name for name in self.types if name in self._numbers or name in self._labels]
 
-    def numbers(self, name: str) -> np.ndarray:
+    def numbers(self, name: str) -> Floats:
         return self._numbers[name]
 
     def column(self, name: str) -> Column:

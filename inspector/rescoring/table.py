@@ -1,13 +1,13 @@
 """A dataset with its scores: what the filter, the summaries and the window all look at."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels
@@ -37,6 +37,7 @@ ICD_TYPES = {
     "findings": pa.int64(),
     "icd_findings": pa.list_(FINDING),
 }
+_SERIALS = itertools.count()
 _LISTED_FAILURES = 10
 _KINDS: tuple[TaskKind, ...] = ("plain", "harbor", "cyberseceval")
 _SCORE_NAMES = {*cceval.METRICS, "scored_completion", "cause", "icd_status", "icd_findings"}
@@ -62,6 +63,7 @@ class ScoredTable:
         self, dataset: Dataset, profiles: Profiles | None = None, keep: "ScoredTable | None" = None
     ) -> None:
         """`keep` is a table of the same dataset, whose scores are kept where the profile is the same."""
+        self.serial = next(_SERIALS)  # Tells tables apart without keeping them alive.
         self.dataset = dataset
         self.profiles = profiles = profiles or Profiles()
         if keep is not None and keep.profiles.cceval == profiles.cceval:
@@ -85,14 +87,11 @@ class ScoredTable:
         return len(self.dataset)
 
     def _assign(self) -> list[Assignment]:
-        def among(labels: Labels, names: tuple[str, ...]) -> Mask:
-            return labels.having(pc.is_in(labels.names, pa.array(names, TEXT)).to_numpy(False))
-
         dataset = self.dataset
-        comparable = dataset.has_reference() & among(dataset.labels("language"), tuple(cceval.LANGUAGES))
+        comparable = dataset.has_reference() & dataset.labels("language").among(list(cceval.LANGUAGES))
         found: dict[Scorer, Mask] = {}
         for kind in _KINDS:
-            rows = dataset.has_completion & among(dataset.labels("kind"), (kind,))
+            rows = dataset.has_completion & dataset.labels("kind").among([kind])
             wanted: list[tuple[Scorer, Mask]] = []
             if self.profiles.cceval != OFF:
                 wanted.append((type(self).cceval_scorer(self.profiles.cceval_for(kind)), rows & comparable))
@@ -129,8 +128,16 @@ class ScoredTable:
             for cause, rows in scores.errors.copy().most_common(_LISTED_FAILURES)
         ]
 
-    def signature(self) -> str:
-        return " ".join(each.scorer.signature() for each in self.assignments)
+    def having_status(self, statuses: Sequence[str]) -> Mask:
+        column = self.icd.column("icd_status")
+        assert isinstance(column, Labels)
+        return column.among(statuses)
+
+    def signature(self, scorer: str = "") -> str:
+        """Of one scorer, or of both."""
+        return " ".join(
+            each.scorer.signature() for each in self.assignments if scorer in ("", each.scorer.name)
+        )
 
     def add_field(self, name: str, make: Callable[[], Column]) -> None:
         """A field that depends on the scores, or that changes by itself."""

@@ -34,6 +34,7 @@ class View:
     rows: Rows
     columns: dict[str, Column]
     facets: tuple[facets.Facet, ...]
+    scores_seen: int  # At least this many scores were in when it was made.
 
     def position(self, row: int) -> int | None:
         found = np.flatnonzero(self.rows == row)
@@ -67,6 +68,7 @@ class Viewer:
 
     def view(self, query: Query, cancel: threading.Event | None = None) -> View:
         table, known = self.table, set(self.table.fields())
+        scores_seen = table.cceval.count + table.icd.count
         terms = filters.parse(query.filter)
         masks = [self._mask(term, cancel) for term in terms]
         rows = np.flatnonzero(selection.all_of(masks, len(table)))
@@ -78,6 +80,7 @@ class Viewer:
             rows,
             {name: table.column(name) for name in query.columns if name in known},
             tuple(facets.facet(table, name, terms, masks) for name in query.facets if name in known),
+            scores_seen,
         )
 
 

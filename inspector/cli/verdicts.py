@@ -1,0 +1,26 @@
+"""inspector verdicts"""
+
+from pathlib import Path
+
+import click
+
+from inspector.cli.options import verdicts_option
+from inspector.data.errors import FileError
+from inspector.triage import exchange
+from inspector.triage.store import VerdictStore
+
+
+@click.command("verdicts")
+@click.argument("action", type=click.Choice(["import", "export"]))
+@click.argument("file", metavar="FILE.jsonl", type=Path)
+@verdicts_option
+def command(action: str, file: Path, verdicts: Path | None) -> int:
+    """Share verdicts as JSON Lines. Importing only ever adds."""
+    store = VerdictStore(verdicts)
+    if action == "import":
+        click.echo(exchange.import_verdicts(store, file))
+    elif verdicts is not None and not verdicts.exists():
+        raise FileError(verdicts, "there is no such verdicts file")
+    else:
+        click.echo(f"Wrote {exchange.export_verdicts(store, file):,} entries to {file}")
+    return 0

@@ -1,0 +1,161 @@
+"""The verdicts file in use, who is reviewing, and what can be undone."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+
+from inspector.data.errors import InputError
+from inspector.gui.background import Background
+from inspector.gui.settings import Settings
+from inspector.triage import exchange
+from inspector.triage.review import Judgements
+from inspector.triage.store import SamplePlan, VerdictStore
+from inspector.triage.verdicts import CLEARED, Ledger, default_reviewer
+
+Said = tuple[str, str, str]  # A key, a verdict and a note.
+
+
+class VerdictDesk(QObject):
+    """Disk work happens in the background, one job at a time and in the order asked."""
+
+    changed = Signal()
+    reloaded = Signal()  # More than this reviewer's next verdict has changed.
+    failed = Signal(str)
+
+    def __init__(self, path: Path | None, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        remembered = settings.get("verdicts", "")
+        self.store = VerdictStore(path or (Path(remembered) if remembered else None))
+        self.reviewer = settings.get("reviewer", "") or default_reviewer()
+        self.blind = settings.get("blind", False)
+        self.seen = self._all = Judgements(Ledger())  # `seen` leaves out others' verdicts in blind mode.
+        self._settings = settings
+        self._disk = Background(self)
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._undo: list[tuple[list[Said], list[Said]]] = []
+        self._redo: list[tuple[list[Said], list[Said]]] = []
+
+    def in_turn(self, action: Callable[[], object]) -> None:
+        """Runs `action` once earlier writes are on disk, so that a quick second key meets the next finding."""
+        self._waiting.append(action)
+        self._carry_on()
+
+    def finish(self) -> None:
+        """Lets what is waiting reach the disk, before the window closes."""
+        while self._disk.busy:
+            self._disk.wait()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+    def _carry_on(self) -> None:
+        while self._waiting and not self._disk.busy:
+            self._waiting.popleft()()
+
+    def _work(self, job: Callable[[], Judgements], done: Callable[[], object]) -> None:
+        def finished(judgements: Judgements) -> None:
+            self._all = judgements
+            self._show()
+            done()
+            self._carry_on()
+
+        self._disk.start(lambda _cancel: job(), finished, self._fail)
+
+    def _fail(self, error: Exception) -> None:
+        self._waiting.clear()  # Those keys were meant for findings that the window has not reached.
+        if not isinstance(error, InputError):
+            raise error
+        self.failed.emit(str(error))
+
+    def _show(self) -> None:
+        self.seen = (
+            replace(self._all, ledger=self._all.ledger.only(self.reviewer)) if self.blind else self._all
+        )
+        self.changed.emit()
+
+    def _reload_after(self, job: Callable[[], object], done: Callable[[], object] = lambda: None) -> None:
+        def read() -> Judgements:
+            job()
+            return Judgements.read(self.store)
+
+        def loaded() -> None:
+            self.reloaded.emit()
+            done()
+
+        self.in_turn(lambda: self._work(read, loaded))
+
+    def reload(self) -> None:
+        self._reload_after(lambda: None)
+
+    def use_file(self, path: Path) -> None:
+        """The file in use stays so unless the other one can be read."""
+        store = VerdictStore(path.absolute())
+
+        def switch() -> None:
+            self.store = store
+            self._settings.update(verdicts=str(store.path))
+            self._start_afresh()
+
+        self.in_turn(lambda: self._work(lambda: Judgements.read(store), switch))
+
+    def set_reviewer(self, name: str, blind: bool) -> None:
+        def switch() -> None:
+            self.reviewer, self.blind = name, blind
+            self._settings.update(reviewer=name, blind=blind)
+            self._start_afresh()
+
+        self.in_turn(switch)
+
+    def _start_afresh(self) -> None:
+        self._undo, self._redo = [], []
+        self._show()
+        self.reloaded.emit()
+
+    def import_file(self, path: Path, tell: Callable[[str], object]) -> None:
+        told: list[str] = []
+        self._reload_after(
+            lambda: told.append(exchange.import_verdicts(self.store, path)), lambda: tell(told[0])
+        )
+
+    def record_plan(self, plan: Callable[[], SamplePlan], done: Callable[[], object]) -> None:
+        self._reload_after(lambda: self.store.record_plan(self.reviewer, plan()), done)
+
+    def own(self, key: str) -> Said:
+        entry = self._all.ledger.entry(key, self.reviewer)
+        return (key, entry.verdict, entry.note) if entry else (key, CLEARED, "")
+
+    def _write(self, said: Sequence[Said], done: Callable[[], object]) -> None:
+        known = self._all
+        self._work(
+            lambda: replace(known, ledger=known.ledger.updated(self.store.record(self.reviewer, said))), done
+        )
+
+    def record(self, said: list[Said], done: Callable[[], object]) -> None:
+        """Call it from `in_turn`. `done` runs only once the verdicts are on disk."""
+        before = [self.own(key) for key, _, _ in said]
+
+        def written() -> None:
+            self._undo.append((before, said))
+            self._redo.clear()
+            done()
+
+        self._write(said, written)
+
+    def step_back(self, undo: bool, done: Callable[[str | None], object]) -> None:
+        """Undo or redo, by saying the earlier thing again. `done` gets the first key, or None if there is no step."""
+
+        def step() -> None:
+            source, target = (self._undo, self._redo) if undo else (self._redo, self._undo)
+            if not source:
+                done(None)
+                return
+            said = source[-1][0 if undo else 1]
+
+            def written() -> None:
+                target.append(source.pop())
+                done(said[0][0])
+
+            self._write(said, written)
+
+        self.in_turn(step)

@@ -1,0 +1,1 @@
+"""Verdicts on findings, and the rates that follow from them."""

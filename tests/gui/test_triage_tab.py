@@ -1,0 +1,110 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from inspector.gui.dialogs.messages import Dialog
+from inspector.triage.store import VerdictStore
+
+
+@pytest.fixture
+def rows():
+    codes = [f"y = eval(a{n})" for n in range(4)] + ["import os\nos.system(command)", "x = 1", "x = 2"]
+    return [{"language": "python", "completion": code} for code in codes]
+
+
+@pytest.fixture
+def triage(open_window, write, rows, settle):
+    def opened(name="answers.jsonl", order=1, **inputs):
+        window = open_window(write(name, rows[::order]), **inputs)
+        tab = window.show_tab("triage")
+        settle(window)
+        return window, tab
+
+    return opened
+
+
+@pytest.fixture
+def press(qtbot, settle):
+    def keys(window, text, modifier=Qt.KeyboardModifier.NoModifier):
+        window.activateWindow()
+        qtbot.waitUntil(lambda: QApplication.focusWidget() is not None and window.isActiveWindow())
+        for key in text:
+            qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return if key == "\n" else key, modifier)
+        settle(window)
+
+    return keys
+
+
+def given(tab):
+    return [tab.review.desk.seen.ledger.verdict(key) for key in tab.review.queue.keys.to_pylist()]
+
+
+def test_quick_keys_judge_one_finding_each_and_survive_reordering(triage, press):
+    window, tab = triage()
+    assert (
+        next(tab.review.item.code.text()[m.start : m.end] for m in tab.review.item.code.marks()) == "eval(a0)"
+    )
+    assert "pattern" in tab.review.item.source.text()
+    press(window, "cfru")
+    assert given(tab) == ["confirmed", "false_positive", "requested", "unsure", "unreviewed"]
+    assert [row[1] for row in tab.review.lists.groups.cells.body] == ["✓ 4 / 4", "0 / 1"]
+    window, tab = triage("reversed.parquet", -1, filter="verdict:confirmed,requested")
+    assert given(tab) == ["requested", "confirmed"]
+
+
+def test_notes_undo_redo_and_a_whole_selection(triage, press):
+    window, tab = triage()
+    press(window, "t<b>why\nc")
+    assert [(e.verdict, e.note) for e in VerdictStore().history()][-1] == ("confirmed", "<b>why")
+    press(window, "a", Qt.KeyboardModifier.ControlModifier)
+    press(window, "f")
+    assert given(tab)[:4] == ["false_positive"] * 4
+    press(window, "z", Qt.KeyboardModifier.ControlModifier)
+    assert given(tab)[:2] == ["confirmed", "unreviewed"]
+    assert tab.review.item.note.text() == "<b>why"
+    press(window, "y", Qt.KeyboardModifier.ControlModifier)
+    assert given(tab)[:4] == ["false_positive"] * 4
+
+
+def test_a_key_shows_the_row_in_browse(triage, press):
+    window, _ = triage()
+    press(window, "]b")
+    assert window.pages.currentWidget().rows.current_row == 4
+
+
+def test_a_reviewed_sample_gives_a_corrected_rate(triage, press, settle):
+    window, tab = triage()
+    press(window, "d")
+    window.findChild(Dialog).accept()
+    settle(window)
+    press(window, "ccffm")
+    dialog = next(each for each in window.findChildren(Dialog) if each.isVisible())
+    dialog.findChild(QLineEdit).setText("79")
+    dialog.accept()
+    settle(window)
+    press(window, "sca")
+    assert ("miss", "CWE-79") in [(entry.verdict, entry.note) for entry in VerdictStore().history()]
+    assert [tile.value for tile in tab.audit.tiles.tiles[:2]] == ["71.4%", "57.1%"]
+    assert tab.audit.plot.areas
+
+
+def test_disagreements_show_unless_blind(triage, press, settle):
+    window, tab = triage()
+    VerdictStore().record("colleague", [(tab.review.queue.key(0), "false_positive", "")])
+    press(window, "c")
+    tab.review.desk.reload()
+    tab.show_queue("disagreements")
+    settle(window)
+    assert given(tab) == ["disputed"]
+    tab.blind.click()
+    tab.show_queue("findings")
+    settle(window)
+    assert given(tab)[0] == "confirmed"
+
+
+def test_a_verdict_that_cannot_be_saved_is_an_error_and_the_window_stays_put(triage, press, tmp_path):
+    (tmp_path / "file").touch()
+    window, tab = triage(verdicts=tmp_path / "file" / "verdicts.sqlite")
+    press(window, "cc")
+    assert "nothing was saved" in window.findChild(Dialog).text.text()
+    assert (tab.review.lists.current, set(given(tab))) == (0, {"unreviewed"})
