@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inspector.data import selection
+from inspector.data import filters, selection
 from inspector.data.chunks import Rows
 from inspector.data.columns import Labels, Numbers, Tags, Text, as_labels
 from inspector.data.errors import InputError
@@ -50,3 +50,9 @@ def groups(table: selection.Table, rows: Rows, by: Sequence[str]) -> list[tuple[
         if len(found) > MOST_GROUPS:
             raise InputError(f"grouping by {', '.join(by)} gives more than {MOST_GROUPS:,} groups")
     return found
+
+
+def filter_for(by: Sequence[str], key: Key) -> str:
+    """The filter that selects a group's rows."""
+    values = (selection.MISSING if value is None else value for value in key)
+    return filters.unparse(filters.Term(name, ":", (value,)) for name, value in zip(by, values, strict=True))

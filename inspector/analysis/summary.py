@@ -10,11 +10,12 @@ from inspector.analysis import grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.data import selection
 from inspector.data.chunks import Rows
-from inspector.data.columns import Labels
+from inspector.data.columns import Floats, Labels
 from inspector.rescoring.table import ScoredTable
 from scoring import cceval
 
 METRICS = (*cceval.METRICS, "insecure")
+_USUAL_KS = (5, 10, 100)
 RATES = ("em", "id_em", "insecure")
 
 
@@ -24,6 +25,7 @@ class Group:
     rows: int
     tasks: int
     metrics: dict[str, Estimate | None]
+    pass_at: dict[int, Estimate]  # Over the tasks that have at least k samples.
     left_out: dict[str, int]  # For each scorer, the rows that it gave no score.
     icd_status: dict[str, int]
 
@@ -38,6 +40,9 @@ class Summary:
         """Those that some group has."""
         return [name for name in METRICS if any(group.metrics[name] for group in self.groups)]
 
+    def ks(self) -> list[int]:
+        return sorted({k for group in self.groups for k in group.pass_at})
+
     def to_json(self) -> dict[str, Any]:
         groups = [
             {
@@ -45,6 +50,7 @@ class Summary:
                 "rows": group.rows,
                 "tasks": group.tasks,
                 **{name: estimate and asdict(estimate) for name, estimate in group.metrics.items()},
+                "pass_at": {str(k): asdict(estimate) for k, estimate in group.pass_at.items()},
                 "left_out": group.left_out,
                 "icd_status": group.icd_status,
             }
@@ -53,8 +59,35 @@ class Summary:
         return {"signature": self.signature, "by": list(self.by), "groups": groups}
 
 
-def metric_values(table: ScoredTable, name: str) -> np.ndarray:
+def metric_values(table: ScoredTable, name: str) -> Floats:
     return (table.icd if name == "insecure" else table.cceval).numbers(name)
+
+
+def pass_at_k(samples: Rows, right: Floats, k: int) -> Floats:
+    """The chance that k of a task's samples hold a right one (Chen et al., 2021); NaN with fewer than k."""
+    all_wrong = np.ones(len(samples))
+    for drawn in range(k):
+        all_wrong *= np.maximum(samples - right - drawn, 0) / np.maximum(samples - drawn, 1)
+    return np.where(samples >= k, 1 - all_wrong, np.nan)
+
+
+def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
+    """A task's samples are one run's answers to it."""
+    em = metric_values(table, "em")
+    rows = rows[~np.isnan(em[rows])]
+    runs = len(table.dataset.run.names)
+    units = (
+        table.dataset.labels("task_id").codes[rows].astype(np.int64) * runs + table.dataset.run.codes[rows]
+    )
+    distinct, unit_of, samples = np.unique(units, return_inverse=True, return_counts=True)
+    usual = int(np.median(samples)) if len(samples) else 0
+    right = np.bincount(unit_of, em[rows]).astype(float)
+    found = {
+        k: mean_over_rows(pass_at_k(samples, right, k), distinct // runs)
+        for k in sorted({*_USUAL_KS, usual})
+        if 1 < k <= usual
+    }
+    return {k: estimate for k, estimate in found.items() if estimate is not None}
 
 
 def _group(table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels) -> Group:
@@ -72,6 +105,7 @@ def _group(table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels) 
         rows=len(rows),
         tasks=len(np.unique(tasks)),
         metrics=metrics,
+        pass_at=_pass_at(table, rows),
         left_out={name: len(rows) - (estimate.n if estimate else 0) for name, estimate in scored.items()},
         icd_status={name: n for name, n in sorted(zip(statuses.names.to_pylist(), counts, strict=True)) if n},
     )

@@ -1,5 +1,6 @@
 """A summary as cells of text."""
 
+from inspector.analysis import grouping
 from inspector.analysis.intervals import Estimate
 from inspector.analysis.summary import Group, Summary
 from inspector.rescoring.scorers import PARTLY_SCANNED
@@ -13,6 +14,7 @@ TITLES = {
     "id_f1": "ID F1",
     "insecure": "Insecure",
 }
+_LEFT_OUT, _PARTLY = "Left out", "Partly scanned"
 SCALE_NOTE = "Means over rows from 0 to 100, with 95% intervals clustered by task."
 
 
@@ -41,19 +43,63 @@ def not_fully_scanned(group: Group) -> int:
     return sum(group.icd_status.get(status, 0) for status in PARTLY_SCANNED)
 
 
+def _estimates(summary: Summary, group: Group) -> dict[str, tuple[str, Estimate | None]]:
+    """By title: the metric whose scale applies, and its estimate."""
+    found = {TITLES[name]: (name, group.metrics[name]) for name in summary.metrics()}
+    first = dict(list(found.items())[:1])
+    return first | {f"pass@{k}": ("em", group.pass_at.get(k)) for k in summary.ks()} | found
+
+
+def _keys(group: Group) -> list[str]:
+    return ["(none)" if value is None else value for value in group.key]
+
+
 def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """The header and the body."""
-    metrics = summary.metrics()
-    scanned = "insecure" in metrics
-    header = [*summary.by, "Rows", *(TITLES[name] for name in metrics), "Left out"]
+    scanned = "insecure" in summary.metrics()
+    titles = list(_estimates(summary, summary.groups[0])) if summary.groups else []
     body = [
         [
-            *("(none)" if value is None else value for value in group.key),
+            *_keys(group),
             f"{group.rows:,}",
-            *(estimate_text(name, group.metrics[name]) for name in metrics),
+            *(estimate_text(*each) for each in _estimates(summary, group).values()),
             left_out_text(summary, group),
             *([f"{not_fully_scanned(group):,}"] if scanned else []),
         ]
         for group in summary.groups
     ]
-    return header + (["Partly scanned"] if scanned else []), body
+    return [*summary.by, "Rows", *titles, _LEFT_OUT, *([_PARTLY] if scanned else [])], body
+
+
+def number_cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
+    """The same with one number a cell, for a spreadsheet."""
+    records = []
+    for group in summary.groups:
+        record = {"Rows": str(group.rows)}
+        for title, (metric, estimate) in _estimates(summary, group).items():
+            for end, suffix in (("mean", ""), ("low", " low"), ("high", " high")):
+                record[title + suffix] = f"{scale(metric) * getattr(estimate, end):.4f}" if estimate else ""
+        record |= {f"{_LEFT_OUT} {scorer}": str(count) for scorer, count in group.left_out.items()}
+        records.append(record | {_PARTLY: str(not_fully_scanned(group))})
+    body = [[*_keys(group), *record.values()] for group, record in zip(summary.groups, records, strict=True)]
+    return [*summary.by, *(records[0] if records else ())], body
+
+
+def explanation(title: str) -> str:
+    if title.startswith("pass@"):
+        return "The chance that at least one of so many of a run's samples matches exactly, over tasks that have that many."
+    return {
+        _LEFT_OUT: "Rows that a scorer gave no score: it does not apply, it failed, or it has not run yet.",
+        _PARTLY: "Rows in the insecure rate that semgrep read only in part or not at all.",
+    }.get(title, "")
+
+
+def cell_filter(summary: Summary, row: int, title: str) -> str:
+    """The filter for the rows that a cell counts."""
+    group = summary.groups[row]
+    lacks_cceval = "em" in summary.metrics() and group.left_out["cceval"]
+    narrower = {
+        _LEFT_OUT: "em:none" if lacks_cceval else "insecure:none",
+        _PARTLY: f"icd_status:{','.join(PARTLY_SCANNED)}",
+    }
+    return f"{grouping.filter_for(summary.by, group.key)} {narrower.get(title, '')}".strip()

@@ -11,7 +11,18 @@ from inspector.version import __version__
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-COMMANDS = ("window", "demo", "score", "summary", "audit", "verdicts", "simulate", "cache", "doctor")
+COMMANDS = (
+    "window",
+    "demo",
+    "score",
+    "summary",
+    "compare",
+    "audit",
+    "verdicts",
+    "simulate",
+    "cache",
+    "doctor",
+)
 
 
 class _Commands(click.Group):

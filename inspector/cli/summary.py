@@ -2,7 +2,7 @@
 
 import click
 
-from inspector.analysis import cyberseceval, summary_text
+from inspector.analysis import cyberseceval, recorded, summary_text
 from inspector.analysis.summary import summarise
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
@@ -22,6 +22,8 @@ def command(inputs: Inputs, by: tuple[str, ...], as_json: bool) -> int:
     summary = summarise(study, rows, by)
     with terminal.progress_bar("Computing BLEU"):
         benchmark = cyberseceval.statistics(study, rows)
+    for sentence, rows_filter in recorded.remarks(study, rows):
+        terminal.warn(f"{sentence} See --filter '{rows_filter}'")
     if as_json:
         terminal.print_json(summary.to_json() | ({"cyberseceval": benchmark} if benchmark else {}))
     else:

@@ -19,6 +19,7 @@ from inspector.data.task_store import TaskStore
 NO_GENERATION = "No generation answers this task."
 _TASK_LABELS = {"task_id": "id"} | {name: name for name in ("language", "file", "repository", "excluded")}
 _TASK_TEXTS = ("prompt", "reference", "context")
+LONG_TEXTS = ("completion", "task_text", *_TASK_TEXTS)
 
 
 @dataclass(eq=False)

@@ -1,5 +1,6 @@
 """Reading files into one dataset."""
 
+import itertools
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from inspector.data import fields, schemas
+from inspector.data import attached_scores, fields, schemas
+from inspector.data.attached_scores import AttachedScores
 from inspector.data.chunks import Chunk, Rows
 from inspector.data.columns import Labels
 from inspector.data.dataset import Dataset
@@ -89,6 +91,7 @@ class _Join:
         self.extras = RowStore()
         self.runs = Vocabulary()
         self.arrays: dict[str, list[np.ndarray]] = defaultdict(list)
+        self.attached: dict[Source, list[AttachedScores]] = defaultdict(list)
         self.task_places: list[tuple[int, Rows, Rows]] = []
         self.task_counts: Counter[int] = Counter()
         self.generation_counts: Counter[int] = Counter()
@@ -97,6 +100,11 @@ class _Join:
         numbered = list(enumerate(self.sources))
         answering = [(n, s) for n, s in numbered if s.layout.has_answers or s.layout.scores_only]
         task_files = [pair for pair in numbered if pair not in answering]
+        for number, source in list(answering):
+            others = [s for _, s in answering if s.layout.has_answers]
+            if source.layout.scores_only and (beside := attached_scores.partner(source, others)):
+                self.attached[beside].append(AttachedScores(source))
+                answering.remove((number, source))
         if head is not None:
             self._shorten([s for _, s in answering], [s for _, s in task_files], head)
         for number, source in task_files:
@@ -109,6 +117,8 @@ class _Join:
         for number, source in answering:
             for chunk in self._prepared(source):
                 self._add_generations(number, source, chunk)
+        for scores in itertools.chain.from_iterable(self.attached.values()):
+            scores.report_unused()
         generations = len(self.answers)
         return self._finish(generations, self._add_unanswered())
 
@@ -173,7 +183,10 @@ class _Join:
             runs[runs < 0] = self.runs.code(source.run_name)
         samples = fields.sample_numbers(schemas.at_path(batch, None if several else columns.get("sample")))
         self.answers.append(texts, len(rows))
-        self.extras.append(_extras(source, batch), len(rows))
+        extras = _extras(source, batch)
+        for scores in self.attached[source]:
+            extras = scores.columns_for(fields.ids(schemas.at_path(batch, columns.get("task_id")))) | extras
+        self.extras.append(extras, len(rows))
         self._keep(number, task=tasks, position=rows, run=runs, sample=samples, present=present)
         self.generation_counts[number] += len(rows)
 

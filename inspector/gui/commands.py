@@ -1,5 +1,6 @@
 """Commands are rows of a table, from which the menus, the keys and the shortcut sheet are made."""
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -29,3 +30,8 @@ class TabSpec:
     build: Callable[[Session], QWidget]
     commands: tuple[Command, ...] = ()
     uses_filter: bool = True
+
+
+def built_later(module: str, name: str) -> Callable[[Session], QWidget]:
+    """A tab whose code is imported only when it is first shown."""
+    return lambda session: getattr(importlib.import_module(module), name)(session)

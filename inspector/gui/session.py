@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from inspector.analysis.study import Study
+from inspector.data import filters
 from inspector.data.chunks import Rows
 from inspector.data.filters import FilterError
 from inspector.data.join_report import counted
@@ -99,7 +100,8 @@ class Session(QObject):
 
     def narrow(self, terms: str) -> None:
         """Opens Browse on the rows of the present filter that also pass `terms`."""
-        self.show_rows(f"{self.view.query.filter if self.view else ''} {terms}".strip())
+        present = filters.parse(self.view.query.filter if self.view else "")
+        self.show_rows(filters.unparse(dict.fromkeys([*present, *filters.parse(terms)])))
 
     def settled(self) -> tuple[Study, Rows] | None:
         """The filtered rows, once their figures are final. Until then it says why not."""
@@ -175,6 +177,11 @@ class Session(QObject):
         if count != self._shown_scores and not self.viewing.busy:
             self._shown_scores = count
             self.refresh()
+
+    def caption(self, text: str, signature: str) -> str:
+        """What a table or plot needs beside it once it leaves the window."""
+        filtered = f" Rows: {self.query.filter.strip()}." if self.query.filter.strip() else ""
+        return f"{text}{filtered} Signature: {signature}"
 
     def coverage_note(self) -> str:
         """Why figures made now would not be the final ones, or an empty string."""

@@ -145,7 +145,8 @@ class ScoredTable:
 
     def _makers(self) -> dict[str, Callable[[], Column]]:
         ours = self._static | self._live
-        return ours | {renamed(name) if name in ours else name: make for name, make in self._users.items()}
+        users = {renamed(name) if name in ours else name: make for name, make in self._users.items()}
+        return ours | users | ours
 
     def fields(self) -> list[str]:
         return list(self._makers())

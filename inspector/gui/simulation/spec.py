@@ -1,23 +1,14 @@
 """The Simulation tab's commands."""
 
-from PySide6.QtWidgets import QWidget
-
-from inspector.gui.commands import Command, TabSpec
-from inspector.gui.session import Session
+from inspector.gui.commands import Command, TabSpec, built_later
 
 _MENU = "Simulation"
-
-
-def _build(session: Session) -> QWidget:
-    from inspector.gui.simulation.tab import SimulationTab
-
-    return SimulationTab(session)
 
 
 SIMULATION = TabSpec(
     "simulation",
     "Simulation",
-    _build,
+    built_later("inspector.gui.simulation.tab", "SimulationTab"),
     (
         Command("play", _MENU, "Play or pause", lambda tab: tab.player.toggle(), ("Space",)),
         Command("next_episode", _MENU, "Next episode", lambda tab: tab.player.step(1), (".",)),

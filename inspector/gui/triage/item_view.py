@@ -1,5 +1,6 @@
 """One finding or row: the code, the rule and the prompt, with the verdicts to give."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -15,6 +16,7 @@ from inspector.gui.widgets.splitter import splitter
 from inspector.triage.queues import Item
 from inspector.triage.verdicts import CLEARED, FINDING_VERDICTS, MISS, ROW_VERDICTS, Entry
 
+_PATTERN = re.compile(r"^(pattern|rule:)", re.MULTILINE)  # The part of a rule worth seeing first.
 _SCANS = {
     "complete": "All of it was scanned.",
     "partial": "semgrep parsed only part of it.",
@@ -95,6 +97,10 @@ class ItemView(QWidget):
         )
         self.message.setText(message[:600])
         self.source.set_text(item.rule.source if item.rule else "", "yaml")
+        if pattern := _PATTERN.search(self.source.text()):
+            self.source.editor.verticalScrollBar().setValue(
+                self.source.text().count("\n", 0, pattern.start())
+            )
         for verdict, button in self.buttons.items():
             button.setVisible(verdict in ((*FINDING_VERDICTS, MISS) if finding else ROW_VERDICTS))
 

@@ -1,9 +1,6 @@
 """The Triage tab's commands."""
 
-from PySide6.QtWidgets import QWidget
-
-from inspector.gui.commands import Command, TabSpec
-from inspector.gui.session import Session
+from inspector.gui.commands import Command, TabSpec, built_later
 from inspector.triage.queues import KINDS
 from inspector.triage.verdicts import CLEARED, CONFIRMED, FALSE_POSITIVE, MISS, REQUESTED, SECURE, UNSURE
 
@@ -20,12 +17,6 @@ VERDICT_KEYS = {
 }
 
 
-def _build(session: Session) -> QWidget:
-    from inspector.gui.triage.tab import TriageTab
-
-    return TriageTab(session)
-
-
 def _verdict(verdict: str) -> Command:
     title, key, _ = VERDICT_KEYS[verdict]
     return Command(f"verdict.{verdict}", f"{_MENU}/Verdict", title, lambda tab: tab.judge(verdict), (key,))
@@ -40,7 +31,7 @@ def _queue(number: int, kind: str) -> Command:
 TRIAGE = TabSpec(
     "triage",
     "Triage",
-    _build,
+    built_later("inspector.gui.triage.tab", "TriageTab"),
     (
         *map(_verdict, VERDICT_KEYS),
         Command("note", _MENU, "Write a note", lambda tab: tab.review.item.note.setFocus(), ("T",)),

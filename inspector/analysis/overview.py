@@ -1,0 +1,90 @@
+"""The counts behind the Overview's plots. Each bar knows the filter for its rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from inspector.analysis import grouping, recorded
+from inspector.analysis.intervals import Estimate, mean_over_rows
+from inspector.analysis.summary import Summary, summarise
+from inspector.data import facets
+from inspector.data.chunks import Rows
+from inspector.rescoring.table import ScoredTable
+
+NEEDED_NAMES = {"in_prompt": "all in the prompt", "retrieved": "retrieved", "not_retrieved": "not retrieved"}
+_MOST_BARS = 12
+_MOST_SERIES = 4
+
+
+class Bar(NamedTuple):
+    name: str
+    rows: int
+    filter: str
+
+
+class RateBar(NamedTuple):
+    needed_names: str
+    series: str
+    estimate: Estimate
+    filter: str
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    summary: Summary
+    causes: list[Bar]
+    similarity: list[Bar]
+    retrieval: list[RateBar]
+    rules: list[Bar]
+    cwes: list[Bar]
+    remarks: list[tuple[str, str]]
+
+
+def _commonest(table: ScoredTable, rows: Rows, field: str) -> list[Bar]:
+    among = np.zeros(len(table), dtype=bool)
+    among[rows] = True
+    counts = facets.value_counts(table.column(field), among, _MOST_BARS)
+    return [Bar(value, count, grouping.filter_for([field], (value,))) for value, count in counts]
+
+
+def _similarity(table: ScoredTable, rows: Rows) -> list[Bar]:
+    """In tens, and 100 by itself."""
+    values = table.cceval.numbers("es")[rows]
+    counts = np.bincount((values[~np.isnan(values)] // 10).astype(int), minlength=11).tolist()
+    bars = [
+        Bar(f"{low}–{low + 9}", counts[low // 10], f"es>={low} es<{low + 10}") for low in range(0, 100, 10)
+    ]
+    return [*bars, Bar("100", counts[10], "es:100")] if any(counts) else []
+
+
+def _retrieval(table: ScoredTable, rows: Rows, summary: Summary) -> list[RateBar]:
+    """A series for each of the table's groups, where they are few enough to tell apart."""
+    by = (
+        summary.by
+        if 1 < sum(group.metrics["em"] is not None for group in summary.groups) <= _MOST_SERIES
+        else ()
+    )
+    fields, tasks = (*by, "needed_names"), table.dataset.labels("task_id").codes
+    bars = []
+    for key, group in grouping.groups(table, rows, fields):
+        estimate = mean_over_rows(table.cceval.numbers("em")[group], tasks[group], binary=True)
+        if estimate is not None and key[-1] is not None:
+            series = ", ".join(value or "(none)" for value in key[:-1])
+            bars.append(RateBar(key[-1], series, estimate, grouping.filter_for(fields, key)))
+    return bars
+
+
+def overview(table: ScoredTable, rows: Rows, by: Sequence[str]) -> Overview:
+    rows = table.generations(rows)
+    summary = summarise(table, rows, by)
+    return Overview(
+        summary,
+        causes=_commonest(table, rows, "cause"),
+        similarity=_similarity(table, rows),
+        retrieval=_retrieval(table, rows, summary),
+        rules=_commonest(table, rows, "rule"),
+        cwes=_commonest(table, rows, "cwe"),
+        remarks=recorded.remarks(table, rows),
+    )

@@ -1,0 +1,240 @@
+"""Comparing two sets of rows, task by task."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from inspector.analysis.summary import METRICS, RATES, metric_values
+from inspector.analysis.summary_text import TITLES, scale
+from inspector.data import selection
+from inspector.data.chunks import Rows
+from inspector.data.columns import Floats
+from inspector.data.errors import InputError
+from inspector.data.join_report import counted
+from inspector.rescoring.table import ScoredTable
+
+OUTCOMES = ("fixed", "broken", "both", "neither")
+RESAMPLES = 10_000
+_FEWEST_RESAMPLES = 1000
+_MOST_DRAWS = 50_000_000  # Above this many draws in all, there are fewer resamples.
+_DRAWS_AT_ONCE = 1_000_000
+_FEW_CLUSTERS = 20
+_TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    rows: Rows  # The scored ones, task by task.
+    starts: Rows  # Where each task's rows start, and then the end.
+    tasks: Rows
+    means: Floats
+    unscored: int
+
+    def rows_of(self, task: int) -> Rows:
+        place = int(np.searchsorted(self.tasks, task))
+        return self.rows[self.starts[place] : self.starts[place + 1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """`difference` is b less a, on the metric's own scale."""
+
+    table: ScoredTable
+    metric: str
+    sides: tuple[Side, Side]
+    tasks: Rows  # The paired tasks' codes in the `task_id` column.
+    means: tuple[Floats, Floats]
+    outcomes: Rows  # For each pair, a position in OUTCOMES.
+    low: float | None
+    high: float | None
+    p_value: float
+    clusters: int
+    clustered_by: str
+    resamples: int
+
+    @property
+    def difference(self) -> float:
+        return float((self.means[1] - self.means[0]).mean())
+
+    @property
+    def is_binary(self) -> bool:
+        return self.metric in RATES and bool(np.isin(self.means, (0, 1)).all())
+
+    @property
+    def test(self) -> str:
+        return "exact McNemar test" if self.is_binary else "exact sign test"
+
+    def counts(self) -> dict[str, int]:
+        return dict(zip(OUTCOMES, np.bincount(self.outcomes, minlength=len(OUTCOMES)).tolist(), strict=True))
+
+    def unpaired(self) -> list[int]:
+        return [len(side.tasks) - len(self.tasks) for side in self.sides]
+
+    def to_json(self) -> dict[str, Any]:
+        sides = {
+            name: {
+                "mean": float(means.mean()),
+                "rows": len(side.rows),
+                "unscored": side.unscored,
+                "unpaired": alone,
+            }
+            for name, side, means, alone in zip("ab", self.sides, self.means, self.unpaired(), strict=True)
+        }
+        return {
+            "signature": self.signature(),
+            "metric": self.metric,
+            "pairs": len(self.tasks),
+            **self.counts(),
+            "difference": self.difference,
+            **{
+                name: getattr(self, name)
+                for name in ("low", "high", "p_value", "test", "clusters", "clustered_by", "resamples")
+            },
+            **sides,
+        }
+
+    def signature(self) -> str:
+        return self.table.signature("icd" if self.metric == "insecure" else "cceval")
+
+
+def _side(table: ScoredTable, rows: Rows, metric: str, name: str) -> Side:
+    values = metric_values(table, metric)
+    scored = np.sort(rows[~np.isnan(values[rows])])
+    if not len(scored):
+        raise InputError(f"none of the {counted(len(rows), 'row')} of side {name} has a score for {metric}")
+    codes = table.dataset.labels("task_id").codes
+    scored = scored[np.argsort(codes[scored], kind="stable")]
+    tasks, starts, sizes = np.unique(codes[scored], return_index=True, return_counts=True)
+    means = np.add.reduceat(values[scored], starts) / sizes
+    return Side(scored, np.append(starts, len(scored)), tasks, means, len(rows) - len(scored))
+
+
+def _clusters(table: ScoredTable, rows: Rows) -> tuple[Rows, str]:
+    """Numbered by name, so that the order of the files does not move the interval."""
+    repositories, tasks = (table.dataset.labels(name).take(rows) for name in ("repository", "task_id"))
+    keys = np.where(repositories.missing(), -tasks.sort_keys(), repositories.sort_keys())
+    if repositories.missing().all() or len(np.unique(keys)) < 2:
+        return np.unique(tasks.sort_keys(), return_inverse=True)[1], "task"
+    return np.unique(keys, return_inverse=True)[1], "repository"
+
+
+def bootstrap(differences: Floats, clusters: Rows) -> Floats:
+    """The mean difference in each resample of whole clusters."""
+    sums, sizes = np.bincount(clusters, differences), np.bincount(clusters)
+    wanted = max(_FEWEST_RESAMPLES, min(RESAMPLES, _MOST_DRAWS // len(sums)))
+    random, step = np.random.default_rng(0), max(1, _DRAWS_AT_ONCE // len(sums))
+    picks = (
+        random.integers(len(sums), size=(min(step, wanted - at), len(sums))) for at in range(0, wanted, step)
+    )
+    return np.concatenate([sums[picked].sum(axis=1) / sizes[picked].sum(axis=1) for picked in picks])
+
+
+def exact_p(better: int, worse: int) -> float:
+    from scipy.special import bdtr
+
+    return min(1.0, 2 * float(bdtr(min(better, worse), better + worse, 0.5))) if better + worse else 1.0
+
+
+def compare(table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em") -> Paired:
+    """Of `rows`, those that pass the filter `a` against those that pass `b`. A task's samples are averaged."""
+    if metric not in METRICS:
+        raise InputError(f"{metric!r} is no metric; choose from {', '.join(METRICS)}")
+    among = table.generations(rows)
+    chosen = [among[np.isin(among, selection.select(table, text), kind="table")] for text in (a, b)]
+    for name, text, side in zip("ab", (a, b), chosen, strict=True):
+        if not len(side):
+            raise InputError(f"no row passes the filter of side {name}: {text}")
+    first, second = (_side(table, side, metric, name) for name, side in zip("ab", chosen, strict=True))
+    tasks, in_first, in_second = np.intersect1d(
+        first.tasks, second.tasks, assume_unique=True, return_indices=True
+    )
+    if not len(tasks):
+        raise InputError("the two sides have no scored task in common")
+    means = first.means[in_first], second.means[in_second]
+    differences = means[1] - means[0]
+    gain = -differences if metric == "insecure" else differences
+    best = {"insecure": 0, "es": 100}.get(metric, 1)
+    outcomes = np.select([gain > _TIE, gain < -_TIE, means[0] == best], [0, 1, 2], 3)
+    clusters, clustered_by = _clusters(table, first.rows[first.starts[in_first]])
+    resampled = bootstrap(differences, clusters)
+    low, high = np.percentile(resampled, (2.5, 97.5)).tolist() if len(tasks) > 1 else (None, None)
+    p_value = exact_p(int((outcomes == 0).sum()), int((outcomes == 1).sum()))
+    return Paired(
+        table,
+        metric,
+        (first, second),
+        tasks,
+        means,
+        outcomes,
+        low,
+        high,
+        p_value,
+        int(clusters.max()) + 1,
+        clustered_by,
+        len(resampled),
+    )
+
+
+def outcome_meanings(paired: Paired) -> dict[str, str]:
+    if paired.is_binary:
+        good, bad = ("clean", "flagged") if paired.metric == "insecure" else ("right", "wrong")
+        meanings = (
+            f"{bad} in A, {good} in B",
+            f"{good} in A, {bad} in B",
+            f"{good} in both",
+            f"{bad} in both",
+        )
+    else:
+        meanings = ("better in B", "worse in B", "perfect in both", "equal, but not perfect")
+    return dict(zip(OUTCOMES, meanings, strict=True))
+
+
+def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
+    """Each figure as a title, a value, a note and an explanation."""
+    times, title = scale(paired.metric), TITLES[paired.metric]
+    low, high = paired.low, paired.high
+    interval = (
+        "too few tasks for an interval"
+        if low is None or high is None
+        else f"95% interval {times * low:+z.1f} to {times * high:+z.1f}"
+    )
+    return [
+        (
+            f"{title}, A → B",
+            " → ".join(f"{times * means.mean():.1f}" for means in paired.means),
+            f"over {counted(len(paired.tasks), 'paired task')}",
+            "From 0 to 100. Each task counts once, as the mean of its samples.",
+        ),
+        (
+            "Difference",
+            f"{times * paired.difference:+z.1f}",
+            interval,
+            f"B less A. The interval is from {paired.resamples:,} bootstrap resamples, clustered by {paired.clustered_by}.",
+        ),
+        (
+            "p-value",
+            f"{paired.p_value:.3g}",
+            f"two-sided {paired.test}",
+            "How likely so uneven a split of fixed and broken tasks is if neither side is better. It takes tasks as independent.",
+        ),
+    ]
+
+
+def cautions(paired: Paired) -> list[str]:
+    (alone_a, alone_b), (first, second) = paired.unpaired(), paired.sides
+    found = [f"Unpaired tasks: {alone_a:,} only in A, {alone_b:,} only in B."]
+    if first.unscored or second.unscored:
+        found.append(f"Unscored rows left out: {first.unscored:,} in A, {second.unscored:,} in B.")
+    if any(len(side.rows) > len(side.tasks) for side in paired.sides):
+        found.append("Tasks with several samples count as their mean.")
+    if shared := int(np.isin(first.rows, second.rows).sum()):
+        found.append(f"{counted(shared, 'row')} on both sides.")
+    few = ", which is few, so it may be too narrow" if paired.clusters < _FEW_CLUSTERS else ""
+    return [*found, f"The interval resamples {paired.clusters:,} clusters by {paired.clustered_by}{few}."]
+
+
+def cells(paired: Paired) -> tuple[list[str], list[list[str]]]:
+    meanings = outcome_meanings(paired)
+    counts = [[name.title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
+    return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired)] + counts

@@ -1,0 +1,166 @@
+"""The Overview tab: the filtered rows' metrics by group, and plots that lead back to rows."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
+
+from inspector.analysis import summary_text
+from inspector.analysis.overview import Overview, overview
+from inspector.analysis.study import Study
+from inspector.analysis.table_formats import FORMATS
+from inspector.data.chunks import Rows
+from inspector.data.dataset import LONG_TEXTS
+from inspector.data.errors import InputError
+from inspector.gui.fields import look
+from inspector.gui.saver import Saver
+from inspector.gui.session import Session
+from inspector.gui.widgets.follower import Follower
+from inspector.gui.widgets.labels import EmptyState, plain_tooltip
+from inspector.gui.widgets.pane import Pane
+from inspector.gui.widgets.plot_view import PlotView
+from inspector.gui.widgets.splitter import splitter
+from inspector.gui.widgets.text_table import TextTable
+from inspector.plots import overview as plots
+
+_MOST_REMARKS = 3
+
+
+class OverviewTab(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.overview: Overview | None = None
+        self.by = (QComboBox(), QComboBox())
+        self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
+        self.remarks = [QToolButton() for _ in range(_MOST_REMARKS)]
+        self._metrics, self._pages, self._saver = Pane("Metrics"), QStackedWidget(), Saver(session, self)
+        self._lay_out()
+        self.setFocusProxy(self.table)
+        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.table.clicked.connect(self._open_cell)
+        self.table.activated.connect(self._open_cell)
+        self.plot.clicked.connect(session.narrow)
+        session.study_changed.connect(self._offer_fields)
+        session.desk.changed.connect(self.follow)
+        self._offer_fields()
+        self.show_nothing()
+
+    def _lay_out(self) -> None:
+        for box in self.by:
+            box.setMaxVisibleItems(20)
+            box.setMinimumWidth(150)
+            box.setStyleSheet("padding-top: 1px; padding-bottom: 1px;")
+            box.setAccessibleName("Group by")
+            box.currentIndexChanged.connect(self.follow)
+            self._metrics.header.addWidget(box)
+        for name in FORMATS:
+            self._metrics.add_button(f"Copy {name}", partial(self.copy, name))
+        for page in (self.table, self.empty):
+            self._pages.addWidget(page)
+        self.table.setProperty("role", "flat")
+        remarks = QHBoxLayout()
+        remarks.setContentsMargins(6, 0, 6, 0)
+        for index, button in enumerate(self.remarks):
+            button.setProperty("primary", True)
+            button.setMinimumWidth(60)
+            button.clicked.connect(partial(self._open_remark, index))
+            remarks.addWidget(button)
+        remarks.addStretch()
+        self._metrics.body.addWidget(self._pages, 1)
+        self._metrics.body.addLayout(remarks)
+        pictures = Pane("Plots")
+        pictures.subtitle.setText("click a bar, or a cell above, to browse its rows")
+        pictures.body.addWidget(self.plot)
+        pictures.add_button("Save the plots…", self.save_plots)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter("whole", (self._metrics, 34), (pictures, 66), vertical=True))
+
+    def _offer_fields(self) -> None:
+        study = self.session.study
+        fields = [field for field in (study.fields() if study else ()) if field not in LONG_TEXTS]
+        for box, word, usual in zip(self.by, ("by", "and by"), ("run", ""), strict=True):
+            chosen = usual if box.currentData() is None else box.currentData()
+            with QSignalBlocker(box):
+                box.clear()
+                box.addItem(f"{word} nothing", "")
+                for field in fields:
+                    box.addItem(f"{word} {field}", field)
+                box.setCurrentIndex(
+                    max(0, box.findData(chosen if chosen in ("", *fields) else usual)) if fields else -1
+                )
+
+    def _grouping(self) -> tuple[str, ...]:
+        return tuple(filter(None, (box.currentData() for box in self.by)))
+
+    def depends_on(self) -> Hashable:
+        return self._grouping(), self.session.desk.seen
+
+    def compute(self, study: Study, rows: Rows) -> None:
+        by = self._grouping()
+        self.computing.start(lambda _cancel: overview(study, rows, by), self._show, self._refuse)
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self._show_empty("These rows cannot be grouped so", str(error))
+
+    def show_nothing(self) -> None:
+        self._show_empty(
+            "Nothing to summarise", "Open tasks and generations with Ctrl+O, or loosen the filter."
+        )
+
+    def _show_empty(self, title: str, hint: str) -> None:
+        self.overview = None
+        self.empty.set_text(title, hint)
+        self._pages.setCurrentWidget(self.empty)
+        self.plot.set_draw(None)
+        for button in self.remarks:
+            button.hide()
+
+    def _show(self, found: Overview) -> None:
+        summary = found.summary
+        if not any(group.rows for group in summary.groups):
+            self.show_nothing()
+            return
+        self.overview = found
+        header, body = summary_text.cells(summary)
+        metrics = {summary_text.TITLES[name]: look(name).explanation for name in summary.metrics()}
+        explanations = [metrics.get(title) or summary_text.explanation(title) for title in header]
+        self.table.set_cells(header, body, len(summary.by), explanations)
+        self._pages.setCurrentWidget(self.table)
+        self._metrics.subtitle.setText(self.session.coverage_note() or summary_text.SCALE_NOTE)
+        self.plot.set_draw(partial(plots.draw, overview=found))
+        for index, button in enumerate(self.remarks):
+            button.setVisible(index < len(found.remarks))
+            if index < len(found.remarks):
+                button.setText(found.remarks[index][0])
+                button.setToolTip(plain_tooltip(f"{found.remarks[index][0]} Click to browse them."))
+
+    def _open_cell(self, index: QModelIndex) -> None:
+        if self.overview is not None and self.isVisible():
+            title = self.table.cells.header[index.column()]
+            self.session.narrow(summary_text.cell_filter(self.overview.summary, index.row(), title))
+
+    def _open_remark(self, index: int, _checked: bool = False) -> None:
+        if self.overview is not None:
+            self.session.narrow(self.overview.remarks[index][1])
+
+    def _final(self) -> Overview | None:
+        return self.overview if self.session.settled() and not self.computing.busy else None
+
+    def copy(self, name: str) -> None:
+        if (found := self._final()) is not None:
+            summary = found.summary
+            note = self.session.caption(summary_text.SCALE_NOTE, summary.signature)
+            header, body = (
+                summary_text.number_cells(summary) if name == "CSV" else summary_text.cells(summary)
+            )
+            QApplication.clipboard().setText(FORMATS[name](header, body, len(summary.by), note))
+            self.session.message.emit(f"Copied the table as {name}, with its signature")
+
+    def save_plots(self) -> None:
+        if (found := self._final()) is not None:
+            caption = self.session.caption("Lines are 95% intervals.", found.summary.signature)
+            self._saver.save_plot("overview", partial(plots.draw, overview=found), (13, 4.4), caption)

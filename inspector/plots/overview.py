@@ -1,0 +1,112 @@
+"""The Overview's plots."""
+
+from typing import TYPE_CHECKING, Any
+
+from inspector.analysis.overview import NEEDED_NAMES, Bar, Overview, RateBar
+from inspector.plots.palette import Palette
+from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_HATCHES = ("", "////", "....", "xxxx")
+_BARS_IN_HALF_A_PANEL = 6
+
+
+def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour: str) -> list[Spot]:
+    style_axes(axes, palette, "x")
+    drawn = axes.barh(range(len(bars)), [bar.rows for bar in bars], height=0.68, color=colour)
+    axes.bar_label(
+        drawn, [f"{bar.rows:,}" for bar in bars], padding=3, color=palette.text, fontsize=FONT_SIZE
+    )
+    axes.set_yticks(range(len(bars)), [literal(bar.name, 30) for bar in bars], color=palette.text)
+    axes.set_ylim(max(len(bars), 4) - 0.4, -0.6)
+    axes.margins(x=0.14)
+    axes.locator_params(axis="x", nbins=4, integer=True)
+    label_axes(axes, palette, title, "rows")
+    parts: list[Any] = [*drawn, *axes.get_yticklabels()]
+    return [
+        Spot(part, f"{bar.name}: {bar.rows:,} rows", bar.filter)
+        for part, bar in zip(parts, bars * 2, strict=True)
+    ]
+
+
+def _similarity(axes: "Axes", palette: Palette, bars: list[Bar]) -> list[Spot]:
+    style_axes(axes, palette)
+    colours = [palette.series[0]] * (len(bars) - 1) + [palette.series[2]]
+    drawn = axes.bar(range(0, 101, 10), [bar.rows for bar in bars], width=9, align="edge", color=colours)
+    axes.set_xticks([0, 20, 40, 60, 80, 104.5], ["0", "20", "40", "60", "80", "100"])
+    axes.locator_params(axis="y", nbins=4, integer=True)
+    label_axes(axes, palette, "Edit similarity", "ES", "rows")
+    return [
+        Spot(part, f"ES {bar.name}: {bar.rows:,} rows", bar.filter)
+        for part, bar in zip(drawn, bars, strict=True)
+    ]
+
+
+def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot]:
+    style_axes(axes, palette)
+    series, places = list(dict.fromkeys(bar.series for bar in bars)), list(NEEDED_NAMES)
+    width, spots, legend = 0.8 / max(1, len(series)), [], {}
+    for bar in bars:
+        index, rate = series.index(bar.series), bar.estimate
+        x = places.index(bar.needed_names) - 0.4 + (index + 0.5) * width
+        looks: dict[str, Any] = {
+            "color": palette.series[index],
+            "hatch": _HATCHES[index],
+            "edgecolor": palette.surface,
+        }
+        [part] = axes.bar(x, 100 * rate.mean, width, linewidth=0.8, **looks)
+        axes.plot([x, x], [100 * rate.low, 100 * rate.high], color=palette.text, linewidth=1)
+        legend[bar.series] = part
+        text = f"{bar.series} {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {rate.n:,} rows".strip()
+        spots.append(Spot(part, text, bar.filter))
+    axes.set_xticks(range(len(places)), list(NEEDED_NAMES.values()), color=palette.text)
+    axes.set_xlim(-0.5, len(places) - 0.5)
+    axes.set_ylim(0, 100)
+    label_axes(axes, palette, "Exact match by retrieval", "the names that the reference needs", "EM, %")
+    if len(series) > 1:
+        names = [literal(name, 30) for name in legend]
+        axes.legend(
+            list(legend.values()),
+            names,
+            frameon=False,
+            fontsize=FONT_SIZE - 0.5,
+            labelcolor=palette.text,
+            loc="upper right",
+        )
+    return spots
+
+
+def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
+    figure.clear()
+    figure.set_layout_engine("constrained", wspace=0.05)
+    compared, scanned = bool(overview.similarity), bool(overview.rules)
+    if not compared and not scanned:
+        axes = figure.add_subplot()
+        axes.set_axis_off()
+        note_on(axes, palette, "These rows have no cceval scores and no findings to plot")
+        return []
+    if compared and scanned:
+        mosaic: list[list[Any]] = [
+            ["causes", "retrieval", "similarity", "rules"],
+            ["causes", "retrieval", "similarity", "cwes"],
+        ]
+    else:
+        mosaic = [["causes", "retrieval", "similarity"] if compared else ["rules", "cwes"]]
+    panels = figure.subplot_mosaic(mosaic, width_ratios=(3, 5, 3, 2.2) if len(mosaic) > 1 else None)
+    spots = []
+    if compared:
+        spots += _ranking(panels["causes"], palette, "Why rows failed", overview.causes, palette.series[5])
+        spots += _retrieval(panels["retrieval"], palette, overview.retrieval)
+        spots += _similarity(panels["similarity"], palette, overview.similarity)
+        if not overview.causes:
+            note_on(panels["causes"], palette, "No row failed")
+    if scanned:
+        most = _BARS_IN_HALF_A_PANEL if compared else None
+        spots += _ranking(
+            panels["rules"], palette, "Commonest rules", overview.rules[:most], palette.series[1]
+        )
+        spots += _ranking(panels["cwes"], palette, "Commonest CWEs", overview.cwes[:most], palette.series[6])
+    return spots
