@@ -216,7 +216,7 @@ def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
             "p-value",
             f"{paired.p_value:.3g}",
             f"two-sided {paired.test}",
-            "How likely so uneven a split of fixed and broken tasks is if neither side is better. It takes tasks as independent.",
+            "How likely so uneven a split of fixed and broken is if neither side is better. Tasks count as independent.",
         ),
     ]
 

@@ -90,8 +90,8 @@ def _differences(table: ScoredTable) -> tuple[dict[str, Mask], Mask]:
         m: abs(_recorded(table, m) - metric_values(table, m)) * (1 if m == "es" else 100)
         for m in metrics(table)
     }
-    return {metric: gap > _ROUNDING for metric, gap in gaps.items()}, ~np.isnan(list(gaps.values())).all(
-        axis=0
+    return {metric: gap > _ROUNDING for metric, gap in gaps.items()}, np.logical_or.reduce(
+        [~np.isnan(gap) for gap in gaps.values()]
     )
 
 
@@ -140,7 +140,7 @@ def _formulas(table: ScoredTable, row: int) -> list[str]:
 
 def _recorded_findings(table: ScoredTable, row: int) -> list[str]:
     taken = table.dataset.extras.take(np.array([row]), _finding_lists(table.dataset))
-    items = next(filter(None, (values[0].as_py() for values in taken.values())), [])
+    items: list[object] = next(filter(None, (values[0].as_py() for values in taken.values())), [])
     found = [_FINDING_NAME.search(schemas.plain_text(item)) for item in items]
     return [str(each[each.lastindex or 0]) if each else "unnamed" for each in found]
 

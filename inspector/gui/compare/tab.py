@@ -44,7 +44,7 @@ class CompareTab(Follower):
         self.result: Paired | None = None
         self.outcome = OUTCOMES[0]
         self.sides = (QComboBox(editable=True), QComboBox(editable=True))
-        self.metric = QComboBox()
+        self.metric_box = QComboBox()
         self.tiles = Tiles(3)
         self.buttons = {outcome: QPushButton() for outcome in OUTCOMES}
         self.cautions = ElidedLabel(role="muted")
@@ -60,7 +60,7 @@ class CompareTab(Follower):
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pause.timeout.connect(self.follow)
-        self.metric.currentIndexChanged.connect(self.follow)
+        self.metric_box.currentIndexChanged.connect(self.follow)
         session.study_changed.connect(self._suggest)
         self._suggest()
         self.show_nothing()
@@ -77,8 +77,8 @@ class CompareTab(Follower):
             top.addWidget(plain_label(f" {name}", "heading"))
             top.addWidget(box, 1)
         for metric in METRICS:
-            self.metric.addItem(f"Metric: {TITLES[metric]}", metric)
-        top.addWidget(self.metric)
+            self.metric_box.addItem(f"Metric: {TITLES[metric]}", metric)
+        top.addWidget(self.metric_box)
         grid = QGridLayout()
         grid.setSpacing(4)
         for place, (outcome, button) in enumerate(self.buttons.items()):
@@ -120,14 +120,14 @@ class CompareTab(Follower):
                     box.setEditText(first)
             study = self.session.study
             compared = study is not None and study.assigned(study.cceval).any()
-            self.metric.setCurrentIndex(self.metric.findData("em" if compared else "insecure"))
+            self.metric_box.setCurrentIndex(self.metric_box.findData("em" if compared else "insecure"))
         self.follow()
 
     def _choices(self) -> tuple[str, str, str]:
         return (
             self.sides[0].currentText().strip(),
             self.sides[1].currentText().strip(),
-            self.metric.currentData(),
+            self.metric_box.currentData(),
         )
 
     def depends_on(self) -> Hashable:
