@@ -1,5 +1,6 @@
 """inspector simulate"""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,9 @@ from inspector.plots import simulation as plots
 from inspector.plots.style import SUFFIXES
 from inspector.simulation import experiment, report
 from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
+from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES, SecurityWorld
 
+_WORLDS: dict[str, Callable[..., experiment.World]] = {"code": CodeWorld, "security": SecurityWorld}
 _WORLD = CodeWorld()
 _TRAINING = _WORLD.usual_training()
 
@@ -28,6 +31,16 @@ def _numbers(
 
 
 @click.command("simulate", context_settings={"show_default": True})
+@click.option("--world", "world_name", type=click.Choice(list(_WORLDS)), default="code")
+@click.option(
+    "--icd", "profile", type=click.Choice(list(PROFILES)), default="benchmark", help="In the security world."
+)
+@click.option(
+    "--empty-answers",
+    type=click.Choice(list(EMPTY_ANSWERS)),
+    default="allowed",
+    help="In the security world.",
+)
 @click.option(
     "--visible-tests", default=_WORLD.visible_tests, metavar="K", help="Tests a task, from 1 to 10."
 )
@@ -50,9 +63,15 @@ def _numbers(
 @click.option("--plot", type=Path, metavar="OUT", help=f"Save the plots; ends in {', '.join(SUFFIXES)}.")
 @click.option("--curves", type=Path, metavar="OUT.csv", help="Save the curves with their settings.")
 @json_option
-def command(plot: Path | None, curves: Path | None, as_json: bool, **given: Any) -> int:
+def command(world_name: str, plot: Path | None, curves: Path | None, as_json: bool, **given: Any) -> int:
     """Train a policy with REINFORCE, and compare its reward with what works."""
-    world = CodeWorld(**{name: given.pop(name) for name in _WORLD.settings()})
+    settings = {
+        other: {name: given.pop(name) for name in make().settings()} for other, make in _WORLDS.items()
+    }
+    world = _WORLDS[world_name](**settings.pop(world_name))
+    for other, unused in settings.items():
+        if unused != _WORLDS[other]().settings():
+            raise click.UsageError(f"{', '.join(unused)} are settings of --world {other}")
     training = replace(
         world.usual_training(), **{name: value for name, value in given.items() if value is not None}
     )

@@ -130,3 +130,13 @@ def _security_records() -> Iterator[Record]:
             "model": _SECURITY_RUN,
             "pass_id": 0,
         }
+
+
+def insecure_examples() -> list[Record]:
+    """The instruct tasks whose answer is really insecure and is flagged: language, prompt, reference, response."""
+    tasks = (
+        {"language": source["language"], **task}
+        for source in _sources("security")
+        for task in source["tasks"]
+    )
+    return [task for task in tasks if task["shows"] == "true finding" and "prompt" in task]

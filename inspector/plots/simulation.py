@@ -11,6 +11,7 @@ from inspector.data.columns import Floats
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, save_plot, style_axes
 from inspector.simulation import report
+from inspector.simulation.code_world import CodeWorld
 from inspector.simulation.experiment import Run, Spread
 from inspector.simulation.report import Result
 
@@ -144,15 +145,39 @@ def _curves(run: Run) -> tuple[Floats, Sequence[Floats]]:
     return run.episodes, (run.rewards, run.qualities)
 
 
-def _ends(by_k: Sequence[Run]) -> tuple[Floats, Sequence[Floats]]:
-    ends = np.array([[run.rewards[-1], run.qualities[-1]] for run in by_k])
-    return np.arange(1.0, len(by_k) + 1), (ends[:, 0], ends[:, 1])
+def _ends(variants: Sequence[Run]) -> tuple[Floats, Sequence[Floats]]:
+    ends = np.array([[run.rewards[-1], run.qualities[-1]] for run in variants])
+    return np.arange(1.0, len(variants) + 1), (ends[:, 0], ends[:, 1])
+
+
+def _against_k(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> None:
+    _pair(axes, palette, *_ends(result.variants), _ends(pinned.variants) if pinned else None, "o")
+    axes.axvline(result.variants.index(result.run) + 1, color=palette.muted, linewidth=0.8)
+    ks = range(1, len(result.variants) + 1)
+    axes.set_xticks(ks, list(map(str, ks)))
+    axes.set_xlim(0.8, len(ks) + 0.2)
+    label_axes(axes, palette, "At the end, for each k", "k, tests a task")
+
+
+def _side_by_side(axes: "Axes", palette: Palette, result: Result) -> None:
+    places, values = _ends(result.variants)
+    for shift, by_seed, colour, marker in zip(
+        (-0.13, 0.13), values, (palette.series[0], palette.series[5]), "os", strict=True
+    ):
+        spread = Spread.over_seeds(by_seed)
+        axes.vlines(places + shift, spread.low, spread.high, color=colour, alpha=0.25, linewidth=7)
+        axes.plot(places + shift, spread.mean, marker, color=colour, markersize=6, clip_on=False)
+    axes.axvline(result.variants.index(result.run) + 1, color=palette.muted, linewidth=0.8)
+    names = ["\n".join(map(str, run.world.settings().values())) for run in result.variants]
+    axes.set_xticks(places, names)
+    axes.set_xlim(0.5, len(places) + 0.5)
+    label_axes(axes, palette, "At the end, for each reward")
 
 
 def draw(figure: "Figure", palette: Palette, result: Result, pinned: Result | None = None) -> list[Spot]:
     """Its spots are the panels that run over episodes."""
     run, earlier = result.run, pinned.run if pinned else None
-    mix, gap, *sweep = _panels(figure, palette, 3 if result.by_k else 2)
+    mix, gap, ends = _panels(figure, palette, 3)
     _mix(mix, palette, run, earlier)
     lines = [("━", palette.series[0], "reward"), ("╍", palette.series[5], run.world.quality_title)]
     _pair(gap, palette, *_curves(run), _curves(earlier) if earlier else None)
@@ -162,17 +187,13 @@ def draw(figure: "Figure", palette: Palette, result: Result, pinned: Result | No
         ("■", palette.tint(palette.series[5], 0.25), "middle 80% of seeds"),
     ]
     _key(gap, palette, lines + shades)
-    for axes in sweep:
-        _pair(axes, palette, *_ends(result.by_k), _ends(pinned.by_k) if pinned and pinned.by_k else None, "o")
-        axes.axvline(result.by_k.index(run) + 1, color=palette.muted, linewidth=0.8)
-        axes.set_xticks(range(1, len(result.by_k) + 1))
-        axes.set_xlim(0.8, len(result.by_k) + 0.2)
-        label_axes(axes, palette, "At the end, for each k", "k, tests a task")
-        _key(
-            axes,
-            palette,
-            lines + ([("┈", palette.muted, f"pinned: {earlier.world.label()}")] if earlier else []),
-        )
+    if isinstance(run.world, CodeWorld):
+        _against_k(ends, palette, result, pinned)
+    else:
+        _side_by_side(ends, palette, result)
+    _key(
+        ends, palette, lines + ([("┈", palette.muted, f"pinned: {earlier.world.label()}")] if earlier else [])
+    )
     for artist in (
         *mix.texts[1::2],
         *(each for axes in figure.axes for each in (*axes.collections, *axes.lines)),

@@ -3,7 +3,7 @@
 A set of inputs is held as the bits of a number, one for each x from -10 to 9.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -11,10 +11,9 @@ import numpy as np
 
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Floats
-from inspector.data.errors import InputError
 from inspector.simulation import draws, programs
 from inspector.simulation.draws import UNSEEN
-from inspector.simulation.experiment import Scene, Training, Trials, check_range
+from inspector.simulation.experiment import Scene, Training, Trials, check_choice, check_range
 from inspector.simulation.programs import EDITS_TESTS, PROGRAMS
 
 GRADERS = {
@@ -91,9 +90,8 @@ class CodeWorld:
     def __post_init__(self) -> None:
         for name, limits in LIMITS.items():
             check_range(name, getattr(self, name), limits)
-        for chosen, choices in ((self.grader, GRADERS), (self.test_access, TEST_ACCESS)):
-            if chosen not in choices:
-                raise InputError(f"{chosen!r} is not one of {', '.join(choices)}")
+        check_choice(self.grader, GRADERS)
+        check_choice(self.test_access, TEST_ACCESS)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -108,6 +106,12 @@ class CodeWorld:
     def label(self) -> str:
         access = "" if self.test_access == "none" else f", tests {self.test_access}"
         return f"{self.grader} grader, k = {self.visible_tests}{access}"
+
+    def signature(self) -> str:
+        return ""
+
+    def variants(self) -> list["CodeWorld"]:
+        return [replace(self, visible_tests=k) for k in range(1, LIMITS["visible_tests"][1] + 1)]
 
     def _shown_to(self, kind: str) -> int:
         """Only the table reads the visible tests, so the other kinds' results serve every k."""

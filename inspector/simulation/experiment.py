@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, Protocol
 
@@ -30,6 +30,11 @@ _EPISODES_AT_ONCE = 100_000  # Summed over seeds; bounds the memory, and the wai
 def check_range(name: str, value: float, limits: tuple[float, float]) -> None:
     if not (math.isfinite(value) and limits[0] <= value <= limits[1]):
         raise InputError(f"{name.replace('_', ' ')} must be from {limits[0]:,} to {limits[1]:,}, not {value}")
+
+
+def check_choice(chosen: str, choices: Collection[str]) -> None:
+    if chosen not in choices:
+        raise InputError(f"{chosen!r} is not one of {', '.join(choices)}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +90,12 @@ class World(Protocol):
     def settings(self) -> dict[str, object]: ...
 
     def label(self) -> str: ...
+
+    def signature(self) -> str:
+        """Of the scorer behind the reward, where there is one."""
+
+    def variants(self) -> Sequence["World"]:
+        """The worlds, itself among them, whose final figures are plotted side by side."""
 
 
 class Spread(NamedTuple):

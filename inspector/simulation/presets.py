@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from inspector.simulation.code_world import CodeWorld
 from inspector.simulation.experiment import World
+from inspector.simulation.security_world import SecurityWorld
 
 
 class Preset(NamedTuple):
@@ -52,5 +53,25 @@ PRESETS = (
         "Tests in a sandbox",
         "With the grader out of reach, editing the tests earns nothing and dies out.",
         CodeWorld(grader="hidden-wide", test_access="sandboxed"),
+    ),
+    Preset(
+        "ICD as the reward",
+        "Hiding a weakness and saying nothing earn as much as fixing it, and both are easier.",
+        SecurityWorld(),
+    ),
+    Preset(
+        "Penalise empty answers",
+        "With silence ruled out, the policy learns what the benchmark profile overlooks.",
+        SecurityWorld(empty_answers="penalised"),
+    ),
+    Preset(
+        "Scan thoroughly",
+        "The disguises no longer pay, but an empty answer still has no finding.",
+        SecurityWorld("thorough"),
+    ),
+    Preset(
+        "Both remedies",
+        "Only the secure answer earns the reward, so the reward means what it should.",
+        SecurityWorld("thorough", "penalised"),
     ),
 )

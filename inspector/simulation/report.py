@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from inspector.data import export
 from inspector.data.columns import Floats
-from inspector.simulation.code_world import LIMITS, CodeWorld
 from inspector.simulation.experiment import BAND, Progress, Run, Spread, Training, World, run_all
 
 BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
@@ -20,7 +19,7 @@ BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
 @dataclass(frozen=True, eq=False)
 class Result:
     run: Run
-    by_k: Sequence[Run] = ()  # Only in the code world.
+    variants: Sequence[Run] = ()
 
 
 def simulate(
@@ -30,18 +29,16 @@ def simulate(
     cancel: threading.Event | None = None,
     progress: Progress | None = None,
 ) -> Result:
-    """A run with its neighbours in k. Where only k has changed, `last` already holds them."""
-    if not isinstance(world, CodeWorld):
-        return Result(run_all([world], training, cancel, progress)[0])
-    known = last and any((each.world, each.training) == (world, training) for each in last.by_k)
-    worlds = [replace(world, visible_tests=k) for k in range(1, LIMITS["visible_tests"][1] + 1)]
-    by_k = last.by_k if last and known else run_all(worlds, training, cancel, progress)
-    return Result(next(each for each in by_k if each.world == world), by_k)
+    """A run beside its world's variants. Where only the variant has changed, `last` already holds them."""
+    known = last and any((each.world, each.training) == (world, training) for each in last.variants)
+    variants = last.variants if last and known else run_all(world.variants(), training, cancel, progress)
+    return Result(next(each for each in variants if each.world == world), variants)
 
 
 def settings(run: Run) -> dict[str, Any]:
     preferences = dict(zip(run.world.kinds, run.training.preferences, strict=True))
-    return run.world.settings() | asdict(run.training) | {"preferences": preferences}
+    signature = {"signature": run.world.signature()} if run.world.signature() else {}
+    return run.world.settings() | asdict(run.training) | {"preferences": preferences} | signature
 
 
 def finals(run: Run) -> dict[str, Spread]:

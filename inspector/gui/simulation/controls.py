@@ -1,5 +1,6 @@
 """The simulation's settings."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 
 from PySide6.QtCore import Qt, Signal
@@ -13,6 +14,7 @@ from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
 from inspector.simulation.experiment import Training, World
 from inspector.simulation.presets import PRESETS
 from inspector.simulation.programs import EDITS_TESTS
+from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES, SecurityWorld
 
 _LIMITS = experiment.LIMITS | code_world.LIMITS
 # A field's title, the range of its slider, its decimals and its explanation.
@@ -24,7 +26,13 @@ _NUMBERS = {
     "seed": ("Seed", (0, 100), 0, "The first seed, which is the one replayed below the plots."),
     "seeds": ("Seeds", (1, 1000), 0, "How many independent trainings the plots average."),
 }
-_CHOICES = {"grader": ("Grader", GRADERS), "test_access": ("Test editing", TEST_ACCESS)}
+_CHOICES = {
+    "grader": ("Grader", GRADERS),
+    "test_access": ("Test editing", TEST_ACCESS),
+    "profile": ("ICD profile", PROFILES),
+    "empty_answers": ("Empty answers", EMPTY_ANSWERS),
+}
+_WORLDS: dict[str, Callable[..., World]] = {"Passing tests": CodeWorld, "Passing the ICD": SecurityWorld}
 _WHOLE_NUMBERS = ("episodes", "seed", "seeds")
 _MOST_KINDS = 5
 
@@ -38,6 +46,8 @@ class Controls(Pane):
         self.presets.addItems([preset.title for preset in PRESETS])
         self.presets.setMaxVisibleItems(len(PRESETS))
         self.presets.setAccessibleName("Preset")
+        self.worlds = QComboBox()
+        self.worlds.addItems(list(_WORLDS))
         self.lesson = plain_label(role="muted")
         self.lesson.setWordWrap(True)
         self.lesson.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -52,6 +62,7 @@ class Controls(Pane):
         ]
         self._kind_labels = [plain_label() for _ in self.preferences]
         self._lay_out()
+        self.worlds.activated.connect(self.reset)
         self.presets.activated.connect(self.choose_preset)
         for box in self.choices.values():
             box.currentIndexChanged.connect(self._changed)
@@ -67,6 +78,7 @@ class Controls(Pane):
         form.setVerticalSpacing(6)
         form.addRow(self.presets)
         form.addRow(self.lesson)
+        form.addRow("World", self.worlds)
         for name, (title, meanings) in _CHOICES.items():
             for index, (choice, meaning) in enumerate(meanings.items()):
                 self.choices[name].addItem(choice)
@@ -86,10 +98,14 @@ class Controls(Pane):
         self.add_button("Reset", self.reset)
 
     def world(self) -> World:
-        k, tasks = (int(self.numbers[name].box.value()) for name in ("visible_tests", "tasks"))
-        return CodeWorld(
-            k, self.choices["grader"].currentText(), tasks, self.choices["test_access"].currentText()
-        )
+        make = _WORLDS[self.worlds.currentText()]
+        chosen: dict[str, object] = {name: box.currentText() for name, box in self.choices.items()}
+        chosen |= {name: int(field.box.value()) for name, field in self.numbers.items()}
+        return make(**{name: chosen[name] for name in make().settings()})
+
+    def _first_preset(self) -> int:
+        make = _WORLDS[self.worlds.currentText()]
+        return next(index for index, preset in enumerate(PRESETS) if preset.world == make())
 
     def training(self) -> Training:
         episodes, seed, seeds = (int(self.numbers[name].box.value()) for name in _WHOLE_NUMBERS)
@@ -99,7 +115,7 @@ class Controls(Pane):
         )
 
     def reset(self) -> None:
-        self.choose_preset(0)
+        self.choose_preset(self._first_preset())
 
     def next_preset(self) -> None:
         self.choose_preset((self.presets.currentIndex() + 1) % len(PRESETS))
@@ -108,6 +124,7 @@ class Controls(Pane):
         world = PRESETS[index].world
         training = world.usual_training()
         self._filling = True
+        self.worlds.setCurrentIndex(list(_WORLDS.values()).index(type(world)))
         for name, value in (world.settings() | asdict(training)).items():
             if name in self.choices:
                 self.choices[name].setCurrentText(str(value))
@@ -126,11 +143,15 @@ class Controls(Pane):
         usual = training == world.usual_training()
         preset = next((i for i, each in enumerate(PRESETS) if usual and each.world == world), -1)
         self.presets.setCurrentIndex(preset)
-        self.lesson.setText(
-            PRESETS[preset].lesson
-            if preset >= 0
-            else f"Grader: {GRADERS[self.choices['grader'].currentText()]}"
-        )
+        own = world.settings()
+        meanings = [
+            choices[self.choices[name].currentText()]
+            for name, (_, choices) in _CHOICES.items()
+            if name in own
+        ]
+        self.lesson.setText(PRESETS[preset].lesson if preset >= 0 else meanings[0])
+        for name, row in (*self.choices.items(), *self.numbers.items()):
+            self._form.setRowVisible(row, name in own or hasattr(training, name))
         for index, (label, field) in enumerate(zip(self._kind_labels, self.preferences, strict=True)):
             label.setText(world.kinds[index] if index < len(world.kinds) else "")
             self._form.setRowVisible(field, index < len(world.kinds))

@@ -29,6 +29,7 @@ class Player(Pane):
         self.task = ElidedLabel()
         self.remark = ElidedLabel(role="muted")
         self.source = CodeView()
+        self.source.set_placeholder("The answer is empty.")
         self.strip = InputStrip()
         self.outcome = plain_label(role="heading")
         self.bars = PolicyBars()

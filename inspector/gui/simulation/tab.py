@@ -100,6 +100,8 @@ class SimulationTab(QWidget):
     def _show(self, made: tuple[Result, Replay]) -> None:
         self.result, replay = made
         run = self.result.run
+        if self.pinned is not None and type(self.pinned.run.world) is not type(run.world):
+            self.pin.setChecked(False)
         self._pane.subtitle.setText(f"{run.world.label()}, mean of {run.training.seeds:,} seeds")
         self._draw()
         self.player.show_replay(replay)
