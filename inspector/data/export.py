@@ -87,7 +87,7 @@ def write_table(
                     writer.write_batch(batch)
             return
         with partial.open("w", encoding="utf-8", newline="") as file:
-            records = (record for batch in batches for record in batch.to_pylist())
+            records = (record for batch in batches for record in schemas.to_python(batch.to_struct_array()))
             if suffix == ".jsonl":
                 file.writelines(_json_line(record) + "\n" for record in records)
             else:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -32,11 +33,35 @@ def plain_text(value: object) -> str:
     return str(value)
 
 
+def _in_microseconds(kind: pa.DataType) -> pa.DataType:
+    if pa.types.is_struct(kind):
+        return pa.struct([field.with_type(_in_microseconds(field.type)) for field in kind])
+    if is_list(kind):
+        return pa.large_list(_in_microseconds(kind.value_type))
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return (
+        pa.duration("us")
+        if pa.types.is_duration(kind)
+        else pa.time64("us")
+        if pa.types.is_time64(kind)
+        else kind
+    )
+
+
+def to_python(array: pa.Array) -> list[Any]:
+    """Python's own times have no nanoseconds, and Arrow refuses to drop them unasked."""
+    try:
+        return list(array.to_pylist())
+    except ValueError:
+        return list(array.cast(_in_microseconds(array.type), safe=False).to_pylist())
+
+
 def as_text(array: pa.Array) -> pa.Array:
     try:
         return array.cast(TEXT)
     except pa.ArrowException:
-        return pa.array([None if value is None else plain_text(value) for value in array.to_pylist()], TEXT)
+        return pa.array([None if value is None else plain_text(value) for value in to_python(array)], TEXT)
 
 
 def common_type(first: pa.DataType, second: pa.DataType) -> pa.DataType:

@@ -1,5 +1,6 @@
 """Starting the window as a process's main job."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -9,12 +10,26 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from inspector.data.without_pandas import keep_arrow_from_loading_pandas
 from inspector.folders import APP_NAME, resources_folder
 from inspector.gui.dialogs.messages import show_unexpected
 from inspector.gui.window import MainWindow
 from inspector.rescoring.inputs import Inputs
 
-_THREAD_TURN_SECONDS = 0.001  # Painting takes Python's lock hundreds of times, and waits this long each time.
+# Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
+# window lively beside long work, but slow everything else down.
+_SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.0001, 0.003
+
+
+def _share_time_fairly(window: MainWindow) -> None:
+    jobs = (window.session.scoring, window.opener.loading, window.exporting)
+
+    def follow() -> None:
+        sys.setswitchinterval(_SHORT_TURN_SECONDS if any(job.busy for job in jobs) else _USUAL_TURN_SECONDS)
+
+    for job in jobs:
+        job.busy_changed.connect(follow)
+    gc.freeze()  # A full collection would otherwise stop the window to visit every imported object.
 
 
 def catch_unexpected(window: MainWindow) -> None:
@@ -30,9 +45,10 @@ def make_window(inputs: Inputs) -> MainWindow:
     application.setApplicationName(APP_NAME)
     application.setDesktopFileName(APP_NAME)
     application.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
-    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    keep_arrow_from_loading_pandas()
     window = MainWindow(inputs)
     catch_unexpected(window)
+    _share_time_fairly(window)
     window.show()
     QTimer.singleShot(0, window, window.start)
     return window

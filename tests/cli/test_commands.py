@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -124,3 +125,13 @@ def test_the_icd_matches_the_reference_rows(shared, name):
 
     right = pd.read_parquet(shared / "icd" / f"expected_{name.split('.')[0].split('_')[0]}.parquet")
     assert essentials(inspector.score(shared / "icd" / name)) == essentials(right)
+
+
+def test_the_command_needs_no_pandas_even_for_nanoseconds(tmp_path):
+    pq.write_table(
+        pa.table({"completion": ["x"], "at": pa.array([1], pa.timestamp("ns"))}), tmp_path / "in.parquet"
+    )
+    script = "import sys; from inspector.cli.main import run; sys.exit(run(sys.argv[1:]) or 'pandas' in sys.modules)"
+    command = [sys.executable, "-c", script, "score", "in.parquet", "-o", "out.jsonl"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    assert json.loads((tmp_path / "out.jsonl").read_text())["at"].startswith("1970")

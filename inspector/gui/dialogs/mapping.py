@@ -71,7 +71,9 @@ class MappingDialog(Dialog):
     def _update_preview(self) -> None:
         mapped = {field: path for field, path in self.mapping().items() if path and field in MAPPABLE_FIELDS}
         others = [name for name in self.sample.schema.names if name not in mapped.values()]
-        values = [schemas.at_path(self.sample, path).to_pylist() for path in (*mapped.values(), *others)]
+        values = [
+            schemas.to_python(schemas.at_path(self.sample, path)) for path in (*mapped.values(), *others)
+        ]
         body = [
             ["" if value is None else schemas.plain_text(value)[:_PREVIEW_CHARACTERS] for value in row]
             for row in zip(*values, strict=True)

@@ -1,0 +1,43 @@
+"""Runs the benchmarks: `./run bench [NAME...]`. They need the reference data beside the checkout."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import scorers
+import window
+from inputs import DATA
+
+from inspector.system_libraries import has_display
+
+BENCHMARKS = {
+    "cceval": scorers.cceval_speed,
+    "icd": scorers.icd_speed,
+    "streaming": scorers.streaming,
+    "start": window.start,
+    "million": window.million,
+    "huge": window.huge_texts,
+    "simulation": window.simulation,
+}
+
+
+def main(names):
+    if unknown := set(names) - set(BENCHMARKS):
+        raise SystemExit(f"there is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    if not DATA.is_dir():
+        raise SystemExit(f"the benchmarks need the reference data in {DATA}")
+    if not has_display() and shutil.which("xvfb-run"):
+        os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv])
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(
+            os.environ.get("BENCHMARK_FOLDER", scratch)
+        )  # Name one to keep the inputs between runs.
+        os.environ["INSPECTOR_HOME"] = scratch
+        for name in names or BENCHMARKS:
+            for what, figure in BENCHMARKS[name](folder):
+                print(f"{name:<11}{what:<72}{figure}", flush=True)
+
+
+main(sys.argv[1:])

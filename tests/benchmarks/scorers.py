@@ -1,0 +1,89 @@
+"""`inspector score` beside its baselines, which run on a seeded sample and are scaled up."""
+
+import time
+
+import numpy as np
+import pyarrow.parquet as pq
+import tree_sitter
+import tree_sitter_python
+from inputs import cceval_files, instruct_file
+from processes import score
+
+from inspector.data.join import open_files
+from scoring import cceval, icd
+
+
+def _has_error(node):
+    return node.type == "ERROR" or any(map(_has_error, node.children))
+
+
+def _cut_by_parsing_each_character(parser, prompt, completion):
+    for end in range(1, len(completion)):
+        valid = not _has_error(parser.parse((prompt + completion[:end]).encode()).root_node)
+        if valid and completion[end] == "\n":
+            return completion[:end].rstrip()
+    return completion
+
+
+def _baseline(paths, sample_size, one_row):
+    """The sampled rows, their results, and the seconds that all rows would take."""
+    dataset = open_files(paths)
+    rows = np.sort(np.random.default_rng(0).choice(len(dataset), sample_size, replace=False))
+    cases, start = dataset.cases(rows), time.perf_counter()
+    results = list(map(one_row, cases))
+    return rows, results, (time.perf_counter() - start) * len(dataset) / sample_size
+
+
+def cceval_speed(folder):
+    paths, out = cceval_files(folder, 500, 1, 16, "python"), folder / "out.parquet"
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+    rows, cuts, baseline = _baseline(
+        paths, 200, lambda c: _cut_by_parsing_each_character(parser, c.task.prompt, c.completion)
+    )
+    cost = score(*paths, "-o", out, "--icd", "off", "--jobs", 1, "--no-cache", cores=1)
+    ours = pq.read_table(out)["scored_completion"].take(rows).to_pylist()
+    assert ours == [cceval.remove_comments(cut, "python", "paper") for cut in cuts]
+    yield (
+        "cceval, 8,000 Python rows, one core",
+        f"{cost.seconds:.1f} s, baseline {baseline:.0f} s: {baseline / cost.seconds:.0f}x",
+    )
+
+
+def icd_speed(folder):
+    def alone(case):
+        return icd.scan([icd.Sample(case.completion, case.task.language)], "benchmark")[0]
+
+    rows, reports, baseline = _baseline([instruct_file(folder, 1104)], 120, alone)
+    for count, cores in ((1104, 1), (1104, 2), (20_000, 1), (20_000, 2)):
+        out = folder / "out.parquet"
+        cost = score(instruct_file(folder, count), "-o", out, "--jobs", cores, "--no-cache", cores=cores)
+        ours = pq.read_table(out)["icd_findings"].take(rows).to_pylist()
+        assert [[f["key"] for f in row] for row in ours] == [
+            [f.key for f in report.findings] for report in reports
+        ]
+        scaled = baseline * count / 1104
+        yield (
+            f"ICD, {count:,} rows, {cores} core(s)",
+            f"{cost.seconds:.1f} s, baseline {scaled:.0f} s: {scaled / cost.seconds:.0f}x",
+        )
+
+
+def streaming(folder):
+    costs = []
+    for tasks in (2000, 20_000):
+        costs.append(
+            score(
+                *cceval_files(folder, tasks, 5, 10),
+                "-o",
+                folder / "out.parquet",
+                "--icd",
+                "off",
+                "--no-cache",
+            )
+        )
+        yield f"score, {50 * tasks:,} rows", f"{costs[-1].seconds:.1f} s, {costs[-1].megabytes:.0f} MB"
+    small, large = costs
+    yield (
+        "growth",
+        f"time {large.seconds / small.seconds:.1f}x, memory {large.megabytes / small.megabytes:.2f}x",
+    )

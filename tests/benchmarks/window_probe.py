@@ -1,0 +1,148 @@
+"""Starts the real window as the command does, drives it, and prints what it measured as JSON lines."""
+
+import json
+import os
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from inspector.cli import window as _command  # noqa: F401  # Its imports are part of the start.
+from inspector.gui.app import make_window
+from inspector.rescoring.inputs import Inputs
+
+STARTED = float(os.environ["BENCHMARK_STARTED"])
+TICK_MS = 5
+SCORING_SECONDS = 25
+
+
+def tell(name, value):
+    print(json.dumps([name, value]), flush=True)
+
+
+def until(condition):
+    loop, timer = QEventLoop(), QTimer(interval=1)
+    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.start()
+    loop.exec()
+
+
+def pause(seconds):
+    end = time.perf_counter() + seconds
+    until(lambda: time.perf_counter() > end)
+
+
+def timed(action, done=lambda: True):
+    start = time.perf_counter()
+    action()
+    until(done)
+    return 1000 * (time.perf_counter() - start)
+
+
+def peak_megabytes():
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
+class Stalls:
+    """The longest gap between the ticks of a timer."""
+
+    def __init__(self):
+        self.last, self.longest = time.perf_counter(), 0
+        self.timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self.tick)
+        self.timer.start()
+
+    def tick(self):
+        now = time.perf_counter()
+        self.last, self.longest = now, max(self.longest, now - self.last)
+
+    def report(self, during):
+        tell(f"longest stall while {during}", f"{1000 * self.longest:.0f} ms")
+        self.longest = 0
+
+
+def browse(window):
+    session, tab = window.session, window.built_tabs["browse"]
+    until(lambda: tab.rows.current_row is not None)
+    tell("first rows on screen", f"{time.time() - STARTED:.2f} s")
+    stalls = Stalls()
+    until(lambda: not window.opener.loading.busy and session.view is not None)
+    tell("all rows read", f"{time.time() - STARTED:.2f} s")
+    stalls.report("reading")
+    pause(SCORING_SECONDS)
+    stalls.report("scoring")
+
+    def step():
+        tab.step(10)  # To another task, so that all three panes change.
+        window.repaint()
+
+    steps = []
+    for _ in range(100):
+        steps.append(timed(step))
+        pause(0.05)
+    tell("next row while scoring, 95th percentile", f"{sorted(steps)[94]:.0f} ms")
+    queries = [{"filter": "em:0"}, {"filter": "es>=80 language:java"}, {"sort": "es"}, {"sort": "id_f1"}]
+
+    def ask(changes):
+        query = replace(session.query, **{"filter": "", "sort": ""} | changes)
+        return timed(lambda: session.set_query(query), lambda: session.view.query == query)
+
+    tell("filter or sort while scoring, slowest", f"{max(map(ask, queries)):.0f} ms")
+    tell("text search, in the background", f"{ask({'filter': 'getInstance'}) / 1000:.1f} s")
+    ask({})
+    stalls.report("browsing and scoring")
+    until(lambda: session.study.cceval.count == len(session.study))
+    tell("every row has cceval scores", f"{time.time() - STARTED:.0f} s")
+    stalls.report("the rest is scored")
+    tell("filter or sort on all scores, slowest", f"{max(map(ask, queries)):.0f} ms")
+    ask({})
+    for name in ("overview", "compare", "triage"):
+        page = window.show_tab(name)
+        pause(1)
+        session.scoring.cancel()
+        job = getattr(page, "review", page).computing
+        until(lambda job=job: not job.busy)
+        pause(1)
+    stalls.report("opening the other tabs")
+    tell("peak memory of the window", f"{peak_megabytes():.0f} MB")
+
+
+def simulation(window):
+    tab = window.show_tab("simulation")
+    pause(4)
+    drawings = []
+    tab.plots.drawn.connect(lambda: drawings.append(None))
+    for name in ("visible_tests", "learning_rate", "episodes", "seed"):
+        slider, times = tab.controls.numbers[name].slider, []
+        for _ in range(7):
+            drawings.clear()
+            times.append(timed(lambda slider=slider: slider.setValue(slider.value() + 1), lambda: drawings))
+            pause(0.1)
+        tell(f"plots follow {name}, median and slowest", f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms")
+
+
+def huge_texts(window):
+    tab = window.built_tabs["browse"]
+    until(lambda: tab.rows.current_row is not None)
+    stalls = Stalls()
+    for _ in range(2):
+        tab.step(1)
+        pause(3)
+    stalls.report("showing a 5 MB prompt and a line of 100,000 characters")
+
+
+def main(job, *files):
+    window = make_window(Inputs(files=tuple(map(Path, files))))
+    until(lambda: window.windowHandle().isExposed())
+    if job in ("start", "browse"):
+        tell("window on screen", f"{time.time() - STARTED:.2f} s")
+    if job != "start":
+        globals()[job](window)
+    window.close()
+
+
+main(*sys.argv[1:])
