@@ -9,6 +9,8 @@ from inspector.data import selection
 from inspector.data.chunks import Rows
 from inspector.data.join import open_files
 from inspector.data.sources import ReadOptions
+from inspector.data.without_pandas import keep_arrow_from_loading_pandas
+from inspector.rescoring.cluster import ClusterPool
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.run import Rescoring
 from inspector.triage.store import VerdictStore
@@ -17,9 +19,13 @@ SCORING_FAILED = 1
 
 
 def scored(
-    inputs: Inputs, either: Sequence[str] = ("",), before_scoring: Callable[[Study], object] | None = None
+    inputs: Inputs,
+    either: Sequence[str] = ("",),
+    before_scoring: Callable[[Study], object] | None = None,
+    cluster: str = "",
 ) -> tuple[Study, Rows]:
     """The study, and the generations that pass --filter. It scores only what may pass one of `either`."""
+    keep_arrow_from_loading_pandas()
     with terminal.progress_bar("Reading") as show:
         options = ReadOptions(inputs.mapping, inputs.language)
         dataset = open_files(inputs.files, options, progress=lambda _path, share: show(share, 1))
@@ -30,7 +36,11 @@ def scored(
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
     for warning in dataset.report.warnings():
         terminal.warn(warning)
-    rescoring = Rescoring(study, jobs=inputs.jobs, use_cache=inputs.use_cache, among=among)
+    pool = ClusterPool(cluster, [each.scorer for each in study.assignments]) if cluster else None
+    for refusal in pool.refused if pool else ():
+        terminal.warn(refusal)
+    jobs = inputs.jobs or (pool.jobs if pool else None)
+    rescoring = Rescoring(study, jobs=jobs, use_cache=inputs.use_cache, among=among, executor=pool)
     with terminal.progress_bar("Scoring") as show:
         rescoring.run(show)
     for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):

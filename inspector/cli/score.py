@@ -16,11 +16,12 @@ from inspector.rescoring.inputs import Inputs
 @click.option(
     "-o", "--output", required=True, type=Path, metavar="OUT", help=f"Ends in {', '.join(saving.SUFFIXES)}."
 )
+@click.option("--cluster", default="", metavar="ADDRESS", help="Score on the workers of this Dask scheduler.")
 @reads_files()
-def command(inputs: Inputs, output: Path) -> int:
+def command(inputs: Inputs, output: Path, cluster: str) -> int:
     """Write one scored row for each generation."""
     export.check_target(output, saving.SUFFIXES, inputs.files)
-    study, rows = pipeline.scored(inputs)
+    study, rows = pipeline.scored(inputs, cluster=cluster)
     with terminal.progress_bar("Writing") as show:
         saving.save_rows(study, rows, output, show)
     click.echo(
