@@ -5,7 +5,7 @@ from importlib import metadata
 
 from inspector.version import __version__
 
-_PACKAGES = (
+PACKAGES = (
     "semgrep",
     "codeshield",
     "tree-sitter",
@@ -29,4 +29,4 @@ def versions() -> dict[str, str]:
         "Python": platform.python_version(),
         "system": platform.platform(),
     }
-    return own | {package: _installed(package) for package in _PACKAGES}
+    return own | {package: _installed(package) for package in PACKAGES}

@@ -1,0 +1,47 @@
+# The one-folder application. `./run package` builds it into dist/codegen-inspector and checks it.
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+from inspector.folders import APP_NAME
+from inspector.rescoring.versions import PACKAGES
+from scoring.icd.installation import package_folder
+
+root = Path(SPECPATH)
+resources = root / "resources"
+rules = "insecure_code_detector/rules"
+unused_qt = "Designer Help Network OpenGL OpenGLWidgets PrintSupport Qml Quick Sql Test UiTools Xml".split()
+
+analysis = Analysis(
+    [str(root / "inspector" / "__main__.py")],
+    pathex=[str(root)],
+    datas=[
+        (str(resources), "inspector/resources"),
+        (str(package_folder("codeshield") / rules), f"codeshield/{rules}"),
+        *(entry for package in PACKAGES for entry in copy_metadata(package)),
+    ],
+    # Commands and tabs are imported by name, when first used.
+    hiddenimports=[*collect_submodules("inspector"), *collect_submodules("scoring")],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
+    excludes=[
+        *"dask distributed hypothesis IPython mypy pandas pytest setuptools tkinter".split(),
+        *(f"PySide6.Qt{name}" for name in unused_qt),
+    ],
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="inspector",
+    icon=None if sys.platform == "linux" else str(resources / "icon.png"),
+)
+# semgrep-core brings its own libm, libstdc++ and libssl. Added after the analysis, they stay apart from ours.
+semgrep = Tree(str(package_folder("semgrep") / "bin"), prefix="semgrep/bin", excludes=["__pycache__", "*.py"])
+COLLECT(program, analysis.binaries, analysis.datas, semgrep, name=APP_NAME)
+
+folder = Path(DISTPATH) / APP_NAME
+shutil.copy(resources / "icon.png", folder / f"{APP_NAME}.png")
+shutil.copy(resources / f"{APP_NAME}.desktop", folder)
+shutil.copy(root / "LICENSE", folder)
