@@ -4,19 +4,28 @@ import weakref
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
+from inspector.analysis import recorded
+from inspector.analysis.causes import ExplainingScorer
 from inspector.data import filters, selection
 from inspector.data.chunks import Mask
 from inspector.data.columns import Column
 from inspector.data.dataset import Dataset
 from inspector.rescoring.profiles import Profiles
-from inspector.rescoring.table import ScoredTable
+from inspector.rescoring.scores import LABEL
+from inspector.rescoring.table import CCEVAL_TYPES, ScoredTable
 from inspector.triage.review import RowKeys, verdict_column
 from inspector.triage.store import VerdictStore
 from inspector.triage.verdicts import Ledger
 
+_FLAGS = ("invented", "passes_cleaned", "reference_fails", "empty_passes", "answer_leaked")
+
 
 class Study(ScoredTable):
+    cceval_scorer = ExplainingScorer
+    cceval_types = CCEVAL_TYPES | {"needed_names": LABEL} | dict.fromkeys(_FLAGS, pa.bool_())
+
     def __init__(
         self, dataset: Dataset, profiles: Profiles | None = None, keep: "Study | None" = None
     ) -> None:
@@ -25,6 +34,7 @@ class Study(ScoredTable):
         # Called only when verdicts are wanted, so that a damaged verdicts file stops nothing else.
         self.ledger: Callable[[], Ledger] = lambda: VerdictStore().ledger()
         self._derive("verdict", lambda study: verdict_column(study, study.row_keys, study.ledger()))
+        recorded.add_fields(self)
 
     def _derive(self, name: str, make: Callable[["Study"], Column]) -> None:
         own = weakref.proxy(self)  # A cycle would keep a closed study's memory until some later collection.

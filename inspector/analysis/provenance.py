@@ -1,0 +1,91 @@
+"""Where a name could have come from: the prompt, an excerpt, the language itself, or nowhere."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from inspector.analysis import built_ins
+from inspector.data.records import Task
+from scoring import cceval
+
+Origin = Literal["prompt", "excerpt", "built_in", "nowhere"]
+
+# To cceval the f of f"…" is an identifier, but nobody had to look it up.
+_STRING_PREFIX = re.compile(r"""(?<![\w"'\\])(?:[fFbB][rR]?|[rR][fFbB]?|[uU])(?=["'])""")
+_WORD_CHARACTER = re.compile(r"\w")
+
+
+def _without_prefixes(code: str, language: str) -> str:
+    if language != "python" or ('"' not in code and "'" not in code):
+        return code
+    return _STRING_PREFIX.sub(lambda prefix: " " * len(prefix[0]), code)
+
+
+def names(code: str, language: str) -> list[str]:
+    """The identifiers in order, each once, without literals such as `true`."""
+    found = dict.fromkeys(cceval.identifiers(_without_prefixes(code, language), language))
+    return [name for name in found if name not in built_ins.LITERALS]
+
+
+def name_spans(code: str, language: str) -> list[tuple[int, int, str]]:
+    spans = cceval.identifier_spans(_without_prefixes(code, language), language)
+    return [span for span in spans if span[2] not in built_ins.LITERALS]
+
+
+def occurrences(name: str, text: str) -> Iterator[int]:
+    """Where `name` starts as a whole word. Comments and strings count: a model reads them too."""
+    start = text.find(name)
+    while start >= 0:
+        end = start + len(name)
+        if not _WORD_CHARACTER.match(text, end) and not (start and _WORD_CHARACTER.match(text, start - 1)):
+            yield start
+        start = text.find(name, end)
+
+
+def occurs(name: str, text: str) -> bool:
+    return next(occurrences(name, text), None) is not None
+
+
+class Sources:
+    """Looks names up in one task, and remembers the answers."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._origins: dict[str, Origin] = {}
+
+    def origin(self, name: str) -> Origin:
+        if name not in self._origins:
+            self._origins[name] = self._look_up(name)
+        return self._origins[name]
+
+    def _look_up(self, name: str) -> Origin:
+        task = self._task
+        if occurs(name, task.prompt):
+            return "prompt"
+        if name in built_ins.GLOBALS.get(task.language, ()):
+            return "built_in"
+        if any(occurs(name, excerpt.text) for excerpt in task.context):
+            return "excerpt"
+        # After the excerpts, because a project's own classes have a `get` or an `update` too.
+        return "built_in" if name in built_ins.MEMBERS.get(task.language, ()) else "nowhere"
+
+    def excerpts(self, name: str) -> list[int]:
+        """The indices of the excerpts that hold the name."""
+        return [index for index, excerpt in enumerate(self._task.context) if occurs(name, excerpt.text)]
+
+    def where(self, name: str) -> str:
+        """Words to follow "is" or "was"."""
+        origin = self.origin(name)
+        if origin == "built_in":
+            return "built into the language"
+        if origin == "nowhere":
+            return "in neither the prompt nor an excerpt" if self._task.context else "not in the prompt"
+        places = ["the prompt"] if origin == "prompt" else []
+        if excerpts := self.excerpts(name):
+            places.append(excerpt_words(excerpts))
+        return "in " + " and in ".join(places)
+
+
+def excerpt_words(indices: Iterable[int]) -> str:
+    *others, last = (str(index + 1) for index in indices)
+    return f"excerpts {', '.join(others)} and {last}" if others else f"excerpt {last}"
