@@ -167,4 +167,5 @@ def from_arrays(scan: Callable[[], Iterator[pa.Array]], kind: pa.DataType) -> Co
 def as_labels(column: Numbers | Labels) -> Labels:
     if isinstance(column, Labels):
         return column
-    return Labels.encode(schemas.as_text(pa.array(column.values, from_pandas=True)))
+    numbered = Labels.encode(pa.array(column.values, mask=column.missing()))
+    return Labels(numbered.codes, schemas.as_text(numbered.names))

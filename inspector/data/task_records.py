@@ -11,14 +11,24 @@ from inspector.data.task_store import digest
 from scoring import languages
 
 _FIELDS = ("language", "prompt", "reference", "context", "before", "origin", "file", "repository", "excluded")
+_PIECE_ROWS = 64
 
 Record = dict[str, Any]
+
+
+def _in_pieces(array: pa.Array) -> list[Any]:
+    """One long call would keep Python's lock from the window."""
+    return [
+        value
+        for at in range(0, len(array), _PIECE_ROWS)
+        for value in array[at : at + _PIECE_ROWS].to_pylist()
+    ]
 
 
 def read(batch: pa.RecordBatch, layout: Layout) -> list[Record]:
     """The task's fields of each row, as the file has them."""
     present = [name for name in _FIELDS if layout.columns.get(name)]
-    values = [schemas.at_path(batch, layout.columns[name]).to_pylist() for name in present]
+    values = [_in_pieces(schemas.at_path(batch, layout.columns[name])) for name in present]
     if not values:
         return [{}] * batch.num_rows
     return [dict(zip(present, row, strict=True)) for row in zip(*values, strict=True)]

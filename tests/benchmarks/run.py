@@ -16,6 +16,7 @@ BENCHMARKS = {
     "cceval": scorers.cceval_speed,
     "icd": scorers.icd_speed,
     "streaming": scorers.streaming,
+    "longer": scorers.longer_texts,
     "start": window.start,
     "million": window.million,
     "huge": window.huge_texts,
@@ -37,7 +38,7 @@ def main(names):
         os.environ["INSPECTOR_HOME"] = scratch
         for name in names or BENCHMARKS:
             for what, figure in BENCHMARKS[name](folder):
-                print(f"{name:<11}{what:<72}{figure}", flush=True)
+                print(f"{name:<11}{what:<72} {figure}", flush=True)
 
 
 main(sys.argv[1:])

@@ -3,10 +3,11 @@
 import time
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import tree_sitter
 import tree_sitter_python
-from inputs import cceval_files, instruct_file
+from inputs import DATA, cceval_files, instruct_file
 from processes import score
 
 from inspector.data.join import open_files
@@ -86,4 +87,26 @@ def streaming(folder):
     yield (
         "growth",
         f"time {large.seconds / small.seconds:.1f}x, memory {large.megabytes / small.megabytes:.2f}x",
+    )
+
+
+def longer_texts(folder):
+    """Every prompt and completion repeated, for both scorers."""
+    real = open_files([DATA / "cceval" / "tasks.parquet", DATA / "cceval" / "generations.parquet"])
+    cases, seconds = real.cases(np.arange(0, len(real), 4)), []
+    for times in (1, 10):
+        rows = [
+            {
+                "language": case.task.language,
+                "prompt": f"{case.task.prompt}{case.task.reference}\n" * (times - 1) + case.task.prompt,
+                "reference": case.task.reference,
+                "completion": case.completion * times,
+            }
+            for case in cases
+        ]
+        pq.write_table(pa.Table.from_pylist(rows), folder / "long.parquet")
+        seconds.append(score(folder / "long.parquet", "-o", folder / "out.parquet", "--no-cache").seconds)
+    yield (
+        "400 rows, then ten times as long",
+        f"{seconds[0]:.1f} s, {seconds[1]:.1f} s: {seconds[1] / seconds[0]:.1f}x",
     )

@@ -42,9 +42,8 @@ def timed(action, done=lambda: True):
 
 
 def peak_megabytes():
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+    """Linux only. getrusage would count the memory of the process that started this one."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 class Stalls:

@@ -94,4 +94,6 @@ def find(schema: pa.Schema, given: Columns, ask: bool = True) -> dict[str, str]:
             raise Unclear(field, f"the {field} could be {' or '.join(found)}", tuple(found))
         if found:
             columns[field] = found[0]
+    if "index" in paths and schemas.is_text(paths["index"]):  # Ids that pandas kept as its index.
+        columns.setdefault("task_id", "index")
     return columns
