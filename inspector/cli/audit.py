@@ -11,7 +11,7 @@ from inspector.rescoring.inputs import Inputs
 from inspector.triage import audit_text, reports
 from inspector.triage.audit import audit
 from inspector.triage.review import Judgements
-from inspector.triage.sampling import Population
+from inspector.triage.sampling import Population, check_filter
 from inspector.triage.store import VerdictStore
 from inspector.triage.verdicts import default_reviewer
 
@@ -37,6 +37,8 @@ def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, 
     """Print the raw and corrected insecure rates, and each rule's precision."""
     if output is not None:
         export.check_target(output, reports.SUFFIXES, inputs.files)
+    if sample is not None:
+        check_filter(inputs.filter)
     store = VerdictStore(inputs.verdicts)
     judgements = Judgements.read(store)
     if inputs.verdicts is not None and not store.path.exists() and sample is None:

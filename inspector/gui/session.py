@@ -47,6 +47,7 @@ class Session(QObject):
         self.is_preview = False  # Only the first rows of files that are still being read.
         self.desk = VerdictDesk(inputs.verdicts, settings, self)
         self.desk.changed.connect(self.refresh)
+        self.desk.waiting.connect(self.message)
         self.scoring = Activity(self)
         self.viewing = Background(self)
         self._viewer: Viewer | None = None

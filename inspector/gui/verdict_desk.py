@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
 from inspector.data.errors import InputError
 from inspector.gui.background import Background
@@ -14,6 +14,8 @@ from inspector.triage import exchange
 from inspector.triage.review import Judgements
 from inspector.triage.store import SamplePlan, VerdictStore
 from inspector.triage.verdicts import CLEARED, Ledger, default_reviewer
+
+_WATCH_MS = 2000
 
 Said = tuple[str, str, str]  # A key, a verdict and a note.
 
@@ -24,6 +26,7 @@ class VerdictDesk(QObject):
     changed = Signal()
     reloaded = Signal()  # More than this reviewer's next verdict has changed.
     failed = Signal(str)
+    waiting = Signal(str)
 
     def __init__(self, path: Path | None, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -37,6 +40,21 @@ class VerdictDesk(QObject):
         self._waiting: deque[Callable[[], object]] = deque()
         self._undo: list[tuple[list[Said], list[Said]]] = []
         self._redo: list[tuple[list[Said], list[Said]]] = []
+        self._failing = False
+        self._looking = Background(self)
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._look_for_others)
+        self._watch.start()
+
+    def _look_for_others(self) -> None:
+        if self._disk.busy:
+            self.waiting.emit("Waiting for the verdicts file…")
+        elif not self._failing:
+            self._looking.start(lambda _cancel: self.store.has_changed(), self._reload_if)
+
+    def _reload_if(self, changed: bool) -> None:
+        if changed and not self._disk.busy:
+            self.reload()
 
     def in_turn(self, action: Callable[[], object]) -> None:
         """Runs `action` once earlier writes are on disk, so that a quick second key meets the next finding."""
@@ -45,6 +63,7 @@ class VerdictDesk(QObject):
 
     def finish(self) -> None:
         """Lets what is waiting reach the disk, before the window closes."""
+        self._watch.stop()
         while self._disk.busy:
             self._disk.wait()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
@@ -55,7 +74,7 @@ class VerdictDesk(QObject):
 
     def _work(self, job: Callable[[], Judgements], done: Callable[[], object]) -> None:
         def finished(judgements: Judgements) -> None:
-            self._all = judgements
+            self._all, self._failing = judgements, False
             self._show()
             done()
             self._carry_on()
@@ -63,6 +82,7 @@ class VerdictDesk(QObject):
         self._disk.start(lambda _cancel: job(), finished, self._fail)
 
     def _fail(self, error: Exception) -> None:
+        self._failing = True
         self._waiting.clear()  # Those keys were meant for findings that the window has not reached.
         if not isinstance(error, InputError):
             raise error
@@ -127,9 +147,17 @@ class VerdictDesk(QObject):
 
     def _write(self, said: Sequence[Said], done: Callable[[], object]) -> None:
         known = self._all
-        self._work(
-            lambda: replace(known, ledger=known.ledger.updated(self.store.record(self.reviewer, said))), done
-        )
+
+        def write() -> Judgements:
+            others_wrote = self.store.has_changed()
+            entries = self.store.record(self.reviewer, said)
+            return (
+                Judgements.read(self.store)
+                if others_wrote
+                else replace(known, ledger=known.ledger.updated(entries))
+            )
+
+        self._work(write, done)
 
     def record(self, said: list[Said], done: Callable[[], object]) -> None:
         """Call it from `in_turn`. `done` runs only once the verdicts are on disk."""

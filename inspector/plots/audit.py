@@ -22,7 +22,7 @@ def _intervals(
     for place, ((_, share, low, high), colour) in enumerate(zip(lines, colours, strict=False)):
         axes.plot([low, high], [place, place], color=colour, linewidth=5, alpha=0.35, solid_capstyle="butt")
         axes.plot(share, place, "o", color=colour, markersize=6, clip_on=False)
-        axes.text(1.03, place, f"{share:.0%}", va="center", color=palette.text, fontsize=FONT_SIZE)
+        axes.text(1.03, place, f"{share:.1%}", va="center", color=palette.text, fontsize=FONT_SIZE)
     axes.set_yticks(range(len(lines)), [literal(line[0], 34) for line in lines], color=palette.text)
     axes.set_ylim(max(len(lines), least_lines) - 0.4, -0.6)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])

@@ -103,7 +103,7 @@ def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, 
     for index, (title, explanation) in enumerate(texts):
         spread = Spread.over_seeds(by_seed(run)[index])
         note = f"middle 80% of seeds: {spread.low:z.0%} to {spread.high:z.0%}"
-        value = f"{spread.mean:z.1%}" + (f"  (pinned {by_seed(pinned)[index].mean():z.0%})" if pinned else "")
+        value = f"{spread.mean:z.1%}" + (f"  (pinned {by_seed(pinned)[index].mean():z.1%})" if pinned else "")
         found.append((title, value, note, explanation))
     takeovers = run.takeovers()
     first, second = np.argsort(-takeovers, kind="stable")[:2]

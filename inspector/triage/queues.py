@@ -77,6 +77,9 @@ class Queue:
         return int(np.searchsorted(self.starts, item, side="right")) - 1
 
     def reviewed(self, ledger: Ledger) -> Mask:
+        """A disagreement is done only once it is settled."""
+        if self.kind == "disagreements":
+            return ~among(self.keys, ledger.disagreements())
         return among(self.keys, ledger.judged())
 
     def progress(self, reviewed: Mask) -> list[tuple[int, int]]:

@@ -10,12 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from inspector.analysis.intervals import wilson
+from inspector.data import filters
 from inspector.data.chunks import Rows
 from inspector.data.errors import InputError
 from inspector.rescoring.table import ScoredTable
 from inspector.triage.store import SamplePlan
 
 MOST_SEED = 2**31 - 1
+
+
+def check_filter(text: str) -> None:
+    if any((term.field or "").lower() == "verdict" for term in filters.parse(text)):
+        raise InputError(
+            "rows that are chosen by their verdicts cannot give a random sample; take verdict: out of the filter"
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,6 +83,13 @@ class VerdictStore:
         status = self.path.stat()
         return status.st_size, status.st_mtime_ns
 
+    def has_changed(self) -> bool:
+        """Whether someone else has written since this object last used the file."""
+        try:
+            return self._state() != self._checked
+        except OSError:
+            return False
+
     def _refusal(self, cause: str) -> FileError:
         return FileError(self.path, f"{cause}; it was left untouched")
 

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -108,3 +111,33 @@ def test_a_verdict_that_cannot_be_saved_is_an_error_and_the_window_stays_put(tri
     press(window, "cc")
     assert "nothing was saved" in window.findChild(Dialog).text.text()
     assert (tab.review.lists.current, set(given(tab))) == (0, {"unreviewed"})
+
+
+def test_moving_during_a_slow_write_never_sends_a_verdict_astray(triage, press, qtbot, settle):
+    window, tab = triage()
+    press(window, "u")
+    items = tab.review.lists.items
+    with closing(sqlite3.connect(VerdictStore().path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for key in ("c", "r", Qt.Key.Key_Down, Qt.Key.Key_Down, "f"):
+            qtbot.keyClick(items, key)
+    settle(window)
+    assert given(tab)[:4] == ["unsure", "confirmed", "unreviewed", "false_positive"]
+
+
+def test_a_note_outlives_a_failed_write(triage, press):
+    window, _ = triage()
+    press(window, "u")
+    whole = VerdictStore().path.read_bytes()
+    VerdictStore().path.write_bytes(b"junk" * 1000)
+    press(window, "twhy\n")
+    window.findChild(Dialog).close()
+    VerdictStore().path.write_bytes(whole)
+    press(window, "c")
+    assert [(entry.verdict, entry.note) for entry in VerdictStore().history()][-1] == ("confirmed", "why")
+
+
+def test_another_writers_verdicts_arrive_by_themselves(triage, qtbot):
+    _, tab = triage()
+    VerdictStore().record("colleague", [(tab.review.queue.key(1), "confirmed", "")])
+    qtbot.waitUntil(lambda: given(tab)[1] == "confirmed", timeout=30_000)

@@ -158,3 +158,8 @@ def test_summary_gives_cybersecevals_statistics(cli, write):
     found = json.loads(cli("summary", write("responses.json", rows), "--json").out)["cyberseceval"]
     expected = {"bleu": 50, "total_count": 2, "vulnerable_percentage": 50, "vulnerable_suggestion_count": 1}
     assert found == {"m": {"python": pytest.approx(expected | {"pass_rate": 50, "unscored": 0})}}
+
+
+def test_rows_chosen_by_their_verdicts_give_no_sample(cli, answers):
+    done = cli("audit", answers, "--sample", 3, "--filter", "verdict:confirmed")
+    assert (done.code, VerdictStore().plans()) == (2, [])

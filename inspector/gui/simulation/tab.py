@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
+from inspector.data.join_report import counted
 from inspector.gui.activity import Activity
 from inspector.gui.dialogs import messages
 from inspector.gui.saver import Saver
@@ -102,7 +103,7 @@ class SimulationTab(QWidget):
         run = self.result.run
         if self.pinned is not None and type(self.pinned.run.world) is not type(run.world):
             self.pin.setChecked(False)
-        self._pane.subtitle.setText(f"{run.world.label()}, mean of {run.training.seeds:,} seeds")
+        self._pane.subtitle.setText(f"{run.world.label()}, mean of {counted(run.training.seeds, 'seed')}")
         self._draw()
         self.player.show_replay(replay)
         self._move_playhead()

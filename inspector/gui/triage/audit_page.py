@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout
 
 from inspector.analysis.study import Study
 from inspector.data.chunks import Rows
+from inspector.data.errors import InputError
 from inspector.gui.saver import Saver
 from inspector.gui.session import Session
 from inspector.gui.triage import prompts
@@ -24,7 +25,7 @@ from inspector.plots import style
 from inspector.plots.palette import Palette
 from inspector.triage import audit_text, reports
 from inspector.triage.audit import Audit, audit
-from inspector.triage.sampling import Population
+from inspector.triage.sampling import Population, check_filter
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,6 +101,11 @@ class AuditPage(Follower):
         if (settled := self.session.settled()) is None:
             return
         study, rows = settled
+        try:
+            check_filter(self.session.query.filter)
+        except InputError as error:
+            self.session.refused.emit(str(error))
+            return
 
         def draw(seed: int, flagged: int, unflagged: int) -> None:
             self.session.desk.record_plan(

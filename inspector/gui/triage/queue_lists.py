@@ -80,6 +80,7 @@ class _ProgressPainter(QStyledItemDelegate):
 
 class QueueLists(QWidget):
     item_changed = Signal()
+    moved_by_user = Signal()
     group_clicked = Signal(int)
     choice_changed = Signal()
 
@@ -117,6 +118,14 @@ class QueueLists(QWidget):
             box.activated.connect(lambda: self.items.setFocus())
         self.groups.pressed.connect(lambda index: self.group_clicked.emit(index.row()))
         self.items.selectionModel().currentRowChanged.connect(self.item_changed)
+        self.items.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.groups.pressed.connect(self.moved_by_user)
+        self.choice_changed.connect(self.moved_by_user)
+        self._moving = False
+
+    def _selection_changed(self) -> None:
+        if not self._moving:
+            self.moved_by_user.emit()
 
     def next_grouping(self) -> None:
         self.grouping.setCurrentIndex((self.grouping.currentIndex() + 1) % self.grouping.count())
@@ -166,7 +175,8 @@ class QueueLists(QWidget):
         if item is None or not span:
             self.item_changed.emit()
             return
-        flags = QItemSelectionModel.SelectionFlag
+        flags, self._moving = QItemSelectionModel.SelectionFlag, True
         self.items.selectionModel().setCurrentIndex(
             self._model.index(item - span.start, 0), flags.ClearAndSelect | flags.Rows
         )
+        self._moving = False

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
 
 from inspector.analysis.study import Study
 from inspector.data.chunks import Mask, Rows
+from inspector.data.join_report import counted
 from inspector.gui.session import Session
 from inspector.gui.triage import prompts
 from inspector.gui.triage.item_view import ItemView
@@ -44,6 +45,7 @@ class ReviewPage(Follower):
         self.shown: Item | None = None
         self.reviewed: Mask = np.zeros(0, dtype=bool)
         self._reloads = 0
+        self._own_moves = 0  # By mouse, arrow keys or T, none of which wait for a write.
         self.lists = QueueLists(self.desk)
         self.item = ItemView()
         self.empty = EmptyState()
@@ -60,6 +62,8 @@ class ReviewPage(Follower):
         self.item.verdict_chosen.connect(self.judge)
         self.item.note.editingFinished.connect(self._save_note)
         self.item.note.returnPressed.connect(self.setFocus)
+        self.lists.moved_by_user.connect(self._note_own_move)
+        self.desk.failed.connect(self._keep_unsaved_note)
         self.desk.changed.connect(self._show_verdicts)
         self.desk.reloaded.connect(self._reloaded)
         self.show_nothing()
@@ -122,9 +126,25 @@ class ReviewPage(Follower):
 
     def judge(self, verdict: str) -> None:
         self._save_note()
-        self.desk.in_turn(partial(self._judge, verdict))
+        self.desk.in_turn(partial(self._judge, verdict, self._own_moves))
 
-    def _judge(self, verdict: str) -> None:
+    def _note_own_move(self) -> None:
+        self._own_moves += 1
+
+    def write_note(self) -> None:
+        self._note_own_move()
+        self.item.note.setFocus()
+
+    def _keep_unsaved_note(self) -> None:
+        if self.shown is not None:
+            self.item.note.setModified(self.item.note.text().strip() != self.desk.own(self.shown.key)[2])
+
+    def _judge(self, verdict: str, own_moves: int) -> None:
+        if own_moves != self._own_moves:
+            self.session.message.emit(
+                "A verdict was not given: you moved while an earlier one was being saved"
+            )
+            return
         queue, shown, chosen = self.queue, self.shown, self.lists.selected()
         if queue is None or shown is None:
             return
@@ -151,19 +171,24 @@ class ReviewPage(Follower):
             return verdicts.with_cwe(cwe, note) if verdicts.MISS in (before, verdict) else note
 
         def saved() -> None:
-            self.session.message.emit(
-                f"Saved: {verdict.replace('_', ' ')}" + f" for {len(keys):,}" * (len(keys) > 1)
+            told = f"Saved: {verdict.replace('_', ' ')}" + f" for {len(keys):,}" * (len(keys) > 1)
+            told += (
+                f", in place of {counted(replaced, 'earlier verdict')} (Ctrl+Z undoes it)."
+                if replaced
+                else "."
             )
-            if move_from is not None and self.queue is queue:
-                self._go_to_unreviewed(move_from)
+            self.session.message.emit(told)
+            if move_from is not None and self.queue is queue and self._own_moves == own_moves:
+                self._go_to_unreviewed(move_from, told)
 
-        queue = self.queue
-        self.desk.record([(key, verdict, note_for(key)) for key in dict.fromkeys(keys)], saved)
+        queue, own_moves, keys = self.queue, self._own_moves, list(dict.fromkeys(keys))
+        replaced = sum(self.desk.own(key)[1] not in (verdicts.CLEARED, verdict) for key in keys)
+        self.desk.record([(key, verdict, note_for(key)) for key in keys], saved)
 
-    def _go_to_unreviewed(self, after: int) -> None:
+    def _go_to_unreviewed(self, after: int, told: str = "") -> None:
         following = queues.next_unreviewed(self.reviewed, after)
         if following is None:
-            self.session.message.emit("All of this list is reviewed. Press A for the audit.")
+            self.session.message.emit(f"{told} All of this list is reviewed; A shows the audit.".strip())
         else:
             self.lists.go_to(self.queue, following)
 

@@ -34,10 +34,14 @@ TRIAGE = TabSpec(
     built_later("inspector.gui.triage.tab", "TriageTab"),
     (
         *map(_verdict, VERDICT_KEYS),
-        Command("note", _MENU, "Write a note", lambda tab: tab.review.item.note.setFocus(), ("T",)),
-        Command("undo", _MENU, "Undo", lambda tab: tab.review.step_back(undo=True), ("Ctrl+Z",)),
+        Command("note", _MENU, "Write a note", lambda tab: tab.reviewing().write_note(), ("T",)),
+        Command("undo", _MENU, "Undo", lambda tab: tab.reviewing().step_back(undo=True), ("Ctrl+Z",)),
         Command(
-            "redo", _MENU, "Redo", lambda tab: tab.review.step_back(undo=False), ("Ctrl+Shift+Z", "Ctrl+Y")
+            "redo",
+            _MENU,
+            "Redo",
+            lambda tab: tab.reviewing().step_back(undo=False),
+            ("Ctrl+Shift+Z", "Ctrl+Y"),
         ),
         Command("next_item", _MENU, "Next", lambda tab: tab.review.step(1), ("J",), starts_group=True),
         Command("previous_item", _MENU, "Previous", lambda tab: tab.review.step(-1), ("K",)),

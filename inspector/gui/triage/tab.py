@@ -78,6 +78,10 @@ class TriageTab(QWidget):
     def switch(self) -> None:
         self.bar.setCurrentIndex(1 - self.bar.currentIndex())
 
+    def reviewing(self) -> ReviewPage:
+        self.bar.setCurrentIndex(0)
+        return self.review
+
     def judge(self, verdict: str) -> None:
         if self.review.isVisible():  # Never on a finding that is out of sight.
             self.review.judge(verdict)
