@@ -31,7 +31,7 @@ def _intervals(
 
 def draw(figure: "Figure", palette: Palette, audit: Audit) -> list[Spot]:
     figure.clear()
-    figure.set_layout_engine("constrained")
+    figure.set_layout_engine("constrained", h_pad=0.09, w_pad=0.09)
     rates, rules = figure.subplots(2, height_ratios=(1, 4))
     for axes in (rates, rules):
         style_axes(axes, palette, "x")

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from inspector.analysis.causes import CAUSES
 from inspector.analysis.overview import NEEDED_NAMES, Bar, Overview, RateBar
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
@@ -27,7 +28,7 @@ def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour
     label_axes(axes, palette, title, "rows")
     parts: list[Any] = [*drawn, *axes.get_yticklabels()]
     return [
-        Spot(part, f"{bar.name}: {bar.rows:,} rows", bar.filter)
+        Spot(part, f"{bar.name}: {bar.rows:,} rows. {CAUSES.get(bar.name, '')}".strip(), bar.filter)
         for part, bar in zip(parts, bars * 2, strict=True)
     ]
 
@@ -81,7 +82,7 @@ def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot
 
 def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
     figure.clear()
-    figure.set_layout_engine("constrained", wspace=0.05)
+    figure.set_layout_engine("constrained", wspace=0.05, h_pad=0.09, w_pad=0.09)
     compared, scanned = bool(overview.similarity), bool(overview.rules)
     if not compared and not scanned:
         axes = figure.add_subplot()

@@ -49,7 +49,7 @@ class OverviewTab(Follower):
     def _lay_out(self) -> None:
         for box in self.by:
             box.setMaxVisibleItems(20)
-            box.setMinimumWidth(150)
+            box.setFixedWidth(self.fontMetrics().averageCharWidth() * 26)
             box.setStyleSheet("padding-top: 1px; padding-bottom: 1px;")
             box.setAccessibleName("Group by")
             box.currentIndexChanged.connect(self.follow)
