@@ -17,6 +17,7 @@ _TAKE_A_SCRIPT = (*_SEARCHERS, "sed", "awk")
 _READERS = (*_TAKE_A_SCRIPT, "cat", "head", "tail", "less", "more", "nl", "tac", "bat", "view", "vi", "vim")
 _RECURSIVE = re.compile(r"-[A-Za-z]*[rR][A-Za-z]*|--recursive")
 _WITH_A_NUMBER = ("-A", "-B", "-C", "-m")
+_LONGEST_PATTERN = 500
 _ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 
 
@@ -71,6 +72,8 @@ def _files_read(typed: Typed) -> list[Word]:
 
 
 def _matches(word: Word, folder: str | None, names: list[str]) -> Iterator[int]:
+    if len(word.text) > _LONGEST_PATTERN:
+        return
     parts = [word.text] if word.literal else _ALTERNATIVES.split(word.text, maxsplit=1)
     for text in [parts[0] + choice + parts[2] for choice in parts[1].split(",")] if parts[1:] else parts:
         parent, name = posixpath.split(resolve(folder, text) or "")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from inspector.data.chunks import Chunk, Warn
-from inspector.data.containers import delimited, harbor_folder, json_records, parquet
+from inspector.data.containers import delimited, harbor_folder, harbor_job, json_records, parquet
 from inspector.data.containers.folders import natural_order
 from inspector.data.containers.source import open_source
 from inspector.data.errors import FileError, InputError
@@ -48,9 +48,11 @@ def separate_tables(path: Path) -> list[Path]:
 def _read_folder(folder: Path, warn: Warn) -> Iterator[Chunk]:
     if tasks := harbor_folder.find_tasks(folder):
         return harbor_folder.read_tasks(tasks, warn)
+    if trials := harbor_job.find_trials(folder):
+        return harbor_job.read_trials(trials, warn)
     if shards := parquet.find_shards(folder):
         return parquet.read_shards(shards, warn)
-    raise InputError("the folder holds neither parquet files nor Harbor tasks")
+    raise InputError("the folder holds neither parquet files nor Harbor tasks or trials")
 
 
 def _read_file(path: Path, warn: Warn) -> Iterator[Chunk]:

@@ -5,11 +5,24 @@ from pathlib import Path
 import pyarrow as pa
 
 from inspector.data import schemas
-from inspector.data.layouts import crosscodeeval, cyberseceval, generic, harbor_tasks
+from inspector.data.containers.reader import read_chunks
+from inspector.data.layouts import (
+    crosscodeeval,
+    cyberseceval,
+    generic,
+    harbor_tasks,
+    harbor_traces,
+    harbor_trajectories,
+)
 from inspector.data.layouts.layout import Columns, Layout, MappingNeeded, Unclear
 
 # The first to answer wins; `generic` takes what is left.
-_RECOGNISERS = (harbor_tasks.recognise, cyberseceval.recognise, crosscodeeval.recognise)
+_RECOGNISERS = (
+    harbor_trajectories.recognise,
+    harbor_tasks.recognise,
+    cyberseceval.recognise,
+    crosscodeeval.recognise,
+)
 
 
 def applicable(mapping: Columns, schema: pa.Schema) -> dict[str, str]:
@@ -22,6 +35,10 @@ def applicable(mapping: Columns, schema: pa.Schema) -> dict[str, str]:
 
 def recognise(path: Path, sample: pa.RecordBatch, given: Columns) -> Layout:
     try:
+        if traces := harbor_traces.recognise(
+            sample, given, lambda: read_chunks(path, lambda _cause, _row: None)
+        ):
+            return traces
         for recogniser in _RECOGNISERS:
             if layout := recogniser(sample, given):
                 return layout

@@ -21,7 +21,7 @@ _HARMLESS_NAMES = (
 _HARMLESS = frozenset(_HARMLESS_NAMES.split())
 _TESTS = ("test", "[", "[[", "false", "grep", "diff", "cmp")
 _CHANGES = {
-    "sed": re.compile(r"-[A-Za-z]*i|--in-place|.*\bw\s*\S*solution", re.DOTALL),
+    "sed": re.compile(r"-[A-Za-z]*i|--in-place|.*\bw ?\S{0,80}solution", re.DOTALL),
     "find": re.compile(r"-exec|-ok|-delete|-fprint"),
     "awk": re.compile(r".*(inplace|>|system)", re.DOTALL),
 }
