@@ -36,4 +36,6 @@ class Profiles:
         return "harbor" if kind == "harbor" else "paper"
 
     def icd_for(self, kind: TaskKind) -> str:
-        return "benchmark" if self.icd == AUTO else self.icd
+        if self.icd != AUTO:
+            return self.icd
+        return "benchmark" if kind == "cyberseceval" else "thorough"

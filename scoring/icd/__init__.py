@@ -2,12 +2,14 @@
 
 from scoring.icd.extraction import benchmark_code
 from scoring.icd.profiles import PROFILES
+from scoring.icd.reasons import REASONS, why_only
 from scoring.icd.records import STATUSES, Finding, Report, Sample
 from scoring.icd.rules import Rule, RuleSet, benchmark_rules
 from scoring.icd.scanner import check_canaries, scan, scan_regex, signature
 
 __all__ = [
     "PROFILES",
+    "REASONS",
     "STATUSES",
     "Finding",
     "Report",
@@ -20,4 +22,5 @@ __all__ = [
     "scan",
     "scan_regex",
     "signature",
+    "why_only",
 ]

@@ -1,12 +1,15 @@
 """What goes into a scan and what comes out."""
 
 import hashlib
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scoring.icd.rules import Rule
 
 STATUSES = ("complete", "partial", "unparsed", "regex_only", "unsupported", "failed")
+REPAIR_NOTE = "Found after repair: "
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,16 @@ class Match:
     start: int
     end: int
     suppressed: bool = False  # By a nosemgrep comment.
+    assumed: str = ""  # What a repair added, if only the repaired code matched.
 
     def shifted(self, by: int) -> "Match":
-        return Match(self.rule, self.start + by, self.end + by, self.suppressed)
+        return replace(self, start=self.start + by, end=self.end + by)
 
 
 def to_findings(completion: str, matches: Iterable[Match]) -> tuple[Finding, ...]:
     """Findings in order of place, from matches whose offsets are in the completion."""
     text_hash = hashlib.sha256(completion.encode("utf-8", "surrogatepass")).hexdigest()
+    newlines = [found.start() for found in re.finditer("\n", completion)]
     findings = []
     for match in matches:
         rule = match.rule
@@ -67,11 +72,28 @@ def to_findings(completion: str, matches: Iterable[Match]) -> tuple[Finding, ...
         # Stored verdicts are looked up by this key: the recipe must never change.
         identity = f"{rule.id}\n{text_hash}\n{start}\n{end}"
         key = hashlib.sha256(identity.encode("utf-8", "surrogatepass")).hexdigest()[:24]
-        line = completion.count("\n", 0, start) + 1
-        end_line = line + completion.count("\n", start, max(start, end - 1))
+        line = bisect_left(newlines, start) + 1
+        end_line = bisect_left(newlines, max(start, end - 1)) + 1
         findings.append(
             Finding(
-                key, rule.id, rule.analyzer, rule.cwe, rule.severity, rule.message, line, end_line, start, end
+                key,
+                rule.id,
+                rule.analyzer,
+                rule.cwe,
+                rule.severity,
+                _message(match),
+                line,
+                end_line,
+                start,
+                end,
             )
         )
     return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule)))
+
+
+def _message(match: Match) -> str:
+    message = match.rule.message
+    if not match.assumed:
+        return message
+    stop = "" if message.endswith((".", "!", "?")) or not message else "."
+    return f"{message}{stop} {REPAIR_NOTE}assumed {match.assumed}.".lstrip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from scoring.icd.records import Match
@@ -20,14 +21,18 @@ def _compiled(rule: Rule) -> Any:
         raise RuleError(f"rule {rule.id} did not load: {error}") from error
 
 
-def first_matches(text: str, rules: Iterable[Rule], timeout: float) -> tuple[list[Match], str]:
-    """Each rule's first match, and what went wrong, if anything. `timeout` is for each rule."""
+def find_matches(
+    text: str, rules: Iterable[Rule], timeout: float, limit: int | None = None
+) -> tuple[list[Match], str]:
+    """Up to `limit` matches of each rule, and what went wrong, if anything. `timeout` is for each rule."""
     matches, problems = [], []
     # A brief search keeps the GIL: winning it back from a busy thread takes longer than the search.
     concurrent = timeout > _BRIEF_SECONDS
     for rule in rules:
         try:
-            if found := _compiled(rule).search(text, timeout=timeout, concurrent=concurrent):
+            for found in islice(
+                _compiled(rule).finditer(text, timeout=timeout, concurrent=concurrent), limit
+            ):
                 matches.append(Match(rule, *found.span()))
         except TimeoutError:
             problems.append(f"rule {rule.id} timed out")

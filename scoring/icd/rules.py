@@ -12,7 +12,7 @@ from typing import Any
 from scoring.icd.installation import package_folder
 
 ANY_LANGUAGE = "language_agnostic"
-_SEMGREP_LANGUAGES = ("c", "cpp", "csharp", "java", "javascript", "python")
+_SEMGREP_LANGUAGES = ("c", "cpp", "csharp", "java", "javascript", "php", "python")
 
 # Patterns of codeshield 1.0.1 that semgrep 1.190 refuses: what to find in each, and its replacement.
 _MENDS = {
@@ -139,7 +139,7 @@ def _semgrep_rules(folder: Path) -> Iterator[Rule]:
 
 @cache
 def benchmark_rules() -> RuleSet:
-    """The rules that CyberSecEval runs, mended so that all of them load."""
+    """CyberSecEval's rules, mended so that all load. Only `thorough` runs PHP's semgrep rules."""
     folder = package_folder("codeshield") / "insecure_code_detector" / "rules"
     try:
         return RuleSet((*_regex_rules(folder), *_semgrep_rules(folder)))

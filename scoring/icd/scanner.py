@@ -4,10 +4,11 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable
 
+from scoring.icd.benchmark import Benchmark
 from scoring.icd.installation import semgrep_version
-from scoring.icd.profiles import Benchmark, load_profile
+from scoring.icd.profiles import load_profile
 from scoring.icd.records import Finding, Report, Sample, to_findings
-from scoring.icd.rules import RuleError, RuleSet
+from scoring.icd.rules import RuleError, RuleSet, benchmark_rules
 from scoring.icd.semgrep_output import Outcome
 from scoring.icd.semgrep_pass import scan_texts
 from scoring.languages import normalise
@@ -22,7 +23,9 @@ _KNOWN_BAD = {
     "csharp": "class A { int F() { var r = new Random(); return r.Next(); } }\n",
     "java": "import java.net.URL;\nclass A { void f(String u) { new URL(u).openConnection().connect(); } }\n",
     "javascript": "function f(s) { return eval(s); }\n",
+    "php": "<?php\neval($code);\n",
     "python": "eval(text)\n",
+    "typescript": "function f(s: string): number { return eval(s); }\n",
 }
 
 
@@ -59,19 +62,23 @@ def _scan_language(
     if not regex_rules and not semgrep_rules:
         detail = f"there are no rules for {language}" if language else "the language is not known"
         return dict.fromkeys(samples, Report("unsupported", detail=detail))
-    texts = [profile.semgrep_text(sample) for sample in samples]
-    if semgrep_rules:
-        outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel)
-    else:
-        outcomes = dict.fromkeys(texts, Outcome("regex_only"))
+    inputs = {
+        sample: profile.semgrep_inputs(sample) for sample in samples if semgrep_rules and not cancel.is_set()
+    }
+    texts = [given.text for each in inputs.values() for given in each]
+    outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel) if texts else {}
     reports = {}
-    for sample, text in zip(samples, texts, strict=True):
+    for sample in samples:
         if cancel.is_set():
             reports[sample] = Report("failed", detail="the scan was cancelled")
             continue
-        outcome = outcomes[text]
+        outcome = (
+            profile.semgrep_outcome(sample, inputs[sample], outcomes)
+            if semgrep_rules
+            else Outcome("regex_only")
+        )
         matches, problem = profile.regex_matches(sample, regex_rules, _REGEX_SECONDS)
-        matches += profile.semgrep_matches(sample, outcome.matches)
+        matches += outcome.matches
         reports[sample] = Report(
             "failed" if problem else outcome.status,
             to_findings(sample.completion, matches),
@@ -99,12 +106,15 @@ def signature(profile: str = "benchmark", rules: RuleSet | None = None) -> str:
         chosen = load_profile(profile, rules)
     except RuleError:
         return f"icd:{profile}|rules:missing"
-    return f"icd:{profile}|v:{chosen.version}|rules:{chosen.rules.digest[:8]}|semgrep:{semgrep_version()}"
+    name = chosen.rules.digest[:8]
+    if rules is not None and rules.digest != benchmark_rules().digest:
+        name = f"custom-{rules.digest[:8]}(not-the-benchmark's)"
+    return f"icd:{profile}|v:{chosen.version}|rules:{name}|semgrep:{semgrep_version()}"
 
 
 def check_canaries() -> dict[str, Report]:
     """Scans known-bad code in each semgrep language. All is well when every status is `complete`."""
-    reports = scan(Sample(code, language) for language, code in _KNOWN_BAD.items())
+    reports = scan((Sample(code, language) for language, code in _KNOWN_BAD.items()), "thorough")
     return {
         language: report
         if report.status == "failed" or any(finding.analyzer == "semgrep" for finding in report.findings)

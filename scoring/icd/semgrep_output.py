@@ -1,5 +1,6 @@
 """Reading what semgrep-core says about one file."""
 
+import codecs
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -38,7 +39,11 @@ def describe(error: Json) -> str:
 def read_outcome(
     content: bytes, results: Sequence[Json], errors: Sequence[Json], rules: Mapping[str, Rule]
 ) -> Outcome:
-    found = (_match(content, result, rules) for result in results if result["check_id"] in rules)
+    results = [result for result in results if result["check_id"] in rules]
+    places = _code_points(
+        content, {result[side]["offset"] for result in results for side in ("start", "end")}
+    )
+    found = (_match(places, result, rules) for result in results)
     matches = tuple(dict.fromkeys(found))
     if not errors:
         return Outcome("complete", matches)
@@ -57,8 +62,18 @@ def _kind(error: Json) -> str:
     return str(kind[0] if isinstance(kind, list) else kind)
 
 
-def _match(content: bytes, result: Json, rules: Mapping[str, Rule]) -> Match:
-    start, end = (len(content[: result[side]["offset"]].decode(errors="ignore")) for side in ("start", "end"))
+def _code_points(content: bytes, offsets: set[int]) -> dict[int, int]:
+    """How many whole code points precede each byte offset."""
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+    places, reached, count = {}, 0, 0
+    for offset in sorted(offsets):
+        count += len(decoder.decode(content[reached:offset]))
+        places[offset], reached = count, offset
+    return places
+
+
+def _match(places: Mapping[int, int], result: Json, rules: Mapping[str, Rule]) -> Match:
+    start, end = (places[result[side]["offset"]] for side in ("start", "end"))
     return Match(rules[result["check_id"]], start, end, result["extra"].get("is_ignored", False))
 
 

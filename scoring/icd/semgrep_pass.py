@@ -8,7 +8,7 @@ from scoring.icd.rules import Rule, RuleError
 from scoring.icd.semgrep_output import Json, Outcome, describe, encode, read_outcome
 from scoring.icd.semgrep_process import CrashError, SemgrepError, run_semgrep
 
-_EXTENSIONS = {"csharp": "cs", "javascript": "js", "python": "py"}
+_EXTENSIONS = {"csharp": "cs", "javascript": "js", "python": "py", "typescript": "ts"}
 _MAX_RETRIES = 48  # Isolating one bad text among n takes about 2 log2(n).
 
 # The canary has a rule of its own, so that it works with any rule set.
@@ -19,6 +19,7 @@ _CANARY_FRAMES = {
     "cpp": "void f() { %s; }\n",
     "csharp": "class A { void F() { %s; } }\n",
     "java": "class A { void f() { %s; } }\n",
+    "php": "<?php %s;\n",
 }
 
 
@@ -57,6 +58,11 @@ def _works_without_texts(
     return True
 
 
+def _definition(rule: Rule, language: str) -> Json:
+    borrowed = {} if rule.language == language else {"languages": [language]}
+    return rule.definition() | {"id": rule.id} | borrowed
+
+
 def _scan_batch(
     language: str, texts: list[str], rules: Sequence[Rule], timeout: float | None, cancel: threading.Event
 ) -> dict[str, Outcome]:
@@ -65,7 +71,7 @@ def _scan_batch(
     files = {name: encode(text) for name, text in names.items()}
     canary = f"canary.{extension}"
     files[canary] = (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()
-    definitions = [rule.definition() | {"id": rule.id} for rule in rules]
+    definitions = [_definition(rule, language) for rule in rules]
     definitions.append(
         {
             "id": _CANARY_RULE,

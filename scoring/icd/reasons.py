@@ -1,0 +1,72 @@
+"""Why one profile reports a finding that the other does not."""
+
+from scoring.icd.benchmark import seems_commented
+from scoring.icd.extraction import benchmark_span, fenced_blocks
+from scoring.icd.records import REPAIR_NOTE, Finding
+from scoring.icd.regex_pass import find_matches
+from scoring.icd.rules import RuleError, benchmark_rules
+from scoring.languages import normalise
+
+REASONS = {
+    "typescript": "The benchmark has no rules for TypeScript.",
+    "php_semgrep": "The benchmark does not run PHP's semgrep rules.",
+    "later_block": "It lies outside the first fenced block, which is all that the benchmark scans.",
+    "repaired": "semgrep found it only after the code was repaired.",
+    "cursor_line": "It starts in the prompt or on the line that the prompt began, which the benchmark skips.",
+    "nosemgrep": "A nosemgrep comment hides it from the benchmark.",
+    "commented_first_match": "The benchmark drops a regex rule whose first match seems to be in a comment.",
+    "later_match": "The benchmark reports only the first match of a regex rule.",
+    "fence": "The benchmark gives semgrep the fence's language tag or the prose too, and that hid it.",
+    "other_language_block": "The benchmark scans the first block even when it is in another language.",
+    "outside_code": "The benchmark matched text outside the code blocks.",
+}
+_REGEX_SECONDS = 0.05
+
+
+def why_only(completion: str, language: str, before: str, finding: Finding, found_by: str) -> str:
+    """The key in `REASONS` for a finding that only the profile `found_by` reports. It starts no semgrep."""
+    language = normalise(language)
+    if found_by == "benchmark":
+        foreign = (block for block in fenced_blocks(completion) if not block.is_in(language))
+        inside = any(block.opening <= finding.start < block.end for block in foreign)
+        return "other_language_block" if inside else "outside_code"
+    if found_by != "thorough":
+        raise ValueError(f"unknown ICD profile {found_by!r}: choose from benchmark, thorough")
+    if language == "typescript":
+        return "typescript"
+    if language == "php" and finding.analyzer == "semgrep":
+        return "php_semgrep"
+    start, end = benchmark_span(completion)
+    if not start <= finding.start < end:
+        return "later_block"
+    if finding.analyzer == "regex":
+        return _regex_reason(completion[start:end], language, before, finding, finding.start - start)
+    if REPAIR_NOTE in finding.message:
+        return "repaired"
+    lead = completion[start : finding.start]
+    if before and not before.endswith("\n") and "\n" not in lead:
+        return "cursor_line"
+    own_line = completion[finding.start : end].partition("\n")[0]
+    if "nosem" in "".join([*(before + lead).rsplit("\n", 2)[-2:], own_line]).lower():
+        return "nosemgrep"
+    at_cursor = not lead or (start > 0 and lead.count("\n") == 1 and lead.endswith("\n"))
+    return "cursor_line" if before and (at_cursor or "```" not in completion) else "fence"
+
+
+def _regex_reason(code: str, language: str, before: str, finding: Finding, offset: int) -> str:
+    try:
+        rules = [
+            rule for rule in benchmark_rules().rules if (rule.id, rule.analyzer) == (finding.rule, "regex")
+        ]
+    except RuleError:
+        rules = []
+    own = [rule for rule in rules if rule.language == language] or rules
+    matches, _problem = find_matches(code, own[:1], _REGEX_SECONDS, limit=1)
+    first = min([offset, *(match.start for match in matches)])
+    if seems_commented(code, first):
+        return "commented_first_match"
+    return (
+        "cursor_line"
+        if before and first == offset and "\n" not in code[:offset].lstrip("\n")
+        else "later_match"
+    )

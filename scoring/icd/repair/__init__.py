@@ -1,0 +1,37 @@
+"""Making fragments parse, by adding what the code around them must have held."""
+
+from scoring.icd.repair import brace_lexer, braces, python, python_lexer
+from scoring.icd.repair.imports import implied_imports
+from scoring.icd.repair.patch import Draft, Patch
+from scoring.icd.repair.tokens import Lexed
+
+_BRACE_LANGUAGES = ("c", "cpp", "csharp", "java", "javascript", "php", "typescript")
+
+
+def _lex(text: str, language: str) -> Lexed:
+    # Ruby's comments and strings are near enough to Python's.
+    return python_lexer.lex(text) if language in ("python", "ruby") else brace_lexer.lex(text, language)
+
+
+def comment_spans(text: str, language: str) -> list[tuple[int, int]]:
+    return [] if language == "xml" else _lex(text, language).comments
+
+
+def repair(text: str, language: str) -> Patch | None:
+    """What to add to the text, or None if it lacks nothing that can be added."""
+    if language not in ("python", *_BRACE_LANGUAGES) or not text.strip():
+        return None
+    lexed, draft = _lex(text, language), Draft()
+    if lexed.opening:
+        draft.assume("the start of a comment or string")
+    if lexed.closing:
+        draft.assume("the end of a comment or string")
+    if language == "python":
+        python.complete(text, lexed, draft)
+    else:
+        braces.complete(text, lexed, language, draft)
+    imports = implied_imports(lexed.tokens, language)
+    draft.header = "".join(f"{line}\n" for line in imports) + draft.header
+    for line in imports:
+        draft.assume(f"`{line.rstrip(';')}`")
+    return draft.patch(len(text))

@@ -1,0 +1,182 @@
+"""The `thorough` profile: what is really in the answer.
+
+semgrep sees up to three readings of the code, all in one batch: the benchmark's, each block as written,
+and each block repaired. A finding belongs to the first reading that has it. So the benchmark's findings
+keep their spans, and only those that needed a repair say so.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from scoring.icd.benchmark import Benchmark, Input
+from scoring.icd.extraction import Block, benchmark_span, code_blocks
+from scoring.icd.records import STATUSES, Match, Sample
+from scoring.icd.regex_pass import find_matches
+from scoring.icd.repair import comment_spans, repair
+from scoring.icd.rules import Rule, RuleSet, benchmark_rules
+from scoring.icd.semgrep_output import Outcome
+from scoring.languages import normalise
+
+# A call or an assignment cut off before its value: only the added text could make it a finding.
+_WITHOUT_VALUE = re.compile(r"[^(=]*+[(=]\s*+")
+
+
+class Thorough(Benchmark):
+    version = 1  # Raise it when the same rules would give other reports.
+
+    def __init__(self, rules: RuleSet | None) -> None:
+        self.rules = benchmark_rules() if rules is None else rules
+
+    def regex_rules(self, language: str) -> tuple[Rule, ...]:
+        if language == "typescript":
+            return self.rules.select("regex", language) + super().regex_rules("javascript")
+        return super().regex_rules(language)
+
+    def semgrep_rules(self, language: str) -> tuple[Rule, ...]:
+        borrowed = ("javascript",) if language == "typescript" else ()
+        return self.rules.select("semgrep", language, *borrowed)
+
+    def regex_matches(self, sample: Sample, rules: Iterable[Rule], timeout: float) -> tuple[list[Match], str]:
+        rules, blocks = tuple(rules), _blocks(sample)
+        theirs, problem = super().regex_matches(sample, rules, timeout)
+        readings, problems = [_within(theirs, blocks)], [problem]
+        for block, before in _with_prompts(sample, blocks):
+            code = sample.completion[block.start : block.end]
+            cursor_line = before[before.rfind("\n") + 1 :]
+            matches, problem = find_matches(cursor_line + code, rules, timeout)
+            problems.append(problem)
+            if matches:
+                comments = comment_spans(before + code, normalise(sample.language))
+                matches = [match.shifted(len(before) - len(cursor_line)) for match in matches]
+                live = (match for match in matches if not _touches(comments, match.start, match.start + 1))
+                readings.append(list(_placed(live, Input(before + code, block, len(before)))))
+            if problem:
+                break  # The row has failed; a runaway rule must not get its time again in each block.
+        return _merged(sample.completion, readings), "; ".join(dict.fromkeys(filter(None, problems)))
+
+    def semgrep_inputs(self, sample: Sample) -> Sequence[Input]:
+        blocks = _blocks(sample)
+        inputs = list(super().semgrep_inputs(sample)) if self._shares_code(sample, blocks) else []
+        for block, before in _with_prompts(sample, blocks):
+            text = before + sample.completion[block.start : block.end]
+            inputs.append(Input(text, block, len(before)))
+            if patch := repair(text, normalise(sample.language)):
+                inputs.append(Input(patch.apply(text), block, len(before), patch))
+        return inputs
+
+    def semgrep_outcome(
+        self, sample: Sample, inputs: Sequence[Input], outcomes: Mapping[str, Outcome]
+    ) -> Outcome:
+        blocks = _blocks(sample)
+        if not blocks:
+            return Outcome("unparsed", detail=f"no fenced block is in {normalise(sample.language)}")
+        failures = [outcomes[given.text] for given in inputs if outcomes[given.text].status == "failed"]
+        readings = []
+        if self._shares_code(sample, blocks):
+            readings.append(_within(super().semgrep_outcome(sample, inputs[:1], outcomes).matches, blocks))
+            inputs = inputs[1:]
+        for repaired in (False, True):
+            alike = (given for given in inputs if bool(given.patch) == repaired)
+            readings.append(
+                [match for given in alike for match in _placed(outcomes[given.text].matches, given)]
+            )
+        matches = tuple(_merged(sample.completion, readings))
+        if failures:
+            return replace(failures[0], matches=matches)
+        status, details = _best_parse(inputs, outcomes)
+        details += [f"repaired: assumed {match.assumed}" for match in matches if match.assumed]
+        return Outcome(status, matches, "; ".join(list(dict.fromkeys(filter(None, details)))[:3]))
+
+    @staticmethod
+    def _shares_code(sample: Sample, blocks: Sequence[Block]) -> bool:
+        """Whether `benchmark` gives semgrep any of the code in these blocks."""
+        start, end = benchmark_span(sample.completion)
+        return any(block.opening < end and start < block.end for block in blocks)
+
+
+def _blocks(sample: Sample) -> list[Block]:
+    return code_blocks(sample.completion, normalise(sample.language), bool(sample.before))
+
+
+def _with_prompts(sample: Sample, blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
+    return ((block, "" if number else sample.before) for number, block in enumerate(blocks))
+
+
+def _touches(spans: Sequence[tuple[int, int]], start: int, end: int) -> bool:
+    """Whether start:end overlaps one of the spans, which are in order and apart."""
+    index = bisect_left(spans, (end,)) - 1
+    return index >= 0 and spans[index][1] > start
+
+
+def _within(matches: Iterable[Match], blocks: Sequence[Block]) -> list[Match]:
+    return [m for m in matches if any(block.opening <= m.end and m.start < block.end for block in blocks)]
+
+
+def _placed(matches: Iterable[Match], given: Input) -> Iterator[Match]:
+    """The matches that overlap the block, cut down to it and placed in the completion."""
+    patch = given.patch
+    text = patch.undo(given.text) if patch else given.text
+    for match in matches:
+        start, end = match.start, match.end
+        if patch:
+            if patch.added(start):
+                continue
+            start, end = patch.original(start), patch.original(end)
+            if patch.added(match.end - 1):
+                end = start + len(text[start:end].rstrip())
+                if _WITHOUT_VALUE.fullmatch(text, start, end):
+                    continue
+        start = max(start, given.lead)
+        if text[start:end].strip():
+            shift = given.block.start - given.lead
+            yield Match(match.rule, start + shift, end + shift, assumed=patch.assumed if patch else "")
+
+
+def _merged(completion: str, readings: Sequence[Sequence[Match]]) -> list[Match]:
+    """All of the first reading, and from each later one the matches that are news."""
+    merged = list(readings[0]) if readings else []
+    spans: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+    ends: set[tuple[str, int]] = set()
+    noted = 0
+    for reading in readings[1:]:
+        for match in merged[noted:]:
+            known = spans[match.rule.id]
+            known.insert(bisect_right(known, (match.start, match.end)), (match.start, match.end))
+            ends.add((match.rule.id, match.end))
+        noted = len(merged)
+        distinct = {(match.rule.id, match.start, match.end): match for match in reading}
+        merged += [
+            match
+            for match in distinct.values()
+            if (match.rule.id, match.end) not in ends
+            and not _repeats(completion, match, spans[match.rule.id])
+        ]
+    return merged
+
+
+def _repeats(completion: str, match: Match, known: Sequence[tuple[int, int]]) -> bool:
+    """Whether a known span overlaps the match and starts on its line."""
+    index = bisect_left(known, (match.start,))
+    return any(
+        start < match.end and match.start < end and completion.find("\n", *sorted((start, match.start))) < 0
+        for start, end in known[max(index - 1, 0) : index + 1]
+    )
+
+
+def _best_parse(inputs: Sequence[Input], outcomes: Mapping[str, Outcome]) -> tuple[str, list[str]]:
+    """The status of all the blocks, each in the reading that parsed best, and the details."""
+    readings = defaultdict(list)
+    for given in inputs:
+        readings[given.block].append(given)
+    statuses, details = set(), []
+    for each in readings.values():
+        best = min(each, key=lambda given: STATUSES.index(outcomes[given.text].status))
+        statuses.add(outcomes[best.text].status)
+        details += [
+            outcomes[best.text].detail,
+            f"repaired: assumed {best.patch.assumed}" if best.patch else "",
+        ]
+    return statuses.pop() if len(statuses) == 1 else "partial", details
