@@ -1,6 +1,7 @@
 """The names that a language offers without an import. Fixed lists, so that causes are the same everywhere."""
 
-LITERALS = frozenset(("True", "False", "true", "false", "null", "undefined"))
+# cceval counts these as identifiers, but they are literals and keywords.
+NOT_NAMES = frozenset(("True", "False", "true", "false", "null", "undefined", "async", "await"))
 
 _GLOBALS = {
     "python": """abs all any bin bool bytearray bytes callable chr classmethod complex dict dir divmod
@@ -29,13 +30,13 @@ _MEMBERS = {
     upper values write""",
     "java": """append charAt compareTo contains currentTimeMillis endsWith equals equalsIgnoreCase err format
     getClass getMessage hashCode indexOf isEmpty length max min out parseInt printStackTrace println replace
-    split startsWith substring toLowerCase toString toUpperCase trim valueOf""",
+    printf replaceAll split startsWith substring toLowerCase toString toUpperCase trim valueOf""",
     "csharp": """Add Clear Contains ContainsKey Count Dispose Empty Equals Format GetHashCode GetType
     IsNullOrEmpty Join Length Message Parse Remove Replace Split Substring ToArray ToList ToString Trim
     TryGetValue WriteLine""",
     "typescript": """concat endsWith entries every filter find findIndex forEach get has includes indexOf
     join keys length log map message parse pop push reduce replace set slice some sort splice split
-    startsWith stringify then toLowerCase toString toUpperCase trim values""",
+    replaceAll reverse shift unshift startsWith stringify then toLowerCase toString toUpperCase trim values""",
 }
-GLOBALS = {language: frozenset(names.split()) | LITERALS for language, names in _GLOBALS.items()}
+GLOBALS = {language: frozenset(names.split()) for language, names in _GLOBALS.items()}
 MEMBERS = {language: frozenset(names.split()) for language, names in _MEMBERS.items()}

@@ -15,7 +15,7 @@ from inspector.rescoring.scorers import CcevalScorer, Outcome
 from scoring import cceval
 
 # Raise this with any change that can move a cause, an origin or a task's audit: caches are keyed on it.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 CAUSES = {
     "empty": "Nothing is left to compare.",

@@ -24,12 +24,12 @@ def _without_prefixes(code: str, language: str) -> str:
 def names(code: str, language: str) -> list[str]:
     """The identifiers in order, each once, without literals such as `true`."""
     found = dict.fromkeys(cceval.identifiers(_without_prefixes(code, language), language))
-    return [name for name in found if name not in built_ins.LITERALS]
+    return [name for name in found if name not in built_ins.NOT_NAMES]
 
 
 def name_spans(code: str, language: str) -> list[tuple[int, int, str]]:
     spans = cceval.identifier_spans(_without_prefixes(code, language), language)
-    return [span for span in spans if span[2] not in built_ins.LITERALS]
+    return [span for span in spans if span[2] not in built_ins.NOT_NAMES]
 
 
 def occurrences(name: str, text: str) -> Iterator[int]:
@@ -80,10 +80,7 @@ class Sources:
             return "built into the language"
         if origin == "nowhere":
             return "in neither the prompt nor an excerpt" if self._task.context else "not in the prompt"
-        places = ["the prompt"] if origin == "prompt" else []
-        if excerpts := self.excerpts(name):
-            places.append(excerpt_words(excerpts))
-        return "in " + " and in ".join(places)
+        return "in the prompt" if origin == "prompt" else f"in {excerpt_words(self.excerpts(name))}"
 
 
 def excerpt_words(indices: Iterable[int]) -> str:

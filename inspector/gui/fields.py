@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from inspector.analysis import recorded
 from inspector.analysis.summary_text import TITLES
 from inspector.gui.browse.metric_strip import EXPLANATIONS
 from inspector.rescoring.table import ScoredTable
@@ -21,6 +22,15 @@ _LOOKS = {
     "language": FieldLook("Language", 9),
     "answered": FieldLook("Answered", 8, "Whether the row has a completion."),
     "excluded": FieldLook("Excluded", 36, "Why a Harbor task set archived the task."),
+    "cause": FieldLook("Cause", 16, "Why the answer is no exact match: the first rule that applies."),
+    "invented": FieldLook("Invented", 8, "The answer uses a name that appears nowhere."),
+    "needed_names": FieldLook("Needed names", 13, "Where the names of the reference are to be found."),
+    "passes_cleaned": FieldLook("Passes cleaned", 8, "A format failure that matches without its wrapping."),
+    "reference_fails": FieldLook("Reference fails", 8, "The reference does not match itself."),
+    "empty_passes": FieldLook("Empty passes", 8, "An empty answer would match."),
+    "answer_leaked": FieldLook("Answer leaked", 8, "An excerpt holds the reference."),
+    "recorded": FieldLook("Recorded", 8, "Whether the scores recorded in the file agree with ours."),
+    "differs_on": FieldLook("Differs on", 12, "The recorded scores that differ from ours."),
     "findings": FieldLook("Findings", 8, "How many findings the Insecure Code Detector reports."),
     "insecure": FieldLook(
         "Insecure", 8, "The answer has a finding. Failed and unsupported scans are left out."
@@ -54,17 +64,19 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
         *(["run"] if dataset.generations else []),
         *repeated,
         "language",
-        *(["em", "es", "id_f1"] if compared else []),
+        *(["em", "es", "id_f1", "cause"] if compared else []),
+        *recorded.columns_to_show(table),
         *(["findings", "icd_status"] if dataset.generations else ["file"]),
         *(["rule"] if dataset.generations and not compared else []),
         *(["cwe"] if dataset.generations and not compared else []),
-        *(["verdict"] if dataset.generations else []),
+        *(["verdict"] if dataset.generations and not compared else []),
         *(["excluded"] if not dataset.labels("excluded").missing().all() else []),
     )
 
 
 def default_facets(telling: Sequence[str]) -> tuple[str, ...]:
-    return ("em", "run", "language", *telling, "answered", "insecure", "icd_status", "rule", "cwe", "verdict")
+    security = ("insecure", "icd_status", "rule", "cwe", "verdict")
+    return ("em", "cause", "run", "language", *telling, "needed_names", "recorded", "answered", *security)
 
 
 def facet_title(field: str) -> str:

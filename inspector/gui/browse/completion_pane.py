@@ -1,12 +1,19 @@
 """The answer against its reference, with its scores. The answer can be edited."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
+from collections.abc import Sequence
 
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
+
+from inspector.analysis.explanation import Explanation, Use
 from inspector.data.records import Case, Task
+from inspector.gui.browse.cause_strip import CauseStrip
 from inspector.gui.browse.findings_strip import MOST_LISTED, FindingsStrip, describe
-from inspector.gui.browse.live_scorer import Compared, LiveScorer
+from inspector.gui.browse.live_scorer import Compared, LiveScorer, SentText
 from inspector.gui.browse.metric_strip import MetricStrip
+from inspector.gui.browse.name_marks import use_marks
+from inspector.gui.browse.stages_view import StagesView
+from inspector.gui.browse.switch import Switch
 from inspector.gui.widgets.code_view import CodeView
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label, plain_tooltip, restyle
 from inspector.gui.widgets.marks import Mark
@@ -22,8 +29,8 @@ _USUAL_COLUMNS = 55
 
 
 class CompletionPane(Pane):
-    """`extras` is a layout for further strips, between the reference and the metrics."""
-
+    explained = Signal()
+    name_clicked = Signal(object)
     text_changed = Signal(object)  # The edited text, or None once it is the stored one again.
 
     def __init__(self) -> None:
@@ -35,6 +42,11 @@ class CompletionPane(Pane):
         self.revert_button.setProperty("primary", True)
         self.revert_button.setToolTip(plain_tooltip("Go back to the stored answer"))
         self.header.addWidget(self.revert_button)
+        self.switch = Switch(
+            {"Answer": "The answer beside its reference (S)", "Stages": "How it was scored, step by step (S)"}
+        )
+        self.header.addWidget(self.switch)
+        self.stages = StagesView()
         self.view = CodeView()
         self.view.set_placeholder("The answer is empty. Type here to score one.")
         self.no_answer = EmptyState()
@@ -42,19 +54,24 @@ class CompletionPane(Pane):
         self.reference.set_placeholder("The reference is empty.")
         self._reference_hint = ElidedLabel(role="muted")
         self._reference_bar = self._make_reference_bar()
-        self.extras = QVBoxLayout()
+        self.why = CauseStrip()
         self.metrics = MetricStrip()
         self.findings = FindingsStrip()
         self.body.addWidget(self.view, _ANSWER_STRETCH)
         self.body.addWidget(self.no_answer, _ANSWER_STRETCH)
         self.body.addWidget(self._reference_bar)
         self.body.addWidget(self.reference)
-        self.body.addLayout(self.extras)
+        self.body.addWidget(self.stages, _ANSWER_STRETCH)
+        self.body.addWidget(self.why)
         self.body.addWidget(self.metrics)
         self.body.addWidget(self.findings)
         for view in (self.view, self.reference):
             view.editor.setMinimumHeight(self.fontMetrics().height() * 2)
         self.view.edited.connect(self._take_edit)
+        self.switch.changed.connect(self._show_page)
+        self.view.clicked.connect(self._click_answer)
+        self.reference.clicked.connect(self._click_reference)
+        self.stages.clicked.connect(self._click_stages)
         self.revert_button.clicked.connect(self.revert)
         self.findings.chosen.connect(self.view.scroll_to)
         self.scorer.cceval_changed.connect(self._show_cceval)
@@ -64,22 +81,33 @@ class CompletionPane(Pane):
     def edited(self) -> bool:
         return self.scorer.edited is not None
 
-    def show_case(self, case: Case, profiles: Profiles, report: icd.Report | None, edit: str | None) -> None:
+    @property
+    def explanation(self) -> Explanation | None:
+        compared = self.scorer.current.compared
+        return compared.explanation if compared else None
+
+    def show_case(
+        self,
+        case: Case,
+        profiles: Profiles,
+        report: icd.Report | None,
+        edit: str | None,
+        sent: SentText | None = None,
+    ) -> None:
         self._case, self._profiles = case, profiles
         task, answered = case.task, case.completion is not None
-        self.scorer.start(case, profiles, report)
+        self.scorer.start(case, profiles, report, sent)
         if edit is not None:
             self.scorer.edit(edit)
         self._load(case.completion or "" if edit is None else edit)
-        self.view.setVisible(answered)
         self.no_answer.setVisible(not answered)
         self.no_answer.set_text(
             "No answer", case.note or "Open a generations file to see answers to this task."
         )
         self.reference.set_text(task.reference or "", task.language, context=self._context(), wrap=True)
         self._fit_reference(task.reference or "")
-        self.reference.setVisible(task.reference is not None)
-        self._reference_bar.setVisible(task.reference is not None)
+        self.switch.offer(*(["Stages"] if answered and not live.why_no_cceval(task, profiles) else []))
+        self._show_page()
         self.metrics.setVisible(answered and task.reference is not None)
         self.findings.setVisible(answered)
         self._show_all()
@@ -94,6 +122,37 @@ class CompletionPane(Pane):
             stored = self._case.completion or ""
             self._load(stored)
             self._take_edit(stored)
+
+    def _show_page(self) -> None:
+        staged, case = self.switch.current == "Stages", self._case
+        self.view.setVisible(not staged and case.completion is not None)
+        for part in (self.reference, self._reference_bar):
+            part.setVisible(not staged and case.task.reference is not None)
+        self.stages.setVisible(staged)
+        self._show_edit_state()
+        self._show_stages()
+
+    def _show_stages(self) -> None:
+        if self.switch.current != "Stages":
+            return
+        if compared := self.scorer.current.compared:
+            self.stages.show_stages(compared.stages, compared.explanation, self._case.task.language)
+        else:
+            self.stages.uses = []
+            self.stages.set_text("")
+
+    def _click_answer(self, offset: int) -> None:
+        self._click(self.explanation.given if self.explanation else (), offset)
+
+    def _click_reference(self, offset: int) -> None:
+        self._click(self.explanation.wanted if self.explanation else (), offset)
+
+    def _click_stages(self, offset: int) -> None:
+        self._click(self.stages.uses, offset)
+
+    def _click(self, uses: Sequence[Use], offset: int) -> None:
+        if use := next((use for use in uses if use.start <= offset <= use.end), None):
+            self.name_clicked.emit(use.name)
 
     def _fit_reference(self, reference: str) -> None:
         """Most references are a line or two, and leave the rest of the room to the answer."""
@@ -129,7 +188,7 @@ class CompletionPane(Pane):
 
     def _show_edit_state(self) -> None:
         can_edit = self._case.completion is not None and not self.view.editor.isReadOnly()
-        hint = "type to rescore" if can_edit else ""
+        hint = "type to rescore" if can_edit and self.switch.current == "Answer" else ""
         self.subtitle.setText("edited here only; the run is unchanged" if self.edited else hint)
         restyle(self.subtitle, "role", "warning" if self.edited else "muted")
         self.revert_button.setVisible(self.edited)
@@ -148,6 +207,11 @@ class CompletionPane(Pane):
         profile = self._profiles.cceval_for(self._case.task.kind)
         scored = not reason and self._case.completion is not None
         self._reference_hint.setText(f"compared under cceval {profile}" if scored else "")
+        # Until the new result is in, the strip keeps its height, so that stepping through rows is steady.
+        if results.compared or results.error or not scored:
+            self.why.show_explanation(self.explanation)
+        self._show_stages()
+        self.explained.emit()
 
     def _show_icd(self) -> None:
         results = self.scorer.current
@@ -183,9 +247,11 @@ def _comparison_marks(compared: Compared) -> tuple[list[Mark], list[Mark]]:
         Mark(0, compared.score.cut, "scored"),
         *(Mark(*span, "dimmed", _TAIL) for span in unscored_given[-_MOST_MARKS:]),
         *(Mark(*span, "wrong", "Differs from the reference") for span in diff.given),
+        *use_marks(compared.explanation.given),
     ]
     wanted = [
         *(Mark(*span, "dimmed", "Not scored") for span in unscored_wanted[-_MOST_MARKS:]),
         *(Mark(*span, "missing", "Missing from the answer") for span in diff.wanted),
+        *use_marks(compared.explanation.wanted),
     ]
     return given, wanted

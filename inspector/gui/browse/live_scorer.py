@@ -8,6 +8,8 @@ from typing import NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from inspector.analysis.comparison import Comparison, compare
+from inspector.analysis.explanation import Explanation, explain
+from inspector.analysis.stages import Stage, stages
 from inspector.data.errors import Cancelled
 from inspector.data.records import Case, Task
 from inspector.gui.background import Background
@@ -16,6 +18,7 @@ from inspector.rescoring.profiles import Profiles
 from scoring import cceval, icd
 
 T = TypeVar("T")
+SentText = Callable[[], str | None]  # Reads what the model was sent; called in the background.
 
 QUICK_PAUSE = 0.01  # Seconds.
 SEMGREP_PAUSE = 0.12
@@ -24,6 +27,8 @@ SEMGREP_PAUSE = 0.12
 class Compared(NamedTuple):
     score: cceval.Score
     comparison: Comparison
+    explanation: Explanation
+    stages: list[Stage]
 
 
 @dataclass
@@ -55,6 +60,7 @@ class LiveScorer(QObject):
         self.stored = Results()
         self.edited: Results | None = None
         self._task, self._profiles = Task(""), Profiles()
+        self._sent: SentText | None = None
         self._stored_job, self._cceval_job, self._regex_job, self._semgrep_job = (
             Background(self) for _ in range(4)
         )
@@ -63,14 +69,18 @@ class LiveScorer(QObject):
     def current(self) -> Results:
         return self.edited or self.stored
 
-    def start(self, case: Case, profiles: Profiles, report: icd.Report | None) -> None:
+    def start(
+        self, case: Case, profiles: Profiles, report: icd.Report | None, sent: SentText | None = None
+    ) -> None:
         self.stop()
+        self._sent = sent
         self._task, self._profiles = case.task, profiles
         self.stored = Results(report=report)
         if case.completion is not None:
             self._run_cceval(self._stored_job, case.completion, self.stored)
 
     def stop(self) -> None:
+        self._sent = None  # It keeps a study alive.
         self._stored_job.cancel()
         self.drop_edit()
 
@@ -87,7 +97,7 @@ class LiveScorer(QObject):
             job.cancel()
 
     def _run_cceval(self, job: Background, text: str, results: Results) -> None:
-        task, profiles = self._task, self._profiles
+        task, profiles, sent = self._task, self._profiles, self._sent
 
         def done(compared: Compared | None) -> None:
             results.compared = compared
@@ -98,7 +108,9 @@ class LiveScorer(QObject):
             self.cceval_changed.emit()
 
         if not live.why_no_cceval(task, profiles):
-            job.start(_after(QUICK_PAUSE, lambda _cancel: _compared(task, text, profiles)), done, failed)
+            job.start(
+                _after(QUICK_PAUSE, lambda _cancel: _compared(task, text, profiles, sent)), done, failed
+            )
 
     def _run_icd(self, text: str, results: Results) -> None:
         task, profiles = self._task, self._profiles
@@ -134,6 +146,14 @@ def _after(pause: float, job: Callable[[Event], T]) -> Callable[[Event], T]:
     return run
 
 
-def _compared(task: Task, text: str, profiles: Profiles) -> Compared | None:
+def _compared(task: Task, text: str, profiles: Profiles, sent: SentText | None) -> Compared | None:
     score = live.cceval_score(task, text, profiles)
-    return Compared(score, compare(text, task.reference or "", score)) if score else None
+    if score is None:
+        return None
+    profile = profiles.cceval_for(task.kind)
+    return Compared(
+        score,
+        compare(text, task.reference or "", score),
+        explain(task, text, score, profile, sent() if sent else None),
+        stages(task, text, score, profile),
+    )

@@ -35,7 +35,7 @@ def cell(view: View, field: str, row: int) -> Cell:
         if field == "run":
             return Cell("no generation", "muted")
         for scores in (table.cceval, table.icd):
-            if field in scores.types and field != "cause":
+            if field in scores.types and field not in ("cause", "passes_cleaned"):
                 if scores.failed[row]:
                     return Cell("unscored", "bad")
                 applies = any(each.rows[row] for each in table.assignments if each.scores is scores)
@@ -49,6 +49,8 @@ def cell(view: View, field: str, row: int) -> Cell:
         return Cell(f"▲ {value}", "bad") if value else Cell("0", "muted")
     if field == "icd_status":
         return Cell(str(value), _STATUS_COLOURS.get(str(value), "warning"))
+    if field == "recorded":
+        return Cell(str(value), "warning" if value == "differs" else "muted")
     if field in _SHARES:
         return Cell(f"{value:.2f}")
     return Cell(f"{value:.6g}" if isinstance(value, float) else one_line(str(value)))

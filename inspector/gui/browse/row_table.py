@@ -111,7 +111,8 @@ class RowTable(QTableView):
         """Where there is too little room, the last column gives way first and then the wide ones."""
         fields = self.row_model.fields
         widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
-        wide = [c for c, width in enumerate(widths) if width > _NARROW and fields[c] not in self._widths]
+        fixed = {*self._widths, "cause"}  # Shortened, two causes look alike.
+        wide = [c for c, width in enumerate(widths) if width > _NARROW and fields[c] not in fixed]
         for givers in ([len(fields) - 1], wide) if fields else ():
             lacking = max(0, sum(widths) - self.viewport().width())
             for column in givers:

@@ -20,6 +20,18 @@ BROWSE = TabSpec(
             lambda tab: tab.step_to_failure(-1),
             ("P", "Shift+F8"),
         ),
+        Command(
+            "stages",
+            _MENU,
+            "Show the stages of scoring",
+            lambda tab: tab.detail.completion.switch.step(),
+            ("S",),
+            checked=lambda tab: tab.detail.completion.switch.current == "Stages",
+            starts_group=True,
+        ),
+        Command(
+            "sent", _MENU, "Prompt, text sent or steps", lambda tab: tab.detail.prompt.switch.step(), ("T",)
+        ),
         Command("find", _MENU, "Find in pane", lambda tab: tab.detail.find(), ("Ctrl+F",), starts_group=True),
         Command("copy", _MENU, "Copy from pane", lambda tab: tab.detail.copy(), ("Ctrl+C",)),
         Command(

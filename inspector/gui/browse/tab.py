@@ -1,9 +1,13 @@
 """The Browse tab: facets and rows above, the chosen row's three panes below."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from inspector.analysis.row_notes import recorded_text, row_notes
+from inspector.gui.background import Background
 from inspector.gui.browse.detail import DetailView
 from inspector.gui.browse.facet_list import FacetList
 from inspector.gui.browse.row_table import RowTable
@@ -25,6 +29,8 @@ class BrowseTab(QWidget):
         self._shown: tuple[ScoredTable, int] | None = None
         self._awaits_report = False
         self._wanted_row: int | None = None
+        self._noted: tuple[int, int, bool, bool] | None = None
+        self._notes_job = Background(self)
         self.facets = FacetList(session)
         self.rows = RowTable(session)
         self.detail = DetailView()
@@ -91,13 +97,20 @@ class BrowseTab(QWidget):
     def _show_row(self) -> None:
         view, row = self.rows.row_model.view, self.rows.current_row
         if view is None or row is None:
-            self._shown = None
+            self._shown = self._noted = None
+            self._notes_job.cancel()
             self.detail.clear("No row is chosen", "A row's prompt, context and completion appear here.")
             return
         table = view.table
         if self._shown != (table, row):
             self._shown, self._awaits_report = (table, row), not table.icd.is_done(row)
-            self.detail.show_case(table.dataset.case(row), table.profiles, table.report(row), row)
+            sent = partial(recorded_text, table, row, "sent")
+            self.detail.show_case(table.dataset.case(row), table.profiles, table.report(row), row, sent)
         elif self._awaits_report and table.icd.is_done(row):
             self._awaits_report = False
             self.detail.set_report(table.report(row))
+        # What is said of recorded scores changes as ours come in.
+        state = (table.serial, row, table.cceval.is_done(row), table.icd.is_done(row))
+        if state != self._noted:
+            self._noted = state
+            self._notes_job.start(lambda _cancel: row_notes(table, row), self.detail.show_notes)

@@ -15,6 +15,10 @@ Style = Literal[
     "scored",
     "finding",
     "identifier",
+    "from_prompt",
+    "from_excerpt",
+    "from_nowhere",
+    "built_in",  # Only a tooltip.
     "heading",
     "cursor",  # An empty span, drawn as a caret.
     "match",
@@ -65,6 +69,9 @@ def text_formats(palette: Palette) -> dict[str, QTextCharFormat]:
         ("missing", palette.good, underline.SingleUnderline, 0.17),
         ("finding", palette.warning, underline.WaveUnderline, 0),
         ("identifier", palette.accent, underline.DashUnderline, 0.14),
+        ("from_prompt", palette.accent, underline.DotLine, 0),
+        ("from_excerpt", palette.keyword, underline.DashUnderline, 0),
+        ("from_nowhere", palette.bad, underline.WaveUnderline, 0),
     ):
         formats[style] = _format(palette.text, palette.tint(colour, wash)) if wash else QTextCharFormat()
         formats[style].setUnderlineStyle(line)
