@@ -58,7 +58,8 @@ def _from_calls(message: str, calls: object) -> Step:
 def _from_message(message: str) -> Step:
     """Models put their JSON in a fence, in tags or after their thoughts."""
     at = message.find("</think>") + 1
-    calls, end, start = [], 0, 0
+    calls: list[object] = []
+    start = end = 0
     for _ in range(_MOST_OBJECTS):
         if not (opening := _OBJECT.search(message, at)):
             break
