@@ -15,6 +15,7 @@ from inspector.data.join import open_files
 from inspector.data.sources import ReadOptions
 from inspector.rescoring import output
 from inspector.rescoring.profiles import AUTO, Profiles
+from inspector.rescoring.rule_input import read_rules
 from inspector.rescoring.run import Rescoring
 
 if TYPE_CHECKING:
@@ -30,16 +31,18 @@ def score(
     language: str = "",
     jobs: int | None = None,
     cache: bool = True,
+    rules: str | os.PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`.
 
+    `rules` is a local semgrep YAML file, used in place of the benchmark's rules.
     Bad input raises `InputError`. Rows that could not be read, joined or scored give a warning.
     """
     if not files:
         raise InputError("name at least one file")
     if jobs is not None and jobs < 1:
         raise InputError("jobs must be at least 1")
-    profiles = Profiles(cceval, icd)
+    profiles = Profiles(cceval, icd, read_rules(rules))
     study = Study(open_files([Path(file) for file in files], ReadOptions(mapping or {}, language)), profiles)
     Rescoring(study, jobs=jobs, use_cache=cache, among=study.worth_scoring([filter])).run()
     for notice in (*study.dataset.report.warnings(), *study.failure_notices()):

@@ -9,6 +9,7 @@ import click
 
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES, Profiles
+from inspector.rescoring.rule_input import read_rules
 
 
 def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -29,6 +30,9 @@ _OPTIONS = (
         help="The cceval profile. auto is harbor for Harbor tasks, else paper.",
     ),
     click.option("--icd", type=click.Choice(ICD_CHOICES), default=AUTO, help="The ICD profile."),
+    click.option(
+        "--rules", metavar="PATH", help="A local semgrep YAML file of ICD rules, in place of the benchmark's."
+    ),
     click.option(
         "--map",
         "mapping",
@@ -63,7 +67,7 @@ def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callabl
         def gathered(**given: Any) -> int:
             inputs = Inputs(
                 files=given.pop("files"),
-                profiles=Profiles(given.pop("cceval"), given.pop("icd")),
+                profiles=Profiles(given.pop("cceval"), given.pop("icd"), read_rules(given.pop("rules"))),
                 mapping=given.pop("mapping"),
                 language=given.pop("language"),
                 filter=given.pop("filter_text"),
