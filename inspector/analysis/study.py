@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from inspector.data.chunks import Mask
 from inspector.data.columns import Column
 from inspector.data.dataset import Dataset
 from inspector.rescoring.profiles import Profiles
+from inspector.rescoring.scorers import Scorer
 from inspector.rescoring.scores import LABEL
 from inspector.rescoring.table import CCEVAL_TYPES, ScoredTable
 from inspector.triage.review import RowKeys, verdict_column
@@ -23,7 +25,7 @@ _FLAGS = ("invented", "passes_cleaned", "reference_fails", "empty_passes", "answ
 
 
 class Study(ScoredTable):
-    cceval_scorer = ExplainingScorer
+    cceval_scorer: ClassVar[Callable[[str], Scorer]] = ExplainingScorer
     cceval_types = CCEVAL_TYPES | {"needed_names": LABEL} | dict.fromkeys(_FLAGS, pa.bool_())
 
     def __init__(
