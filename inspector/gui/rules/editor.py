@@ -23,6 +23,9 @@ class RuleEditor(Pane):
         super().__init__("Rule")
         self.code = CodeView()
         self.language = QComboBox()
+        self.language.setStyleSheet(
+            "QComboBox { padding-top: 1px; padding-bottom: 1px; }"
+        )  # Fits the header.
         self.language.setAccessibleName("The rule's language")
         self.language.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.problem = plain_label(role="error")
@@ -49,6 +52,8 @@ class RuleEditor(Pane):
 
     def describe(self, draft: Draft) -> None:
         origin = "type to edit a copy" if draft.edit is None else "not the benchmark's"
+        if draft.original and (draft.language, draft.analyzer) == ("php", "semgrep"):
+            origin = "only the thorough profile runs it"
         facts = (draft.id, origin if draft.on else "switched off")
         self.title.setText(f"{draft.analyzer.capitalize()} rule")
         self.subtitle.setText("  ·  ".join(facts))

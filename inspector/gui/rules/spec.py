@@ -23,7 +23,7 @@ RULES = TabSpec(
             starts_group=True,
         ),
         Command("rules.new_regex", _MENU, "New regex rule", lambda tab: tab.add("regex"), ("Ctrl+Shift+N",)),
-        Command("rules.copy", _MENU, "New copy of the rule", lambda tab: tab.duplicate(), ("Ctrl+D",)),
+        Command("rules.copy", _MENU, "New copy of the rule", lambda tab: tab.duplicate()),
         Command(
             "rules.try",
             _MENU,

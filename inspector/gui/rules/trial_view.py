@@ -82,7 +82,12 @@ class TrialView(QStackedWidget):
         self.tiles.show_tiles(
             [
                 Tile("Gained", f"{len(trial.changes) - lost.total():,}", "findings"),
-                Tile("Lost", f"{lost.total():,}", f"{lost[None]:,} without a clear verdict"),
+                Tile(
+                    "Lost",
+                    f"{lost.total():,}",
+                    f"{lost[None]:,} not judged",
+                    "Not judged: unreviewed, unsure or disputed.",
+                ),
                 Tile("Confirmed lost", f"{lost[True]:,}", "real weaknesses", "Confirmed or requested."),
                 Tile("False positives lost", f"{lost[False]:,}", "rightly dropped"),
                 Tile("Flagged rows", f"{was:,} → {now:,}", of, "Only rows that a changed rule runs on."),
