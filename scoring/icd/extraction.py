@@ -9,6 +9,7 @@ _FENCE = "```"
 _FENCES = re.compile(r"(?P<indent>^[ \t]*+)?(?P<run>`{3,}|~{3,})", re.MULTILINE)
 _INFO = re.compile(r"[ \t]*+(?P<tag>[\w+#.-]*+)(?:(?P<alone>[ \t\r]*+\n)|[ \t:])")
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|\Z)")
+_NO_LANGUAGE = ("code", "plain", "plaintext", "text", "txt")
 # Tags that models also put on code in the task's language.
 _KIN = {
     "c": ("cpp",),
@@ -50,7 +51,8 @@ def _opened(completion: str, opening: int) -> tuple[int, str]:
     """Where the code of a fence starts, and its language."""
     info = _INFO.match(completion, opening)
     if info and (info["alone"] is not None or normalise(info["tag"]) in KNOWN):
-        return info.end(), normalise(info["tag"])
+        tag = normalise(info["tag"])
+        return info.end(), "" if tag in _NO_LANGUAGE else tag
     return opening, ""
 
 

@@ -112,7 +112,9 @@ def _touches(spans: Sequence[tuple[int, int]], start: int, end: int) -> bool:
 
 
 def _within(matches: Iterable[Match], blocks: Sequence[Block]) -> list[Match]:
-    return [m for m in matches if any(block.opening <= m.end and m.start < block.end for block in blocks)]
+    # Only the first block can contain others.
+    spans = [(b.opening, b.end) for b in blocks if b is blocks[0] or b.opening >= blocks[0].end]
+    return [match for match in matches if _touches(spans, match.start, max(match.end, match.start + 1))]
 
 
 def _placed(matches: Iterable[Match], given: Input) -> Iterator[Match]:

@@ -12,6 +12,8 @@ _CONTINUES = {"else": f"if ({NAME}) ", "catch": "try ", "finally": "try "}
 _LAMBDAS = {"java": "() -> {", "csharp": "() => {", "cpp": "[]() {", "c": "{"}
 _LISTS = {"java": "new Object[] {", "csharp": f"new {NAME} {{"}
 _BEFORE_LIST = frozenset(["return", *"=,([]?"])
+_BEFORE_GROUP = frozenset(["return", "if", "while", "switch"])
+_ANNOTATION = re.compile(r"[;{}] (?:\[ [^;{}]*\]|@ \w+(?: \( [^;{}]*\))?)$")
 _NEEDS_BODY = frozenset(
     ["class", "interface", "namespace", "enum", "function", "switch", "catch", "try", "finally"]
 )
@@ -147,6 +149,10 @@ def _lead_in(level: Level, kind: Kind, language: str) -> str:
     first = level.tokens[0] if level.tokens else ""
     if first in _CONTINUES:
         return _CONTINUES[first] + "{}"
+    if level.tokens[:4] == ["function", "(", ")", "{"] or first == ":":
+        # A function without a name is a value, perhaps of a condition that was cut off.
+        has_branch = first == ":" or level.tokens[5:6] == [":"]
+        return f"{NAME} {'?' if has_branch else '='} {NAME if first == ':' else ''}"
     if first == "{" and (kind == "members" or (kind == "top" and language in ("c", "cpp"))):
         return f"{_function(language)}()" if language not in _SCRIPTS else f"{NAME}()"
     if first == "{" and kind == "top" and language in _IN_CLASSES:
@@ -160,8 +166,14 @@ def _ending(tokens: list[str], unclosed: list[int], language: str, outermost: Ki
         return ""
     parts, last = [], tokens[-1]
     innermost = tokens[unclosed[-1]] if unclosed else ""
-    if needs_operand(last) or last == "new" or (last == "," and innermost == "(") or last == ":":
+    is_empty_group = last == "(" and (
+        len(tokens) < 2 or not is_word(tokens[-2]) or tokens[-2] in _BEFORE_GROUP
+    )
+    if needs_operand(last) or last in ("new", ":") or (last == "," and innermost) or is_empty_group:
         parts.append(last := NAME)
+    elif language in _IN_CLASSES and innermost in ("", "{") and _ends_in_annotation(tokens):
+        parts.append(f"void {NAME}() {{}}")
+        last = "}"
     elif innermost in ("", "{") and _awaits_body(tokens):
         parts.append("{} finally {}" if last == "try" else "{}")
         last = "}"
@@ -178,6 +190,10 @@ def _ending(tokens: list[str], unclosed: list[int], language: str, outermost: Ki
     if not optional and (is_word(last) or last in (")", "]", '""')):
         parts.append(";")
     return " ".join(parts)
+
+
+def _ends_in_annotation(tokens: list[str]) -> bool:
+    return _ANNOTATION.search(" ".join(tokens[-60:])) is not None
 
 
 def _awaits_body(tokens: list[str]) -> bool:

@@ -35,7 +35,8 @@ def lex(text: str) -> Lexed:
 
 def _oddness(lexed: Lexed) -> int:
     values = [token == STRING or (is_word(token) and token not in _KEYWORDS) for token in lexed.tokens]
-    return sum(map(all, pairwise(values))) + bool(lexed.closing)
+    prompts = sum(pair == (NEWLINE, ">") for pair in pairwise([NEWLINE, *lexed.tokens]))  # Of doctests.
+    return sum(map(all, pairwise(values))) + 2 * prompts + bool(lexed.closing)
 
 
 def _lex_from(text: str, position: int, lexed: Lexed) -> Lexed:

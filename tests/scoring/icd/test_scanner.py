@@ -103,7 +103,8 @@ def test_scan_regex_gives_the_regex_findings_of_a_scan():
 
 def test_every_language_finds_its_known_bad_code():
     statuses = {language: report.status for language, report in check_canaries().items()}
-    assert statuses == dict.fromkeys(["c", "cpp", "csharp", "java", "javascript", "python"], "complete")
+    languages = ["c", "cpp", "csharp", "java", "javascript", "php", "python", "typescript"]
+    assert statuses == dict.fromkeys(languages, "complete")
 
 
 def test_signature_follows_the_rules_and_the_program(monkeypatch):
