@@ -22,8 +22,8 @@ analysis = Analysis(
         (str(package_folder("codeshield") / rules), f"codeshield/{rules}"),
         *(entry for package in PACKAGES for entry in copy_metadata(package)),
     ],
-    # Commands and tabs are imported by name, when first used.
-    hiddenimports=[*collect_submodules("inspector"), *collect_submodules("scoring")],
+    # Commands, tabs and tokenisers are imported by name, when first used.
+    hiddenimports=[name for package in ("inspector", "scoring", "sacrebleu.tokenizers") for name in collect_submodules(package)],
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
     excludes=[
         *"dask distributed hypothesis IPython mypy pandas pytest setuptools tkinter".split(),

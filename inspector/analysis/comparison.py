@@ -15,13 +15,13 @@ class Comparison(NamedTuple):
 
 
 def compare(completion: str, reference: str, score: cceval.Score) -> Comparison:
-    given, unscored_given = _scored_part(completion, score.scored_completion)
-    wanted, unscored_wanted = _scored_part(reference, score.scored_reference)
+    given, unscored_given = scored_part(completion, score.scored_completion)
+    wanted, unscored_wanted = scored_part(reference, score.scored_reference)
     diff = TokenDiff([], []) if score.em else token_diff(given, wanted)
     return Comparison(diff, unscored_given, unscored_wanted)
 
 
-def _scored_part(text: str, scored: str) -> tuple[str, list[Span]]:
+def scored_part(text: str, scored: str) -> tuple[str, list[Span]]:
     """The scored text padded to the offsets of `text`, and what was dropped.
 
     Cutting and comment removal only ever take the end of a line or of the text.

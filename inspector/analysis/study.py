@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from inspector.analysis import recorded
 from inspector.analysis.causes import ExplainingScorer
+from inspector.analysis.profile_gap import ProfileGap
 from inspector.data import filters, selection
 from inspector.data.chunks import Mask
 from inspector.data.columns import Column
@@ -37,6 +38,14 @@ class Study(ScoredTable):
         self.ledger: Callable[[], Ledger] = lambda: VerdictStore().ledger()
         self._derive("verdict", lambda study: verdict_column(study, study.row_keys, study.ledger()))
         recorded.add_fields(self)
+        self.profile_gap: ProfileGap | None = None
+        if keep and keep.profile_gap and keep.profiles.rules == self.profiles.rules:
+            self.set_profile_gap(keep.profile_gap)
+
+    def set_profile_gap(self, gap: ProfileGap) -> None:
+        self.profile_gap = gap
+        self.add_field("only_in", lambda: gap.only_in)
+        self.add_field("why_only", lambda: gap.why)
 
     def _derive(self, name: str, make: Callable[["Study"], Column]) -> None:
         own = weakref.proxy(self)  # A cycle would keep a closed study's memory until some later collection.

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from inspector.analysis import recorded
+from inspector.analysis.causes import CAUSES
 from inspector.analysis.summary_text import TITLES
 from inspector.gui.browse.metric_strip import EXPLANATIONS
 from inspector.rescoring.table import ScoredTable
+from scoring import icd
 
 
 class FieldLook(NamedTuple):
@@ -40,6 +42,8 @@ _LOOKS = {
     ),
     "rule": FieldLook("Rules", 34, "The ICD rules that fired."),
     "verdict": FieldLook("Verdict", 14, "The verdicts given in Triage on the row and its findings."),
+    "only_in": FieldLook("Only in", 11, "The ICD profile that alone reports some finding of the row."),
+    "why_only": FieldLook("Why", 24, "Why only one ICD profile reports the finding."),
     "cwe": FieldLook("CWE", 10, "The weaknesses that the fired rules stand for."),
 }
 
@@ -86,3 +90,9 @@ def facet_title(field: str) -> str:
 def value_title(field: str, value: str) -> str:
     words = {"em": {"1": "match", "0": "no match"}, "insecure": {"1": "has findings", "0": "no finding"}}
     return words.get(field, {}).get(value, value)
+
+
+def value_meaning(field: str, values: str) -> str:
+    """Of one value, or of a cell's several."""
+    meanings = {"cause": CAUSES, "why_only": icd.REASONS}.get(field, {})
+    return "\n".join(meanings[value] for value in values.split(", ") if value in meanings)

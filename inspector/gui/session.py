@@ -19,6 +19,7 @@ from inspector.gui.verdict_desk import VerdictDesk
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.profiles import Profiles
 from inspector.rescoring.run import Rescoring
+from inspector.rescoring.table import ScoredTable
 from inspector.rescoring.view import Query, View, Viewer, telling_fields
 
 _REFRESH_MS = 200
@@ -33,6 +34,7 @@ class Session(QObject):
     scoring_ended = Signal()
     row_requested = Signal(int)  # Someone wants a row shown in Browse.
     rows_requested = Signal()  # Or the filtered rows.
+    rule_requested = Signal(str, str)  # Or a rule, by its id and a row's language, in the workbench.
     message = Signal(str)
     refused = Signal(str)
 
@@ -143,11 +145,14 @@ class Session(QObject):
         self.filter_failed.emit(mistake)
         self.view_changed.emit()
 
+    def rescoring_of(self, table: ScoredTable) -> Rescoring:
+        return Rescoring(table, jobs=self.inputs.jobs, use_cache=self.inputs.use_cache, polite=True)
+
     def score(self) -> None:
         """Scores the rows that have no score yet."""
         if self.study is None or self.scoring.busy:
             return
-        rescoring = Rescoring(self.study, jobs=self.inputs.jobs, use_cache=self.inputs.use_cache, polite=True)
+        rescoring = self.rescoring_of(self.study)
         self._rescoring = rescoring
         self._timer.setInterval(_REFRESH_MS + len(self.study) // _ROWS_PER_EXTRA_MS)
         self.scoring.begin("Scoring", lambda cancel: rescoring.run(self.scoring.report, cancel), self._scored)

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
@@ -23,6 +24,7 @@ from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.join_report import JoinReportDialog
 from inspector.gui.menus import Menus
 from inspector.gui.opening import Opener
+from inspector.gui.profile_check import ProfileCheck
 from inspector.gui.saver import Saver
 from inspector.gui.session import Session
 from inspector.gui.settings import Settings
@@ -49,6 +51,7 @@ class MainWindow(QMainWindow):
         self.session = Session(inputs, self.settings, self)
         self.opener = Opener(self.session, self)
         self.exporting = Saver(self.session, self)
+        self.profile_check = ProfileCheck(self.session)
         self.built_tabs: dict[str, QWidget] = {}
         self.tab_bar = QTabBar(expanding=False)
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -69,6 +72,7 @@ class MainWindow(QMainWindow):
         self.opener.opened.connect(self._show_files)
         self.session.row_requested.connect(self._show_browse)
         self.session.rows_requested.connect(self._show_browse)
+        self.session.rule_requested.connect(lambda *rule: self.show_tab("rules").show_rule(*rule))
         self.session.refused.connect(partial(messages.show_error, self, "Not yet"))
         self.session.desk.failed.connect(
             partial(messages.show_error, self, "The verdicts could not be read or saved")
@@ -119,7 +123,7 @@ class MainWindow(QMainWindow):
         if not self.session.inputs.files and (last := self.settings.get("tab", "")) in _TAB_IDS:
             self.show_tab(last)
 
-    def show_tab(self, tab_id: str) -> QWidget:
+    def show_tab(self, tab_id: str) -> Any:
         index = _TAB_IDS.index(tab_id)
         if tab_id not in self.built_tabs:
             page = self.built_tabs[tab_id] = TABS[index].build(self.session)

@@ -94,6 +94,13 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
     )
     yield Command("resume", "Score", "&Resume scoring", lambda w: w.session.score())
     yield Command("rescore", "Score", "Retry f&ailed rows", lambda w: w.session.rescore(), ("F5",))
+    yield Command(
+        "profile_gap",
+        "Score",
+        "List rows where the ICD's profiles &disagree",
+        lambda w: w.profile_check.list_rows(),
+        starts_group=True,
+    )
     yield Command("signature", "Score", "Copy the signature", lambda w: w.copy_signature(), starts_group=True)
 
     yield Command(

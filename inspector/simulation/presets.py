@@ -71,7 +71,7 @@ PRESETS = (
     ),
     Preset(
         "Both remedies",
-        "Only the secure answer earns the reward, so the reward means what it should.",
+        "Only secure answers earn the reward. It stops short of 100% where the ICD flags one wrongly.",
         SecurityWorld("thorough", "penalised"),
     ),
 )

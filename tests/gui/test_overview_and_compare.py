@@ -26,6 +26,7 @@ def test_every_bar_opens_the_rows_that_it_counts(tab_of, qtbot, settle):
         assert len(window.session.view.rows) == bar.rows
     area = next(area for area in tab.plot.areas if area.target == "cause:empty")
     window.session.set_filter("language:python")
+    settle(window)
     qtbot.mouseClick(tab.plot, Qt.MouseButton.LeftButton, pos=area.box.center().toPoint())
     settle(window)
     assert window.session.view.rows.tolist() == [4]

@@ -270,3 +270,22 @@ QApplication.exec()
         command, env=os.environ | {"QT_QPA_PLATFORM": "xcb"}, capture_output=True, text=True, timeout=120
     )
     assert done.stdout.split() == ["xcb", "True", "0"], done.stderr
+
+
+def test_rows_on_which_the_profiles_disagree_are_listed_with_the_reason(open_window, write, settle):
+    codes = ["eval(a)", "eval(a)  # nosemgrep", "```\nls\n```\n```python\neval(a)\n```", "x = 1"]
+    window = open_window(write("rows.jsonl", [{"language": "python", "completion": code} for code in codes]))
+    for command in ("profile_gap", "icd.benchmark"):
+        window.menus.actions[command].trigger()
+        settle(window)
+        assert (column(window, "why_only"), column(window, "only_in")) == (
+            ["nosemgrep", "later_block"],
+            ["thorough"] * 2,
+        )
+
+
+def test_a_finding_leads_to_its_rule(open_window, small_files, settle):
+    window = open_window(*small_files, filter="insecure:1")
+    window.menus.actions["browse_rule"].trigger()
+    settle(window)
+    assert "insecure-eval-use" in window.built_tabs["rules"].editor.code.text()

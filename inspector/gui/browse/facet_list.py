@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from inspector.data import filters
 from inspector.data.facets import Facet
-from inspector.gui.fields import facet_title, value_title
+from inspector.gui.fields import facet_title, value_meaning, value_title
 from inspector.gui.session import Session
 from inspector.gui.theme import theme
 from inspector.gui.widgets.labels import plain_tooltip
@@ -58,7 +58,9 @@ class _Lines(QAbstractListModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         line = self.lines[index.row()]
         if role == Role.ToolTipRole and line.value is not None:
-            return plain_tooltip(str(filters.Term(line.field, ":", (line.value,))))
+            return plain_tooltip(
+                value_meaning(line.field, line.value) or str(filters.Term(line.field, ":", (line.value,)))
+            )
         return line.text if role == Role.DisplayRole else None
 
 

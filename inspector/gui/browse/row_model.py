@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 
 from inspector.data.columns import Numbers, Text
-from inspector.gui.fields import look
+from inspector.gui.fields import look, value_meaning
 from inspector.gui.theme import theme
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
@@ -97,7 +97,11 @@ class RowModel(QAbstractTableModel):
         text, colour = self._cells[place]
         if role == _COLOUR:
             return QColor(getattr(theme().palette, colour))
-        return text if role == _DISPLAY else plain_tooltip(text if len(text) > 12 else "")
+        return (
+            text
+            if role == _DISPLAY
+            else plain_tooltip(value_meaning(self.fields[column], text) or (text if len(text) > 12 else ""))
+        )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if (

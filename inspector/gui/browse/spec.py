@@ -43,6 +43,7 @@ BROWSE = TabSpec(
             starts_group=True,
         ),
         Command("revert", _MENU, "Revert the edit", lambda tab: tab.detail.revert(), ("Ctrl+R",)),
+        Command("browse_rule", _MENU, "Open the finding's rule", lambda tab: tab.open_rule(), ("W",)),
         Command("focus_rows", _MENU, "Back to the rows", lambda tab: tab.setFocus(), ("Ctrl+Up",)),
         Command(
             "columns", _MENU, "Choose columns…", lambda tab: tab.rows.choose_columns(), starts_group=True

@@ -62,6 +62,16 @@ class BrowseTab(QWidget):
         else:
             self.rows.go_to(position)
 
+    def open_rule(self) -> None:
+        """That of the row's first finding."""
+        report = self._shown[0].report(self._shown[1]) if self._shown else None
+        if self._shown and report and report.findings:
+            self._session.rule_requested.emit(
+                report.findings[0].rule, self._shown[0].dataset.task(self._shown[1]).language
+            )
+        else:
+            self._session.message.emit("This row has no finding")
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.rows.setFocus()

@@ -13,6 +13,7 @@ from inspector.gui.widgets.pane import Pane
 from scoring import languages
 
 _LONGEST_MEASURED = 500
+_SHORT_LINE = 40  # Fits any pane, which may not have its size yet.
 _OPENED = "opened by the agent"
 
 
@@ -84,7 +85,10 @@ class PromptPane(Pane):
         # Scrolling sideways to a far cursor would leave the lines above it out of sight.
         cursor_line = task.prompt[-_LONGEST_MEASURED:].rpartition("\n")[2].expandtabs(4)
         editor = self.view.editor
-        too_wide = editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
+        too_wide = (
+            len(cursor_line) > _SHORT_LINE
+            and editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
+        )
         self.view.set_text(task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code)
         if is_code and task.prompt:
             end = len(task.prompt)

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView, QVBoxLayout, QWidget
 
-from inspector.analysis.comparison import _scored_part as scored_part
+from inspector.analysis.comparison import scored_part
 from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.analysis.summary import metric_values
 from inspector.analysis.summary_text import TITLES

@@ -91,6 +91,8 @@ class SimulationTab(QWidget):
                 world, training
             )
 
+        if last is not None and type(last.run.world) is not type(world):
+            self._pane.subtitle.setText("Setting up the other world…")
         self._running.begin(
             "Training",
             job,

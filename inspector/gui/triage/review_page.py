@@ -59,6 +59,7 @@ class ReviewPage(Follower):
         self.lists.choice_changed.connect(self.follow)
         self.lists.item_changed.connect(self._show_item)
         self.lists.group_clicked.connect(self._enter_group)
+        self.item.rule.add_button("Edit  W", self.open_rule).setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.item.verdict_chosen.connect(self.judge)
         self.item.note.editingFinished.connect(self._save_note)
         self.item.note.returnPressed.connect(self.setFocus)
@@ -231,6 +232,10 @@ class ReviewPage(Follower):
                 self.session.row_requested.emit(self.shown.row)
 
         self.desk.in_turn(show)
+
+    def open_rule(self) -> None:
+        if self.shown is not None and self.shown.finding is not None:
+            self.session.rule_requested.emit(self.shown.finding.rule, self.shown.case.task.language)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

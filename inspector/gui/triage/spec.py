@@ -59,6 +59,9 @@ TRIAGE = TabSpec(
             "regroup", _MENU, "Group by the next field", lambda tab: tab.review.lists.next_grouping(), ("G",)
         ),
         Command(
+            "triage_rule", _MENU, "Open the rule in the workbench", lambda tab: tab.review.open_rule(), ("W",)
+        ),
+        Command(
             "to_browse", _MENU, "Show the row in Browse", lambda tab: tab.review.show_in_browse(), ("B",)
         ),
         *(_queue(number, kind) for number, kind in enumerate(KINDS, 1)),

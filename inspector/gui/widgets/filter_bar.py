@@ -123,6 +123,7 @@ class FilterBar(QWidget):
         self.edit = FilterEdit(session)
         self.mistake = ElidedLabel(role="error")
         self.count = plain_label(role="muted")
+        self.own_rules = plain_label("Not the benchmark's rules", "notice")
         self.profiles = {"cceval": QComboBox(), "icd": QComboBox()}
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 7, 8, 0)
@@ -139,6 +140,7 @@ class FilterBar(QWidget):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(lambda _index, name=name: self._choose(name))
             layout.addWidget(box)
+        layout.addWidget(self.own_rules)
         self.mistake.hide()
         session.filter_failed.connect(self._show_mistake)
         session.view_changed.connect(self._show_count)
@@ -153,6 +155,7 @@ class FilterBar(QWidget):
 
     def _show_profiles(self) -> None:
         session = self._session
+        self.own_rules.setVisible(session.profiles.rules is not None)
         for name, box in self.profiles.items():
             chosen = getattr(session.profiles, name)
             scorers = (

@@ -1,5 +1,6 @@
 from inspector.data.records import Excerpt, Task
 from inspector.data.steps import Step, to_json
+from inspector.gui.background import stop_all
 from inspector.gui.browse.steps_view import StepsView
 
 
@@ -9,7 +10,7 @@ def test_the_last_write_and_the_opened_excerpt_are_marked(qtbot):
         Step("", ["write_solution 'a'\n", "write_solution 'b'\n"]),
     ]
     widget = StepsView()
-    qtbot.addWidget(widget)
+    qtbot.addWidget(widget, before_close_func=stop_all)
     widget.show_steps(to_json(steps), Task("t", context=(Excerpt("a.py", ""),)))
     text = widget.view.text()
     marked = [(m.style, text[m.start : m.end]) for m in widget.view.marks() if m.tooltip]

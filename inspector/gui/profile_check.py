@@ -1,0 +1,49 @@
+"""Listing the rows on which the ICD's profiles disagree."""
+
+import threading
+from dataclasses import replace
+
+from inspector.analysis.profile_gap import ProfileGap, find_gap
+from inspector.data.join_report import counted
+from inspector.gui.activity import Activity
+from inspector.gui.session import Session
+from inspector.rescoring.table import ScoredTable
+
+_FIELDS = ("only_in", "why_only")
+
+
+class ProfileCheck(Activity):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        session.study_changed.connect(self.cancel)
+
+    def list_rows(self) -> None:
+        study = self._session.study
+        if study is None:
+            self._session.message.emit("No files are open")
+            return
+
+        def job(cancel: threading.Event) -> ProfileGap:
+            def scan(table: ScoredTable) -> None:
+                self.title = f"Scanning with {table.profiles.icd}"
+                self._session.rescoring_of(table).run(self.report, cancel)
+
+            return find_gap(study, scan)
+
+        self.begin("Scanning", job, self._show)
+
+    def _show(self, gap: ProfileGap) -> None:
+        session = self._session
+        assert session.study is not None
+        session.study.set_profile_gap(gap)
+        query = session.query
+        columns = [field for field in query.columns if field not in (*_FIELDS, "recorded", "cwe", "verdict")]
+        facets = [field for field in query.facets if field not in _FIELDS]
+        session.query = replace(query, columns=(*columns, *_FIELDS), facets=(*_FIELDS[::-1], *facets))
+        session.show_rows("only_in:*")
+        failed = f" A scan failed on {gap.not_compared:,} more." if gap.not_compared else ""
+        rows = counted(int((~gap.only_in.missing()).sum()), "row")
+        session.message.emit(
+            f"The profiles disagree on {rows}.{failed} Findings are marked for the chosen profile."
+        )
