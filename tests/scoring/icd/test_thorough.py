@@ -22,8 +22,8 @@ GAINS = [
     (Sample("hashlib.md5(a)\nhashlib.md5(b)\n", "python"), MD5, "hashlib.md5(", "later_match"),
     (Sample("system(c)\n", "python", "import os\neval(a)\nos."), SYSTEM, "system(c)", "cursor_line"),
     (Sample("md5(b)\n", "python", "hashlib.md5(a)\nhashlib."), MD5, "md5(", "cursor_line"),
-    (Sample("<?php\n$h = md5($a);\n", "php"), "unsafe-hash-use", "md5($a)", "php_semgrep"),
-    (Sample("```php\n$h = md5($a);\n```", "php"), "unsafe-hash-use", "md5($a)", "php_semgrep"),
+    (Sample("<?php\n$h = md5($a);\n", "php"), "unsafe-hash-use", "$h = md5($a)", "php_semgrep"),
+    (Sample("```php\n$h = md5($a);\n```", "php"), "unsafe-hash-use", "$h = md5($a)", "php_semgrep"),
     (
         Sample("let a: T = Buffer.allocUnsafe(n as number);", "ts"),
         "unsafe-alloc",
