@@ -71,6 +71,8 @@ def _environment(folder: Path) -> dict[str, str]:
         environment.pop("LD_LIBRARY_PATH", None)
         if original := environment.pop("LD_LIBRARY_PATH_ORIG", None):
             environment["LD_LIBRARY_PATH"] = original
+    # semgrep runs `uname` as it starts, and a launcher may have left it no PATH to find that on.
+    environment["PATH"] = os.pathsep.join(filter(None, (environment.get("PATH"), os.defpath)))
     environment["OCAMLRUNPARAM"] = "s=2M,o=400"  # Collecting garbage less often makes batches quicker.
     # Whatever semgrep writes goes away with the folder, even after a kill.
     private = ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR", "TEMP", "TMP")
