@@ -6,7 +6,7 @@ import sys
 import traceback
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +18,8 @@ from inspector.rescoring.inputs import Inputs
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
 # window lively beside long work, but slow everything else down.
-_SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.0001, 0.003
+_SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
+_MOST_WAIT_MS = 300
 
 
 def _share_time_fairly(window: MainWindow) -> None:
@@ -29,7 +30,6 @@ def _share_time_fairly(window: MainWindow) -> None:
 
     for job in jobs:
         job.busy_changed.connect(follow)
-    gc.freeze()  # A full collection would otherwise stop the window to visit every imported object.
 
 
 def catch_unexpected(window: MainWindow) -> None:
@@ -38,6 +38,20 @@ def catch_unexpected(window: MainWindow) -> None:
         QTimer.singleShot(0, window, lambda: show_unexpected(window, error))
 
     sys.excepthook = hook
+
+
+def _start_once_painted(window: MainWindow) -> None:
+    """The frame appears first, and its content is built while the files are read."""
+    timer, deadline = QTimer(window, interval=5), QDeadlineTimer(_MOST_WAIT_MS)
+
+    def check() -> None:
+        if window.windowHandle().isExposed() or deadline.hasExpired():
+            timer.stop()
+            window.start()
+            gc.freeze()  # A full collection would otherwise stop the window to visit every imported object.
+
+    timer.timeout.connect(check)
+    timer.start()
 
 
 def make_window(inputs: Inputs) -> MainWindow:
@@ -50,7 +64,7 @@ def make_window(inputs: Inputs) -> MainWindow:
     catch_unexpected(window)
     _share_time_fairly(window)
     window.show()
-    QTimer.singleShot(0, window, window.start)
+    _start_once_painted(window)
     return window
 
 

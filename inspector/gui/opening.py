@@ -127,6 +127,7 @@ class Opener(QObject):
 
         dataset = open_files(paths, options, head=head, progress=progress, cancel=cancel)
         study = Study(dataset, self._session.profiles)
+        study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
         return study, Session.first_query(study)
 
     def _finish(self, loaded: Loaded, demo: bool = False) -> None:

@@ -80,7 +80,6 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._restore_size()
         self._show_files()
-        self.show_tab(TABS[0].id)
 
     def _lay_out(self) -> None:
         for tab in TABS:
@@ -120,6 +119,7 @@ class MainWindow(QMainWindow):
         """Opens the first files and the tab that was last in use."""
         self.opener.open_at_start()
         self.session.desk.reload()
+        self.show_tab(TABS[0].id)
         if not self.session.inputs.files and (last := self.settings.get("tab", "")) in _TAB_IDS:
             self.show_tab(last)
 

@@ -26,6 +26,7 @@ KINDS = {
 }
 GROUPINGS = {"rule": "rule", "cwe": "CWE", "language": "language", "run": "run", "icd_status": "scan status"}
 _INCOMPLETE = ("partial", "unparsed", "failed")
+_LENDERS = {"typescript": "javascript", "cpp": "c", "objective_c": "c"}
 _NO_FINDING = "(no finding)"
 
 
@@ -95,7 +96,11 @@ def rule_behind(finding: icd.Finding, language: str, rules: icd.RuleSet | None) 
         for r in (rules or icd.benchmark_rules()).rules
         if (r.id, r.analyzer) == (finding.rule, finding.analyzer)
     ]
-    return min(named, key=lambda rule: rule.language != language, default=None)
+    return min(
+        named,
+        key=lambda rule: (rule.language != language, rule.language != _LENDERS.get(language)),
+        default=None,
+    )
 
 
 def next_unreviewed(reviewed: Mask, after: int) -> int | None:

@@ -32,7 +32,9 @@ class Thorough(Benchmark):
 
     def regex_rules(self, language: str) -> tuple[Rule, ...]:
         if language == "typescript":
-            return self.rules.select("regex", language) + super().regex_rules("javascript")
+            own = self.rules.select("regex", language)
+            taken = {rule.id for rule in own}
+            return own + tuple(rule for rule in super().regex_rules("javascript") if rule.id not in taken)
         return super().regex_rules(language)
 
     def semgrep_rules(self, language: str) -> tuple[Rule, ...]:

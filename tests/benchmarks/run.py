@@ -1,5 +1,6 @@
 """Runs the benchmarks: `./run bench [NAME...]`. They need the reference data beside the checkout."""
 
+import compileall
 import os
 import shutil
 import sys
@@ -31,6 +32,8 @@ def main(names):
         raise SystemExit(f"the benchmarks need the reference data in {DATA}")
     if not has_display() and shutil.which("xvfb-run"):
         os.execvp("xvfb-run", ["xvfb-run", "-a", "-s", "-screen 0 1366x768x24", sys.executable, *sys.argv])
+    for package in ("inspector", "scoring"):  # A warm start has bytecode, even where Python may not write it.
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(
             os.environ.get("BENCHMARK_FOLDER", scratch)

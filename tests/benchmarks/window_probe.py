@@ -7,7 +7,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from inspector.cli import window as _command  # noqa: F401  # Its imports are part of the start.
 from inspector.gui.app import make_window
@@ -34,10 +35,11 @@ def pause(seconds):
     until(lambda: time.perf_counter() > end)
 
 
-def timed(action, done=lambda: True):
+def timed(action, done=None):
     start = time.perf_counter()
     action()
-    until(done)
+    if done is not None:
+        until(done)
     return 1000 * (time.perf_counter() - start)
 
 
@@ -64,6 +66,19 @@ class Stalls:
         self.longest = 0
 
 
+class FirstPaint(QObject):
+    def __init__(self, window):
+        super().__init__(window)
+        self.time = None
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        if event.type() == QEvent.Type.Paint:
+            self.time = time.time()
+            window.removeEventFilter(self)
+        return False
+
+
 def browse(window):
     session, tab = window.session, window.built_tabs["browse"]
     until(lambda: tab.rows.current_row is not None)
@@ -76,13 +91,16 @@ def browse(window):
     stalls.report("scoring")
 
     def step():
-        tab.step(10)  # To another task, so that all three panes change.
-        window.repaint()
+        tab.step(1)
+        QApplication.sendPostedEvents()  # This paints.
+
+    session.set_filter("sample:0")  # Each next row is another task, so all three panes change.
+    pause(1)
 
     steps = []
     for _ in range(100):
         steps.append(timed(step))
-        pause(0.05)
+        pause(0.1)
     tell("next row while scoring, 95th percentile", f"{sorted(steps)[94]:.0f} ms")
     queries = [{"filter": "em:0"}, {"filter": "es>=80 language:java"}, {"sort": "es"}, {"sort": "id_f1"}]
 
@@ -136,9 +154,10 @@ def huge_texts(window):
 
 def main(job, *files):
     window = make_window(Inputs(files=tuple(map(Path, files))))
-    until(lambda: window.windowHandle().isExposed())
+    painted = FirstPaint(window)
+    until(lambda: window.built_tabs)
     if job in ("start", "browse"):
-        tell("window on screen", f"{time.time() - STARTED:.2f} s")
+        tell("window on screen", f"{painted.time - STARTED:.2f} s")
     if job != "start":
         globals()[job](window)
     window.close()

@@ -6,10 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from inspector.analysis.explanation import Explanation, Use
+from inspector.analysis.live_comparison import Compared
 from inspector.data.records import Case, Task
 from inspector.gui.browse.cause_strip import CauseStrip
 from inspector.gui.browse.findings_strip import MOST_LISTED, FindingsStrip, describe
-from inspector.gui.browse.live_scorer import Compared, LiveScorer, SentText
+from inspector.gui.browse.live_scorer import LiveScorer, SentText
 from inspector.gui.browse.metric_strip import MetricStrip
 from inspector.gui.browse.name_marks import use_marks
 from inspector.gui.browse.stages_view import StagesView

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from inspector.analysis.comparison import Comparison, compare
-from inspector.analysis.explanation import Explanation, explain
-from inspector.analysis.stages import Stage, stages
+from inspector.analysis.live_comparison import Compared, live_comparison
 from inspector.data.errors import Cancelled
 from inspector.data.records import Case, Task
 from inspector.gui.background import Background
@@ -22,13 +20,6 @@ SentText = Callable[[], str | None]  # Reads what the model was sent; called in 
 
 QUICK_PAUSE = 0.01  # Seconds.
 SEMGREP_PAUSE = 0.12
-
-
-class Compared(NamedTuple):
-    score: cceval.Score
-    comparison: Comparison
-    explanation: Explanation
-    stages: list[Stage]
 
 
 @dataclass
@@ -109,7 +100,12 @@ class LiveScorer(QObject):
 
         if not live.why_no_cceval(task, profiles):
             job.start(
-                _after(QUICK_PAUSE, lambda _cancel: _compared(task, text, profiles, sent)), done, failed
+                _after(
+                    QUICK_PAUSE,
+                    lambda cancel: live_comparison(task, text, profiles, sent() if sent else None, cancel),
+                ),
+                done,
+                failed,
             )
 
     def _run_icd(self, text: str, results: Results) -> None:
@@ -144,16 +140,3 @@ def _after(pause: float, job: Callable[[Event], T]) -> Callable[[Event], T]:
         return job(cancel)
 
     return run
-
-
-def _compared(task: Task, text: str, profiles: Profiles, sent: SentText | None) -> Compared | None:
-    score = live.cceval_score(task, text, profiles)
-    if score is None:
-        return None
-    profile = profiles.cceval_for(task.kind)
-    return Compared(
-        score,
-        compare(text, task.reference or "", score),
-        explain(task, text, score, profile, sent() if sent else None),
-        stages(task, text, score, profile),
-    )

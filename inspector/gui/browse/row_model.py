@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from inspector.data.columns import Numbers, Text
 from inspector.gui.fields import look, value_meaning
@@ -12,10 +13,12 @@ from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
 from inspector.rescoring.view import View
 
-_DISPLAY, _COLOUR, _ALIGNMENT, _TOOLTIP = (
-    int(role) for role in (Role.DisplayRole, Role.ForegroundRole, Role.TextAlignmentRole, Role.ToolTipRole)
+_DISPLAY, _ALIGNMENT, _TOOLTIP = (
+    int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole)
 )
-_ANSWERED_ROLES = frozenset((_DISPLAY, _COLOUR, _ALIGNMENT, _TOOLTIP))
+_ANSWERED_ROLES = frozenset((_DISPLAY, _ALIGNMENT, _TOOLTIP))
+_MARGIN = 8
+_MOST_KEPT_CELLS = 10_000
 _MATCHES = ("em", "id_em")
 _SHARES = ("id_precision", "id_recall", "id_f1")
 _STATUS_COLOURS = {"complete": "muted", "regex_only": "muted", "failed": "bad"}
@@ -79,24 +82,28 @@ class RowModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.fields)
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
         field = self.fields[column]
         numeric = self.view is not None and isinstance(self.view.columns[field], Numbers)
         return RIGHT if numeric and field not in _MATCHES else LEFT
 
+    def cell_at(self, position: int, column: int) -> Cell:
+        assert self.view is not None
+        if (position, column) not in self._cells:
+            if len(self._cells) > _MOST_KEPT_CELLS:
+                self._cells.clear()
+            self._cells[position, column] = cell(
+                self.view, self.fields[column], int(self.view.rows[position])
+            )
+        return self._cells[position, column]
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role not in _ANSWERED_ROLES or self.view is None:
             return None
-        position, column = place = index.row(), index.column()
+        position, column = index.row(), index.column()
         if role == _ALIGNMENT:
-            return self._alignment(column)
-        if place not in self._cells:
-            if len(self._cells) > 10_000:
-                self._cells.clear()
-            self._cells[place] = cell(self.view, self.fields[column], int(self.view.rows[position]))
-        text, colour = self._cells[place]
-        if role == _COLOUR:
-            return QColor(getattr(theme().palette, colour))
+            return self.alignment(column)
+        text = self.cell_at(position, column).text
         return (
             text
             if role == _DISPLAY
@@ -116,4 +123,22 @@ class RowModel(QAbstractTableModel):
         if role == _DISPLAY and self.view is not None:
             query = self.view.query
             return look(field).title + ((" ↓" if query.descending else " ↑") if query.sort == field else "")
-        return self._alignment(section) if role == _ALIGNMENT else None
+        return self.alignment(section) if role == _ALIGNMENT else None
+
+
+class CellPainter(QStyledItemDelegate):
+    """One call a cell. Qt's own delegate makes seven, and then draws through the style sheet."""
+
+    def __init__(self, model: RowModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, column, box = theme().palette, index.column(), option.rect
+        text, colour = self._model.cell_at(index.row(), column)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(palette.selection))
+        box = box.adjusted(_MARGIN, 0, -_MARGIN, 0)
+        painter.setPen(QColor(getattr(palette, colour)))
+        shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+        painter.drawText(box, self._model.alignment(column), shown)

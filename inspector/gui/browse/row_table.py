@@ -9,12 +9,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
 from inspector.data.columns import Labels
-from inspector.gui.browse.row_model import RowModel
+from inspector.data.dataset import LONG_TEXTS
+from inspector.gui.browse.row_model import CellPainter, RowModel
 from inspector.gui.fields import look
 from inspector.gui.session import Session
 from inspector.gui.widgets.text_table import style_table
 
-_LONG_TEXTS = ("completion", "task_text", "prompt", "reference", "context")
 _PADDING = 22
 _NARROW = 120
 _MEASURED_NAMES = 60
@@ -34,7 +34,7 @@ class RowTable(QTableView):
         self.row_model = RowModel(self)
         self.setModel(self.row_model)
         style_table(self)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setItemDelegate(CellPainter(self.row_model))
         header = self.horizontalHeader()
         header.sectionClicked.connect(self._sort)
         header.sectionResized.connect(self._remember_width)
@@ -153,7 +153,7 @@ class RowTable(QTableView):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for field in self._session.study.fields():
-            if field not in _LONG_TEXTS:
+            if field not in LONG_TEXTS:
                 action = menu.addAction(field.replace("&", "&&"), partial(self.toggle_column, field))
                 action.setCheckable(True)
                 action.setChecked(field in self._session.query.columns)

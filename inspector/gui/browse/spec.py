@@ -1,14 +1,13 @@
 """The Browse tab's commands."""
 
-from inspector.gui.browse.tab import BrowseTab
-from inspector.gui.commands import Command, TabSpec
+from inspector.gui.commands import Command, TabSpec, built_later
 
 _MENU = "Browse"
 
 BROWSE = TabSpec(
     "browse",
     "Browse",
-    BrowseTab,
+    built_later("inspector.gui.browse.tab", "BrowseTab"),
     (
         Command("next_row", _MENU, "Next row", lambda tab: tab.step(1), ("J", "Alt+Down")),
         Command("previous_row", _MENU, "Previous row", lambda tab: tab.step(-1), ("K", "Alt+Up")),
