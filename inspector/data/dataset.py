@@ -11,6 +11,7 @@ import pyarrow as pa
 from inspector.data import columns
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels, Numbers, Text
+from inspector.data.courtesy import giving_way
 from inspector.data.join_report import JoinReport
 from inspector.data.records import Case, Task
 from inspector.data.spool import RowStore
@@ -52,7 +53,7 @@ class Dataset:
 
     def cases(self, rows: Rows) -> list[Case]:
         indices = self.task_index[rows].tolist()
-        tasks = {index: self.tasks[index] for index in set(indices)}
+        tasks = {index: self.tasks[index] for index in giving_way(set(indices))}
         return [
             Case(tasks[index], completion, note or (NO_GENERATION if row >= self.generations else ""))
             for row, index, completion, note in zip(

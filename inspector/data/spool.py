@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from inspector.data import schemas
 from inspector.data.chunks import Rows
+from inspector.data.courtesy import give_way
 
 _IN_MEMORY_BYTES = 8 << 20
 _WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
@@ -59,6 +60,7 @@ class RowStore:
     def append(self, columns: Mapping[str, pa.Array], length: int) -> None:
         places = {}
         for name, array in columns.items():
+            give_way()
             self.types[name] = schemas.common_type(self.types.get(name, array.type), array.type)
             if array.null_count < length:
                 places[name] = self._spool.append(_packed(array))
@@ -69,6 +71,7 @@ class RowStore:
     def _read(self, batch: int, path: str, offsets: Rows | None = None) -> pa.Array:
         name = schemas.top_column(self.types, path)
         assert name is not None, path
+        give_way()
         place = self._batches[batch].get(name)
         if place is None:
             array = pa.nulls(self._starts[batch + 1] - self._starts[batch], self.types[name])

@@ -5,6 +5,7 @@ from typing import Any
 import pyarrow as pa
 
 from inspector.data import fields, schemas
+from inspector.data.courtesy import giving_way
 from inspector.data.layouts.layout import Layout
 from inspector.data.records import Task
 from inspector.data.task_store import digest
@@ -20,7 +21,7 @@ def _in_pieces(array: pa.Array) -> list[Any]:
     """One long call would keep Python's lock from the window."""
     return [
         value
-        for at in range(0, len(array), _PIECE_ROWS)
+        for at in giving_way(range(0, len(array), _PIECE_ROWS))
         for value in array[at : at + _PIECE_ROWS].to_pylist()
     ]
 

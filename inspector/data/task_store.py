@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from inspector.data import schemas
 from inspector.data.columns import Labels, Text
+from inspector.data.courtesy import giving_way
 from inspector.data.records import Excerpt, Task
 from inspector.data.spool import Place, RowStore, Spool
 
@@ -94,6 +95,6 @@ class TaskStore:
         def scan() -> Iterator[pa.Array]:
             for start in range(0, len(self), _SCAN_TASKS):
                 indices = range(start, min(start + _SCAN_TASKS, len(self)))
-                yield pa.array([joined(self[index]) for index in indices], schemas.TEXT)
+                yield pa.array([joined(self[index]) for index in giving_way(indices)], schemas.TEXT)
 
         return Text(scan)

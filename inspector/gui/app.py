@@ -6,10 +6,11 @@ import sys
 import traceback
 from types import TracebackType
 
-from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QDeadlineTimer, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from inspector.data import courtesy
 from inspector.data.without_pandas import keep_arrow_from_loading_pandas
 from inspector.folders import APP_NAME, resources_folder
 from inspector.gui.dialogs.messages import show_unexpected
@@ -30,6 +31,10 @@ def _share_time_fairly(window: MainWindow) -> None:
 
     for job in jobs:
         job.busy_changed.connect(follow)
+    dispatcher = QAbstractEventDispatcher.instance()
+    assert dispatcher is not None
+    dispatcher.awake.connect(courtesy.main_thread_idle.clear)
+    dispatcher.aboutToBlock.connect(courtesy.main_thread_idle.set)
 
 
 def catch_unexpected(window: MainWindow) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from inspector.data.courtesy import giving_way
 from inspector.folders import cache_folder
 from inspector.rescoring.scorers import Outcome
 
@@ -94,7 +95,7 @@ class ScoreCache:
                 query = (
                     f"SELECT key, checksum, outcome FROM outcomes WHERE key IN ({','.join('?' * len(some))})"
                 )
-                for own, checksum, blob in connection.execute(query, some):
+                for own, checksum, blob in giving_way(connection.execute(query, some)):
                     if isinstance(blob, bytes) and zlib.crc32(own + blob) == checksum:
                         found[own] = blob
             return found
@@ -104,10 +105,10 @@ class ScoreCache:
 
     def put(self, outcomes: Sequence[tuple[bytes, Outcome]]) -> None:
         encode = json.JSONEncoder(separators=(",", ":")).encode
-        blobs = [(own, encode(outcome).encode()) for own, outcome in outcomes]
+        blobs = [(own, encode(outcome).encode()) for own, outcome in giving_way(outcomes)]
 
         def write(connection: sqlite3.Connection) -> None:
-            rows = ((own, zlib.crc32(own + blob), blob) for own, blob in blobs)
+            rows = ((own, zlib.crc32(own + blob), blob) for own, blob in giving_way(blobs))
             connection.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?)", rows)
             while _used_bytes(connection) > self._cap and _evict_oldest(connection):
                 pass

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from inspector.data.chunks import Mask, Rows
+from inspector.data.courtesy import giving_way
 from inspector.data.errors import Cancelled
 from inspector.rescoring import cache
 from inspector.rescoring.batches import Backlog, Batch
@@ -107,7 +108,10 @@ class Rescoring:
         if self._cache is not None:
             identity = self._identities[assignment]
             contents = zip(dataset.task_index[rows].tolist(), dataset.texts(rows), strict=True)
-            keys = [cache.key(identity, dataset.tasks.digest(task), text or "") for task, text in contents]
+            keys = [
+                cache.key(identity, dataset.tasks.digest(task), text or "")
+                for task, text in giving_way(contents)
+            ]
             found = self._cache.get(keys)
             hits = np.array([outcome is not None for outcome in found])
             if hits.any():

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from inspector.data import schemas
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Floats, Labels, Numbers, Tags
+from inspector.data.courtesy import give_way
 from inspector.data.spool import RowStore
 from inspector.data.task_store import Vocabulary
 from inspector.rescoring.scorers import Outcome
@@ -38,6 +39,7 @@ class Scores:
     def put(self, rows: Rows, outcomes: Sequence[Outcome]) -> dict[str, pa.Array]:
         arrays = {}
         for name, kind in self.types.items():
+            give_way()
             arrays[name] = pa.array([outcome.get(name) for outcome in outcomes], kind)
         first = len(self._store)
         self._store.append(arrays, len(rows))

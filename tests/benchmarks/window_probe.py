@@ -24,7 +24,7 @@ def tell(name, value):
 
 
 def until(condition):
-    loop, timer = QEventLoop(), QTimer(interval=1)
+    loop, timer = QEventLoop(), QTimer(interval=4)
     timer.timeout.connect(lambda: condition() and loop.quit())
     timer.start()
     loop.exec()
@@ -97,11 +97,14 @@ def browse(window):
     session.set_filter("sample:0")  # Each next row is another task, so all three panes change.
     pause(1)
 
-    steps = []
-    for _ in range(100):
-        steps.append(timed(step))
-        pause(0.1)
-    tell("next row while scoring, 95th percentile", f"{sorted(steps)[94]:.0f} ms")
+    def steps():
+        times = []
+        for _ in range(100):
+            times.append(timed(step))
+            pause(0.15)
+        return f"{sorted(times)[49]:.0f} ms, {sorted(times)[94]:.0f} ms"
+
+    tell("next row while scoring, median and 95th percentile", steps())
     queries = [{"filter": "em:0"}, {"filter": "es>=80 language:java"}, {"sort": "es"}, {"sort": "id_f1"}]
 
     def ask(changes):
@@ -116,11 +119,14 @@ def browse(window):
     tell("every row has cceval scores", f"{time.time() - STARTED:.0f} s")
     stalls.report("the rest is scored")
     tell("filter or sort on all scores, slowest", f"{max(map(ask, queries)):.0f} ms")
+    session.scoring.cancel()
+    ask({"filter": "sample:0"})
+    pause(1)
+    tell("next row at rest, median and 95th percentile", steps())
     ask({})
     for name in ("overview", "compare", "triage"):
         page = window.show_tab(name)
         pause(1)
-        session.scoring.cancel()
         job = getattr(page, "review", page).computing
         until(lambda job=job: not job.busy)
         pause(1)

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from inspector.data import schemas
 from inspector.data.chunks import Chunk, Warn
+from inspector.data.courtesy import give_way
 from inspector.data.errors import InputError
 from inspector.data.layouts import harbor_tarball, usual_names
 from inspector.data.layouts.layout import Columns, Layout, derived
@@ -36,6 +37,7 @@ def _prepare(chunk: Chunk, warn: Warn) -> Chunk:
     for row, name, blob, stage, reason in zip(
         chunk.rows.tolist(), *(schemas.at_path(batch, path).to_pylist() for path in found), strict=True
     ):
+        give_way()
         try:
             if not isinstance(blob, bytes):
                 raise InputError("it has no tarball")
