@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> l
         codes, names = pairs[np.diff(pairs, prepend=-1) != 0] % width, column.names
     elif isinstance(column, Labels | Numbers):
         labels = as_labels(column)
-        codes, names = (labels.codes if among is None else labels.codes[among]), labels.names
+        codes, names = (labels.codes if among is None else (labels.codes + 1) * among - 1), labels.names
     else:
         return []
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
@@ -38,6 +39,7 @@ def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> l
 def facet(table: selection.Table, field: str, terms: Sequence[Term], masks: Sequence[Mask]) -> Facet:
     """Counts leave out the field's own choices, so that its other values can still be added."""
     own = [filters.is_choice(term, field) for term in terms]
-    among = selection.all_of([mask for mask, mine in zip(masks, own, strict=True) if not mine], len(table))
+    others = [mask for mask, mine in zip(masks, own, strict=True) if not mine]
+    among = reduce(np.logical_and, others) if others else None
     chosen = frozenset(value for term, mine in zip(terms, own, strict=True) if mine for value in term.values)
     return Facet(field, tuple(value_counts(table.column(field), among)), chosen)

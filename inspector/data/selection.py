@@ -134,7 +134,10 @@ def select(table: Table, text: str, cancel: threading.Event | None = None) -> Ro
 def sorted_rows(column: Numbers | Labels | Tags, rows: Rows, descending: bool) -> Rows:
     """Ties keep their order, and rows with no value come last either way."""
     keys = column.sort_keys()[rows] * (-1 if descending else 1)
-    whole = np.nan_to_num(keys, nan=np.iinfo(np.int16).max)
-    if np.all(np.abs(whole) <= np.iinfo(np.int16).max) and np.array_equal(whole, np.rint(whole)):
-        return rows[np.argsort(whole.astype(np.int16), kind="stable")]  # A radix sort, many times quicker.
+    distinct = pc.dictionary_encode(pa.array(keys))
+    if (
+        len(distinct.dictionary) <= np.iinfo(np.int16).max
+    ):  # Ranks this small get a radix sort, many times quicker.
+        ranks = np.unique(distinct.dictionary.to_numpy(), return_inverse=True)[1]
+        return rows[np.argsort(ranks.astype(np.int16)[distinct.indices.to_numpy()], kind="stable")]
     return rows[np.argsort(keys, kind="stable")]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from inspector.data.courtesy import give_way
 from inspector.data.errors import Cancelled
 
 T = TypeVar("T")
@@ -48,6 +49,7 @@ class Background(QObject):
 
         def run() -> None:
             try:
+                give_way()  # What asked for this job is painted first.
                 if not cancel.is_set():
                     self._finished.emit(cancel, done, [job(cancel)])
             except Exception as error:

@@ -152,7 +152,7 @@ def _ends(variants: Sequence[Run]) -> tuple[Floats, Sequence[Floats]]:
 
 def _against_k(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> None:
     _pair(axes, palette, *_ends(result.variants), _ends(pinned.variants) if pinned else None, "o")
-    axes.axvline(result.variants.index(result.run) + 1, color=palette.muted, linewidth=0.8)
+    axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     ks = range(1, len(result.variants) + 1)
     axes.set_xticks(ks, list(map(str, ks)))
     axes.set_xlim(0.8, len(ks) + 0.2)
@@ -167,7 +167,7 @@ def _side_by_side(axes: "Axes", palette: Palette, result: Result) -> None:
         spread = Spread.over_seeds(by_seed)
         axes.vlines(places + shift, spread.low, spread.high, color=colour, alpha=0.25, linewidth=7)
         axes.plot(places + shift, spread.mean, marker, color=colour, markersize=6, clip_on=False)
-    axes.axvline(result.variants.index(result.run) + 1, color=palette.muted, linewidth=0.8)
+    axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     names = ["\n".join(map(str, run.world.settings().values())) for run in result.variants]
     axes.set_xticks(places, names)
     axes.set_xlim(0.5, len(places) + 0.5)

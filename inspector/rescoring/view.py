@@ -9,6 +9,7 @@ import numpy as np
 from inspector.data import facets, filters, schemas, selection
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels, Text
+from inspector.data.errors import Cancelled
 from inspector.data.filters import Term
 from inspector.rescoring.table import ScoredTable
 
@@ -74,12 +75,18 @@ class Viewer:
         rows = np.flatnonzero(selection.all_of(masks, len(table)))
         if query.sort in known and not isinstance(column := table.column(query.sort), Text):
             rows = selection.sorted_rows(column, rows, query.descending)
+
+        def unless_cancelled(name: str) -> facets.Facet:
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+            return facets.facet(table, name, terms, masks)
+
         return View(
             table,
             query,
             rows,
             {name: table.column(name) for name in query.columns if name in known},
-            tuple(facets.facet(table, name, terms, masks) for name in query.facets if name in known),
+            tuple(unless_cancelled(name) for name in query.facets if name in known),
             scores_seen,
         )
 

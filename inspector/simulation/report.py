@@ -21,6 +21,9 @@ class Result:
     run: Run
     variants: Sequence[Run] = ()
 
+    def holds(self, world: World, training: Training) -> bool:
+        return any((each.world, each.training) == (world, training) for each in self.variants)
+
 
 def simulate(
     world: World,
@@ -30,8 +33,11 @@ def simulate(
     progress: Progress | None = None,
 ) -> Result:
     """A run beside its world's variants. Where only the variant has changed, `last` already holds them."""
-    known = last and any((each.world, each.training) == (world, training) for each in last.variants)
-    variants = last.variants if last and known else run_all(world.variants(), training, cancel, progress)
+    variants = (
+        last.variants
+        if last and last.holds(world, training)
+        else run_all(world.variants(), training, cancel, progress)
+    )
     return Result(next(each for each in variants if each.world == world), variants)
 
 

@@ -25,7 +25,7 @@ def measure(*command, cores=None):
                 peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
             )
         with contextlib.suppress(psutil.TimeoutExpired):
-            if process.wait(0.1):
+            if process.wait(0.1) not in (0, 1):  # 1 says that a row is unscored, and a warning says why.
                 raise SystemExit(f"failed: {command}")
             return Cost(time.perf_counter() - start, peak / 2**20)
 

@@ -105,8 +105,11 @@ def longer_texts(folder):
             for case in cases
         ]
         pq.write_table(pa.Table.from_pylist(rows), folder / "long.parquet")
-        seconds.append(score(folder / "long.parquet", "-o", folder / "out.parquet", "--no-cache").seconds)
-    yield (
-        "400 rows, then ten times as long",
-        f"{seconds[0]:.1f} s, {seconds[1]:.1f} s: {seconds[1] / seconds[0]:.1f}x",
-    )
+        seconds.append(
+            [
+                score(folder / "long.parquet", "-o", folder / "out.parquet", "--no-cache", off, "off").seconds
+                for off in ("--icd", "--cceval")
+            ]
+        )
+    for name, short, long in zip(("cceval", "ICD"), *seconds, strict=True):
+        yield f"{name}, 400 rows, then ten times as long", f"{short:.1f} s, {long:.1f} s: {long / short:.1f}x"

@@ -138,14 +138,20 @@ def simulation(window):
     tab = window.show_tab("simulation")
     pause(4)
     drawings = []
-    tab.plots.drawn.connect(lambda: drawings.append(None))
+    tab.plots.drawn.connect(lambda: drawings.append(time.perf_counter()))
     for name in ("visible_tests", "learning_rate", "episodes", "seed"):
         slider, times = tab.controls.numbers[name].slider, []
         for _ in range(7):
             drawings.clear()
-            times.append(timed(lambda slider=slider: slider.setValue(slider.value() + 1), lambda: drawings))
-            pause(0.1)
-        tell(f"plots follow {name}, median and slowest", f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms")
+            start = time.perf_counter()
+            slider.setValue(slider.value() + 1)
+            pause(1)
+            times.append([1000 * (drawings[which] - start) for which in (0, -1)])
+        first, last = (sorted(each) for each in zip(*times, strict=True))
+        tell(
+            f"{name}: training plots, median and slowest; plot against k",
+            f"{first[3]:.0f}, {first[-1]:.0f}; {last[3]:.0f} ms",
+        )
 
 
 def huge_texts(window):

@@ -18,7 +18,6 @@ from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.shown_text import ShownText
 
 MOST_MATCHES = 2000
-_FIRST_PAINT_SECONDS = 0.015  # Lexing waits this long, or it would compete with painting for the GIL.
 
 
 class CodeView(QWidget):
@@ -82,7 +81,7 @@ class CodeView(QWidget):
         if shown.left_out:
             self.notice.setText(_shortening_notice(shown, editable))
         self.notice.setVisible(shown.left_out > 0)
-        self._lex(_FIRST_PAINT_SECONDS)
+        self._lex()
         self._search()
 
     def text(self) -> str:
@@ -123,7 +122,7 @@ class CodeView(QWidget):
         self._search()
         self.edited.emit(text)
 
-    def _lex(self, delay: float = 0) -> None:
+    def _lex(self) -> None:
         shown, context = self.editor.shown, self._context
         sections = self._sections
         if sections is None and (self._markdown or self._prose):
@@ -137,7 +136,6 @@ class CodeView(QWidget):
         ]
 
         def job(cancel: threading.Event) -> list[Token]:
-            cancel.wait(delay)
             return lex(shown.source, on_show, context, cancel)
 
         if on_show:
