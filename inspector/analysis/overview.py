@@ -60,11 +60,11 @@ def _similarity(table: ScoredTable, rows: Rows) -> list[Bar]:
 
 
 def _retrieval(table: ScoredTable, rows: Rows, summary: Summary) -> list[RateBar]:
-    """A series for each of the table's groups, where they are few enough to tell apart."""
-    by = (
-        summary.by
-        if 1 < sum(group.metrics["em"] is not None for group in summary.groups) <= _MOST_SERIES
-        else ()
+    """A series for each of the table's groups, or for each value of one of its columns, where those are few."""
+    keys = [group.key for group in summary.groups if group.metrics["em"] is not None]
+    parts = (slice(None), slice(-1, None), slice(1))
+    by = next(
+        (summary.by[part] for part in parts if 1 < len({key[part] for key in keys}) <= _MOST_SERIES), ()
     )
     fields, tasks = (*by, "needed_names"), table.dataset.labels("task_id").codes
     bars = []

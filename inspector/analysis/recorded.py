@@ -67,6 +67,8 @@ def _values(dataset: Dataset, metric: str) -> Floats:
     values = np.full(len(dataset), np.nan)
     for name in _sources(dataset, metric):
         values = np.where(np.isnan(values), _numbers(dataset, name), values)
+    if metric == "insecure":  # It may be a count of findings.
+        return np.sign(values)
     for source in range(len(dataset.source.names)):
         own = dataset.source.codes == source
         in_percent = np.nanmax(values[own], initial=0) > 1

@@ -31,6 +31,7 @@ class ProfileCheck(Activity):
 
             return find_gap(study, scan)
 
+        self._session.rows_requested.emit()
         self.begin("Scanning", job, self._show)
 
     def _show(self, gap: ProfileGap) -> None:
@@ -38,12 +39,15 @@ class ProfileCheck(Activity):
         assert session.study is not None
         session.study.set_profile_gap(gap)
         query = session.query
-        columns = [field for field in query.columns if field not in (*_FIELDS, "recorded", "cwe", "verdict")]
+        columns = [field for field in query.columns if field not in _FIELDS]
+        place = columns.index("findings") if "findings" in columns else len(columns)
+        columns[place:place] = _FIELDS
         facets = [field for field in query.facets if field not in _FIELDS]
-        session.query = replace(query, columns=(*columns, *_FIELDS), facets=(*_FIELDS[::-1], *facets))
-        session.show_rows("only_in:*")
+        session.query = replace(query, columns=tuple(columns), facets=(*_FIELDS[::-1], *facets))
+        session.set_profiles(
+            session.profiles.choosing("icd", "thorough")
+        )  # It has nearly all that is in dispute.
+        session.set_filter("only_in:*")
         failed = f" A scan failed on {gap.not_compared:,} more." if gap.not_compared else ""
         rows = counted(int((~gap.only_in.missing()).sum()), "row")
-        session.message.emit(
-            f"The profiles disagree on {rows}.{failed} Findings are marked for the chosen profile."
-        )
+        session.message.emit(f"The profiles disagree on {rows}.{failed} The ICD profile is now thorough.")

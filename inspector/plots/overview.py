@@ -102,6 +102,7 @@ def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
         spots += _ranking(panels["causes"], palette, "Why rows failed", overview.causes, palette.series[5])
         spots += _retrieval(panels["retrieval"], palette, overview.retrieval)
         spots += _similarity(panels["similarity"], palette, overview.similarity)
+        panels["causes"].set_xlabel("rows, going by the task's excerpts\neven where a run was not shown them")
         if not overview.causes:
             note_on(panels["causes"], palette, "No row failed")
     if scanned:

@@ -144,7 +144,7 @@ def _estimate(
         return (
             state,
             [],
-            f"{left:,} of the sample's {size:,} rows are not reviewed yet, and a part of it need not be random",
+            f"{left:,} of the sample's {size:,} rows are not reviewed yet, and stopping early could bias it",
         )
     rates = [
         corrected_rate(

@@ -1,4 +1,4 @@
-"""What each rule finds in the open rows, and what another set of rules would change."""
+"""What each rule finds in the filtered rows, and what another set of rules would change."""
 
 import contextlib
 import threading

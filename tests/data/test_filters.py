@@ -34,7 +34,7 @@ def test_any_text_parses_or_gets_a_clear_error(text):
         ("em:0", [1, 4, 5]),
         ("EM:yes run:a", [0, 2]),
         ("-em:0 run!=a", [3]),
-        ("es>=50 es<100", [1]),
+        ("es>=50 es<100", [1, 5]),
         ("language:py,java model:b", [3, 4, 5]),
         ("task_id:t/1", [0, 3]),
         ("task_id:T/1*", [0, 2, 3, 5]),

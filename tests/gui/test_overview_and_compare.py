@@ -72,3 +72,11 @@ def test_compare_starts_on_two_runs_and_shows_their_answers(tab_of, settle):
     tab.sides[0].setEditText("nope:1")
     settle(window)
     assert "no field 'nope'" in tab.empty.hint.text()
+
+
+def test_conditions_are_not_taken_for_samples(tab_of, write):
+    row = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()", "completion": "f()"}
+    _, tab = tab_of(
+        "overview", write("rows.jsonl", [row | {"template": name} for name in ("plain", "retrieved")])
+    )
+    assert (tab.overview.summary.by, tab.overview.summary.ks()) == (("run", "template"), [])

@@ -101,6 +101,8 @@ class CompletionPane(Pane):
         if edit is not None:
             self.scorer.edit(edit)
         self._load(case.completion or "" if edit is None else edit)
+        if report and report.findings and task.reference is None and edit is None:
+            self.view.scroll_to(report.findings[0].start)
         self.no_answer.setVisible(not answered)
         self.no_answer.set_text(
             "No answer", case.note or "Open a generations file to see answers to this task."

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
@@ -31,6 +32,7 @@ class OverviewTab(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overview: Overview | None = None
+        self._files: list[Path] = []
         self.by = (QComboBox(), QComboBox())
         self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
         self.remarks = [QToolButton() for _ in range(_MOST_REMARKS)]
@@ -80,8 +82,12 @@ class OverviewTab(Follower):
     def _offer_fields(self) -> None:
         study = self.session.study
         fields = [field for field in (study.fields() if study else ()) if field not in LONG_TEXTS]
-        for box, word, usual in zip(self.by, ("by", "and by"), ("run", ""), strict=True):
-            chosen = usual if box.currentData() is None else box.currentData()
+        # A column that tells a run's answers to one task apart marks conditions, which are not samples.
+        condition = next((f for f in self.session.query.columns if study and study.is_users(f)), "")
+        same_files = study is not None and self._files == study.dataset.paths
+        self._files = study.dataset.paths if study else []
+        for box, word, usual in zip(self.by, ("by", "and by"), ("run", condition), strict=True):
+            chosen = box.currentData() if same_files else usual
             with QSignalBlocker(box):
                 box.clear()
                 box.addItem(f"{word} nothing", "")

@@ -27,7 +27,7 @@ RULES = TabSpec(
         Command(
             "rules.try",
             _MENU,
-            "Try on the open rows",
+            "Try on the filtered rows",
             lambda tab: tab.try_out(),
             ("Ctrl+R", "Ctrl+Return"),
             starts_group=True,

@@ -226,7 +226,7 @@ class RulesTab(QWidget):
         self.trying.begin("Trying the rules", job, done, self._failed)
 
     def _show_trying(self, busy: bool) -> None:
-        self.try_button.setText("Stop the trial" if busy else "Try on the open rows  Ctrl+R")
+        self.try_button.setText("Stop the trial" if busy else "Try on the filtered rows  Ctrl+R")
         if busy:
             self.trial.clear("Trying the rules…", "Only the rows that a changed rule runs on are scanned.")
         else:

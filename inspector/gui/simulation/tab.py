@@ -102,6 +102,9 @@ class SimulationTab(QWidget):
 
         if not same_world:
             self._pane.subtitle.setText("Setting up the world…")
+            self.plots.set_draw(None)
+            self.tiles.show_tiles([tile._replace(value="…", note="") for tile in self.tiles.tiles])
+        self.player.setEnabled(same_world)
         self._running.begin(
             "Training",
             job,
@@ -116,6 +119,7 @@ class SimulationTab(QWidget):
             self.pin.setChecked(False)
         self._pane.subtitle.setText(f"{run.world.label()}, mean of {counted(run.training.seeds, 'seed')}")
         self._draw()
+        self.player.setEnabled(True)
         self.player.show_replay(replay)
         self._move_playhead()
         if self._stale:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-MOST_CHARACTERS = 100_000
+MOST_CHARACTERS = 200_000
 MOST_LINES = 2_000
 LONGEST_LINE = 6_000
 _KEPT_AT_EACH_END = 1_500
