@@ -20,6 +20,7 @@ BENCHMARKS = {
     "longer": scorers.longer_texts,
     "start": window.start,
     "million": window.million,
+    "editing": window.editing,
     "huge": window.huge_texts,
     "simulation": window.simulation,
 }

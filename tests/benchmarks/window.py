@@ -55,3 +55,7 @@ def huge_texts(folder):
     ]
     (folder / "huge.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
     return _probe("huge_texts", folder / "huge.jsonl")
+
+
+def editing(folder):
+    return _probe("editing", *cceval_files(folder, 100, 1, 1))

@@ -154,6 +154,28 @@ def simulation(window):
         )
 
 
+def editing(window):
+    tab = window.built_tabs["browse"]
+    until(lambda: tab.rows.current_row is not None and not window.session.scoring.busy)
+    pane, quick, whole = tab.detail.completion, [], []
+    for position in range(0, 100, 5):
+        tab.rows.go_to(position)
+        pause(0.3)
+        start = time.perf_counter()
+        pane.view.editor.insertPlainText("x")
+        for times, done in (
+            (quick, lambda: pane.scorer.edited.score),
+            (whole, lambda: pane.scorer.edited.report),
+        ):
+            until(done)
+            times.append(1000 * (time.perf_counter() - start))
+    for name, times in (("cceval", quick), ("semgrep", whole)):
+        tell(
+            f"from a keystroke to {name}, median and slowest",
+            f"{sorted(times)[10]:.0f} ms, {max(times):.0f} ms",
+        )
+
+
 def huge_texts(window):
     tab = window.built_tabs["browse"]
     until(lambda: tab.rows.current_row is not None)
