@@ -68,7 +68,7 @@ def _values(dataset: Dataset, metric: str) -> Floats:
     for name in _sources(dataset, metric):
         values = np.where(np.isnan(values), _numbers(dataset, name), values)
     if metric == "insecure":  # It may be a count of findings.
-        return np.minimum(values, 1.0).astype(float)
+        return np.where(values > 1, 1.0, values)
     for source in range(len(dataset.source.names)):
         own = dataset.source.codes == source
         in_percent = np.nanmax(values[own], initial=0) > 1

@@ -27,6 +27,7 @@ class Background(QObject):
         super().__init__(parent)
         self._lock = threading.Condition()
         self._lingers = True
+        self._stopped = False
         self._thread: threading.Thread | None = None
         self._waiting: Callable[[], None] | None = None
         self._cancel: threading.Event | None = None
@@ -43,6 +44,8 @@ class Background(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """`done` and `failed` run on the GUI thread. With no `failed`, the error is raised there."""
+        if self._stopped:
+            return
         if self._cancel is not None:
             self._cancel.set()
         cancel = self._cancel = threading.Event()
@@ -68,6 +71,11 @@ class Background(QObject):
             self._cancel.set()
             self._cancel = None
             self.busy_changed.emit(False)
+
+    def stop(self) -> None:
+        """Cancels for good: a signal still on its way cannot start a job that outlives its owner."""
+        self._stopped = True
+        self.cancel()
 
     def wait(self) -> None:
         with self._lock:
@@ -104,6 +112,6 @@ def stop_all(owner: QObject) -> None:
     """Cancel and await every job below `owner`; call it before the owner is destroyed."""
     jobs = list(owner.findChildren(Background))
     for job in jobs:
-        job.cancel()
+        job.stop()
     for job in jobs:
         job.wait()
