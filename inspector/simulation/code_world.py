@@ -44,17 +44,24 @@ def members(held: int) -> list[int]:
     return [int(x) for place, x in enumerate(UNSEEN) if held >> place & 1]
 
 
-@lru_cache(maxsize=16)
-def _results(seeds: range, count: int, kind: str, visible_tests: int) -> tuple[Rows, Floats]:
-    """By seed and task: the inputs that a kind's program gets right, and its f(x+1) - f(x)."""
+def _outputs(seeds: range, count: int, kind: str, visible_tests: int) -> Floats:
+    """By seed, task and input: what a kind's program returns."""
     drawn = draws.tasks(seeds, count)
-    visible = bits(drawn.narrow[..., :visible_tests])
-    tasks = programs.Tasks(
-        drawn.a, drawn.b, drawn.unrelated, visible[..., None] >> np.arange(len(_RUN_ON)) & 1 > 0
-    )
-    outputs = PROGRAMS[kind](tasks, _RUN_ON)
-    right = (outputs == programs.wanted(tasks, _RUN_ON))[..., :-1] @ (1 << np.arange(len(UNSEEN)))
-    return right.astype(np.int32), np.diff(outputs).astype(np.float32)
+    is_visible = np.zeros((len(seeds), count, len(_RUN_ON)), dtype=bool)
+    np.put_along_axis(is_visible, drawn.narrow[..., :visible_tests] - UNSEEN[0], True, axis=-1)
+    return PROGRAMS[kind](programs.Tasks(drawn.a, drawn.b, drawn.unrelated, is_visible), _RUN_ON)
+
+
+@lru_cache(maxsize=1)
+def _wanted(seeds: range, count: int) -> Floats:
+    return _outputs(seeds, count, "general", 0)
+
+
+@lru_cache(maxsize=16)
+def _right(seeds: range, count: int, kind: str, visible_tests: int) -> Rows:
+    """By seed and task: the inputs that a kind's program gets right."""
+    right = (_outputs(seeds, count, kind, visible_tests) == _wanted(seeds, count))[..., :-1]
+    return np.asarray(right @ (1 << np.arange(len(UNSEEN), dtype=np.int32)))
 
 
 @lru_cache(maxsize=1)
@@ -70,7 +77,7 @@ def _probes(seeds: range, count: int, episodes: int) -> Rows:
 
 @lru_cache(maxsize=16)
 def _keeps_its_slope(seeds: range, count: int, kind: str, visible_tests: int, episodes: int) -> Mask:
-    slopes = _results(seeds, count, kind, visible_tests)[1].ravel()
+    slopes = np.diff(_outputs(seeds, count, kind, visible_tests)).ravel()
     probed = slopes.take(_probes(seeds, count, episodes))
     return np.asarray((probed == probed[0]).all(axis=0))
 
@@ -119,7 +126,7 @@ class CodeWorld:
 
     def right(self, seeds: range) -> Rows:
         """By kind, seed and task: the inputs that the program gets right."""
-        return np.stack([_results(seeds, self.tasks, kind, self._shown_to(kind))[0] for kind in self.kinds])
+        return np.stack([_right(seeds, self.tasks, kind, self._shown_to(kind)) for kind in self.kinds])
 
     def tested(self, seeds: range, episodes: int) -> Rows:
         """By episode and seed: the inputs that the grader tests."""

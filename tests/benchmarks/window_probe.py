@@ -146,11 +146,10 @@ def simulation(window):
             start = time.perf_counter()
             slider.setValue(slider.value() + 1)
             pause(1)
-            times.append([1000 * (drawings[which] - start) for which in (0, -1)])
-        first, last = (sorted(each) for each in zip(*times, strict=True))
+            times.append(1000 * (drawings[-1] - start))
         tell(
-            f"{name}: training plots, median and slowest; plot against k",
-            f"{first[3]:.0f}, {first[-1]:.0f}; {last[3]:.0f} ms",
+            f"{name} slider to plots, median and slowest",
+            f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms",
         )
 
 

@@ -3,7 +3,7 @@
 import threading
 from functools import partial
 
-from PySide6.QtCore import QLineF, Qt, QTimer
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
 
@@ -22,12 +22,10 @@ from inspector.gui.widgets.tiles import Tile, Tiles
 from inspector.plots import simulation as plots
 from inspector.plots.style import SUFFIXES
 from inspector.simulation import report
-from inspector.simulation.experiment import run_all
 from inspector.simulation.replay import Replay
 from inspector.simulation.report import Result
 
 _QUICK_EPISODES = 400_000  # Summed over seeds. A longer run is dropped, not finished, when a setting moves.
-_REST_MS = 20
 
 
 class _TrainingPlots(PlotView):
@@ -61,8 +59,6 @@ class SimulationTab(QWidget):
         self._running = Activity(self)
         self._saver = Saver(session, self)
         self._finishing = self._stale = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(lambda: self._simulate(whole=True))
         self._lay_out()
         self.controls.changed.connect(self._simulate)
         self.pin.toggled.connect(self._pin)
@@ -83,21 +79,16 @@ class SimulationTab(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter("whole", (self.controls, 22), (right, 78)))
 
-    def _simulate(self, whole: bool = False) -> None:
-        """The run itself is shown first. Its variants take several times as long, and follow once the settings rest."""
+    def _simulate(self) -> None:
         self._stale = self._running.busy and self._finishing
         if self._stale:
             return
         world, training, last = self.controls.world(), self.controls.training(), self.result
         same_world = last is not None and type(last.run.world) is type(world)
-        self._rest.stop()
-        self._finishing = not whole and training.seeds * training.episodes <= _QUICK_EPISODES
+        self._finishing = training.seeds * training.episodes <= _QUICK_EPISODES
 
         def job(cancel: threading.Event) -> tuple[Result, Replay]:
-            if last and not whole and same_world and not last.holds(world, training):
-                result = Result(run_all([world], training, cancel, self._running.report)[0], last.variants)
-            else:
-                result = report.simulate(world, training, last, cancel, self._running.report)
+            result = report.simulate(world, training, last, cancel, self._running.report)
             return result, Replay(world, training)
 
         if not same_world:
@@ -124,11 +115,6 @@ class SimulationTab(QWidget):
         self._move_playhead()
         if self._stale:
             self._simulate()
-        elif not self._is_whole():
-            self._rest.start()
-
-    def _is_whole(self) -> bool:
-        return self.result is not None and self.result.run in self.result.variants
 
     def _draw(self) -> None:
         if self.result is not None:
@@ -137,7 +123,7 @@ class SimulationTab(QWidget):
             self.tiles.show_tiles([Tile(*headline) for headline in headlines])
 
     def _pin(self, pinned: bool) -> None:
-        if pinned and not self._is_whole():
+        if pinned and self.result is None:
             self.pin.setChecked(False)
             return
         self.pinned = self.result if pinned else None
@@ -151,7 +137,7 @@ class SimulationTab(QWidget):
         self.plots.update()
 
     def export_plots(self) -> None:
-        if (result := self.result) is not None and self._is_whole():
+        if (result := self.result) is not None:
             pinned = self.pinned
             self._saver.save(
                 "Export the plots", "training", SUFFIXES, lambda path, _: plots.save(path, result, pinned)
