@@ -1,4 +1,4 @@
-"""The application's one style sheet, filled in from a palette."""
+"""The window's one style sheet, filled in from a palette."""
 
 from dataclasses import asdict
 from string import Template

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from inspector.gui.style_sheet import style_sheet
 from inspector.plots.palette import DARK, LIGHT, Palette, blend
@@ -15,6 +15,7 @@ class Theme(QObject):
     """`changed` follows a change of palette, zoom or wrapping."""
 
     changed = Signal()
+    _restyled = Signal(str)
 
     def __init__(self, application: QApplication) -> None:
         super().__init__(application)
@@ -48,6 +49,15 @@ class Theme(QObject):
             self.wrap = wrap
             self.changed.emit()
 
+    def dress(self, top: QWidget) -> None:
+        """Styles a window or a popup that has no parent, now and after each change.
+
+        With a sheet on the application, Qt restyles a widget each time it is nested in another,
+        and a tab takes twice as long to build.
+        """
+        top.setStyleSheet(self._sheet)
+        self._restyled.connect(top.setStyleSheet)
+
     def code_font(self) -> QFont:
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setStyleHint(QFont.StyleHint.Monospace)
@@ -68,7 +78,8 @@ class Theme(QObject):
 
     def _apply(self) -> None:
         self._application.setPalette(_qt_palette(self.palette))
-        self._application.setStyleSheet(style_sheet(self.palette, self._point_size))
+        self._sheet = style_sheet(self.palette, self._point_size)
+        self._restyled.emit(self._sheet)
 
 
 def theme() -> Theme:

@@ -63,6 +63,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, list(window_commands(TABS)), TABS)
         self._recent: list[QAction] = []
         self._lay_out()
+        theme().dress(self)
 
         self.tab_bar.currentChanged.connect(lambda index: self.show_tab(_TAB_IDS[index]))
         self.filter_bar.edit.left.connect(

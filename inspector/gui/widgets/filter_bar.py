@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QHBoxLayout, QLineEdit, QWi
 from inspector.data.filter_hints import hints
 from inspector.gui.background import Background
 from inspector.gui.session import Session
+from inspector.gui.theme import theme
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES
 
@@ -30,6 +31,8 @@ class FilterEdit(QLineEdit):
         self.hinter = QCompleter(self.hints, self)
         self.hinter.setWidget(self)
         self.hinter.setMaxVisibleItems(12)
+        if popup := self.hinter.popup():
+            theme().dress(popup)
         self.hinter.activated.connect(self._complete)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._apply)
