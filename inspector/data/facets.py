@@ -11,6 +11,8 @@ from inspector.data.chunks import Mask
 from inspector.data.columns import Column, Labels, Numbers, Tags, as_labels
 from inspector.data.filters import Term
 
+_MOST_RANKED = 50_000
+
 
 @dataclass(frozen=True, slots=True)
 class Facet:
@@ -25,14 +27,17 @@ def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> l
         width = len(column.names) + 1
         keep = ~column.labels.missing() & (True if among is None else among[column.rows])
         pairs = np.sort(column.rows[keep] * width + column.labels.codes[keep])
-        codes, names = pairs[np.diff(pairs, prepend=-1) != 0] % width, column.names
+        codes, labels = pairs[np.diff(pairs, prepend=-1) != 0] % width, column.labels
     elif isinstance(column, Labels | Numbers):
         labels = as_labels(column)
-        codes, names = (labels.codes if among is None else (labels.codes + 1) * among - 1), labels.names
+        codes = labels.codes if among is None else (labels.codes + 1) * among - 1
     else:
         return []
+    names = labels.names
     counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
-    commonest = np.argsort(-counts, kind="stable")[:most]
+    # Ties go by name, since the order in which scores arrive differs from run to run.
+    ties = labels.ranks if len(names) <= _MOST_RANKED else np.arange(len(names))
+    commonest = np.lexsort((ties, -counts))[:most]
     return [(names[int(code)].as_py(), int(counts[code])) for code in commonest if counts[code]]
 
 

@@ -93,7 +93,7 @@ def streaming(folder):
 def longer_texts(folder):
     """Every prompt and completion repeated, for both scorers."""
     real = open_files([DATA / "cceval" / "tasks.parquet", DATA / "cceval" / "generations.parquet"])
-    cases, seconds = real.cases(np.arange(0, len(real), 4)), []
+    cases = real.cases(np.arange(0, len(real), 4))
     for times in (1, 10):
         rows = [
             {
@@ -104,12 +104,16 @@ def longer_texts(folder):
             }
             for case in cases
         ]
-        pq.write_table(pa.Table.from_pylist(rows), folder / "long.parquet")
-        seconds.append(
-            [
-                score(folder / "long.parquet", "-o", folder / "out.parquet", "--no-cache", off, "off").seconds
-                for off in ("--icd", "--cceval")
-            ]
+        pq.write_table(pa.Table.from_pylist(rows), folder / f"long{times}.parquet")
+    for name, options in (
+        ("cceval, 400 rows", ["--icd", "off"]),
+        ("ICD, 300 rows without TypeScript", ["--cceval", "off", "--filter=-language:typescript"]),
+        ("ICD, 100 TypeScript rows", ["--cceval", "off", "--filter=language:typescript"]),
+    ):
+        short, long = (
+            score(
+                folder / f"long{times}.parquet", "-o", folder / "out.parquet", "--no-cache", *options
+            ).seconds
+            for times in (1, 10)
         )
-    for name, short, long in zip(("cceval", "ICD"), *seconds, strict=True):
-        yield f"{name}, 400 rows, then ten times as long", f"{short:.1f} s, {long:.1f} s: {long / short:.1f}x"
+        yield f"{name}, then ten times as long", f"{short:.1f} s, {long:.1f} s: {long / short:.1f}x"
