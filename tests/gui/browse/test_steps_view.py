@@ -10,8 +10,9 @@ def test_the_last_write_and_the_opened_excerpt_are_marked(qtbot):
         Step("", ["write_solution 'a'\n", "write_solution 'b'\n"]),
     ]
     widget = StepsView()
-    qtbot.addWidget(widget, before_close_func=stop_all)
+    qtbot.addWidget(widget)
     widget.show_steps(to_json(steps), Task("t", context=(Excerpt("a.py", ""),)))
+    stop_all(widget)
     text = widget.view.text()
     marked = [(m.style, text[m.start : m.end]) for m in widget.view.marks() if m.tooltip]
     assert marked == [("identifier", "cat /setup_files/context/000_*"), ("scored", "write_solution 'b'")]
