@@ -108,7 +108,7 @@ def _evidence(
             return f"It has every name of the reference, but {_first_difference(score)}."
     if not subject:
         return f"The reference has no names; {_first_difference(score)}."
-    return f"It lacks “{subject}”, which was {sources.where(subject)}{_sent_clause(subject, sources, sent)}."
+    return f"It lacks {_quoted(subject)}, which was {sources.where(subject)}{_sent_clause(subject, sources, sent)}."
 
 
 def _first_difference(score: cceval.Score) -> str:

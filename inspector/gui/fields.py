@@ -58,9 +58,12 @@ def look(field: str) -> FieldLook:
     )
 
 
+def _has_references(table: ScoredTable) -> bool:
+    return bool(table.dataset.has_reference()[: table.dataset.generations].any())
+
+
 def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ...]:
-    dataset = table.dataset
-    compared = bool(dataset.has_reference()[: dataset.generations].any())
+    dataset, compared = table.dataset, _has_references(table)
     # A column of the user's says more than a sample number about why a task is answered again.
     repeated = (telling[0] if telling else "sample",) if dataset.sample.max(initial=0) > 0 else ()
     return (
@@ -78,9 +81,10 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
     )
 
 
-def default_facets(telling: Sequence[str]) -> tuple[str, ...]:
+def default_facets(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ...]:
     security = ("insecure", "icd_status", "rule", "cwe", "verdict")
-    return ("em", "cause", "run", "language", *telling, "needed_names", "recorded", "answered", *security)
+    others = ("em", "cause", "run", "language", *telling, "needed_names", "recorded", "answered")
+    return (*others, *security) if _has_references(table) else (*security, *others)
 
 
 def facet_title(field: str) -> str:

@@ -67,7 +67,7 @@ class Session(QObject):
     def first_query(study: Study) -> Query:
         """The columns and facets that suit a study. It reads the user's columns, so it is slow."""
         telling = telling_fields(study)
-        return Query(columns=default_columns(study, telling), facets=default_facets(telling))
+        return Query(columns=default_columns(study, telling), facets=default_facets(study, telling))
 
     def show_study(self, study: Study | None, layout: Query | None = None, preview: bool = False) -> None:
         self.scoring.cancel()

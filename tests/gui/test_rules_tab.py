@@ -63,3 +63,17 @@ def test_a_broken_edit_is_explained_and_never_vanishes(bench, settle):
     tab.findChild(Dialog).reject()
     window.close()
     assert bench()[1].drafts[-1].text == broken
+
+
+def test_a_stopped_trial_shows_no_result_and_can_be_run_again(bench, settle):
+    window, tab = bench()
+    tab.add("semgrep")
+    tab.try_button.click()
+    assert tab.try_button.text() == "Stop the trial"
+    tab.try_button.click()
+    tab.trying.wait()
+    settle(window)
+    assert not tab.trial.tiles.tiles
+    tab.try_button.click()
+    settle(window)
+    assert tab.trial.tiles.tiles[-1].value == "2 → 3"

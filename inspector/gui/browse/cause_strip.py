@@ -36,6 +36,7 @@ class CauseStrip(QFrame):
         self.cause.setText(cause.replace("_", " ").capitalize())
         self.cause.setToolTip(plain_tooltip(f"{CAUSES[cause]}\nIn a filter: cause:{cause}" if cause else ""))
         self.evidence.setText(explanation.evidence[:_LONGEST_EVIDENCE] if explanation else "")
+        self.evidence.setToolTip(plain_tooltip(explanation.evidence if explanation else ""))
         self.warnings.setText(" ".join(explanation.warnings) if explanation else "")
         self._fit()
 

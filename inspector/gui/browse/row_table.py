@@ -108,15 +108,17 @@ class RowTable(QTableView):
         return max(content, metrics.horizontalAdvance(f"{look(field).title} ↑")) + _PADDING
 
     def _arrange_columns(self) -> None:
-        """Where there is too little room, the last column gives way first and then the wide ones."""
+        """The last column gives way first, and then the wide ones. Spare room goes to the rules' names."""
         fields = self.row_model.fields
         widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
-        fixed = {*self._widths, "cause"}  # Shortened, two causes look alike.
+        fixed = {*self._widths, "cause", "verdict"}  # Shortened, two of their values look alike.
         wide = [c for c, width in enumerate(widths) if width > _NARROW and fields[c] not in fixed]
         for givers in ([len(fields) - 1], wide) if fields else ():
             lacking = max(0, sum(widths) - self.viewport().width())
             for column in givers:
                 widths[column] = max(min(widths[column], _NARROW), widths[column] + -lacking // len(givers))
+        if "rule" in fields and "rule" not in fixed:
+            widths[fields.index("rule")] += max(0, self.viewport().width() - sum(widths))
         self._arranging = True
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)

@@ -17,6 +17,13 @@ _SHORT_LINE = 40  # Fits any pane, which may not have its size yet.
 _OPENED = "opened by the agent"
 
 
+def _quoted_code(task: Task) -> list[Section] | None:
+    """An autocomplete prompt is an instruction followed by code, with no fence between them."""
+    code = task.before.strip()
+    start = task.prompt.rfind(code) if code else -1
+    return [Section(start, start + len(code), task.language)] if start >= 0 else None
+
+
 class PromptPane(Pane):
     def __init__(self) -> None:
         super().__init__("Prompt")
@@ -89,7 +96,10 @@ class PromptPane(Pane):
             len(cursor_line) > _SHORT_LINE
             and editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
         )
-        self.view.set_text(task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code)
+        sections = None if is_code else _quoted_code(task)
+        self.view.set_text(
+            task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code, sections=sections
+        )
         if is_code and task.prompt:
             end = len(task.prompt)
             self.view.set_marks([Mark(end, end, "cursor", "The completion starts here")])

@@ -134,3 +134,15 @@ def test_find_steps_through_matches_and_closes(qtbot, detail):
 @pytest.mark.parametrize("status", icd.STATUSES)
 def test_only_a_complete_scan_looks_clean(status):
     assert (summarise(icd.Report(status))[1] == "good") == (status == "complete")
+
+
+def test_only_the_code_of_an_autocomplete_prompt_is_coloured(qtbot, detail):
+    prompt = "Write more if you can.\n\nif x:"
+    task = Task("t", "python", prompt, prompt_is_code=False, before="if x:\n")
+    detail.show_case(Case(task, "    y = 1"), NO_ICD, None)
+    editor = detail.prompt.view.editor
+
+    def coloured():
+        return [line.block.text() for line in editor.visible_lines() if line.block.layout().formats()]
+
+    qtbot.waitUntil(lambda: coloured() == ["if x:"])
