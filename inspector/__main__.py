@@ -1,9 +1,17 @@
 """The `inspector` command."""
 
 import multiprocessing
+import signal
 import sys
 
 from inspector.rescoring import worker
+
+
+def _clean_up_when_told_to_end() -> None:
+    """A pre-empted job or a closed terminal then leaves no worker and no half-written file."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _frame: sys.exit(128 + received))
 
 
 def main() -> None:
@@ -13,6 +21,7 @@ def main() -> None:
         return
     from inspector.cli.main import run
 
+    _clean_up_when_told_to_end()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -19,6 +19,7 @@ RESAMPLES = 10_000
 _FEWEST_RESAMPLES = 1000
 _MOST_DRAWS = 50_000_000  # Above this many draws in all, there are fewer resamples.
 _DRAWS_AT_ONCE = 1_000_000
+_SMALLEST_P = 1e-300  # Not far below this a float becomes 0.
 _FEW_CLUSTERS = 20
 _TIE = 1e-9
 
@@ -214,7 +215,7 @@ def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
         ),
         (
             "p-value",
-            f"{paired.p_value:.3g}",
+            f"{paired.p_value:.3g}" if paired.p_value >= _SMALLEST_P else f"< {_SMALLEST_P}",
             f"two-sided {paired.test}",
             "How likely so uneven a split of fixed and broken is if neither side is better. Tasks count as independent.",
         ),

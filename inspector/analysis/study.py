@@ -61,7 +61,7 @@ class Study(ScoredTable):
             known = []
             for term in filters.parse(text):
                 mask = selection.term_mask(self, term)
-                if term.field is None or not self.is_live(selection.field_name(self, term.field)):
+                if not self.can_change(term):
                     known.append(mask)
             wanted |= selection.all_of(known, len(self))
         return wanted

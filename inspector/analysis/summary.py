@@ -9,7 +9,7 @@ import numpy as np
 from inspector.analysis import grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.data import selection
-from inspector.data.chunks import Rows
+from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Floats, Labels
 from inspector.rescoring.table import ScoredTable
 from scoring import cceval
@@ -28,6 +28,7 @@ class Group:
     pass_at: dict[int, Estimate]  # Over the tasks that have at least k samples.
     left_out: dict[str, int]  # For each scorer, the rows that it gave no score.
     icd_status: dict[str, int]
+    unfinished: frozenset[str]  # The metrics whose scorer has rows of the group still to do.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,9 @@ def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
     return {k: estimate for k, estimate in found.items() if estimate is not None}
 
 
-def _group(table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels) -> Group:
+def _group(
+    table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels, waiting: dict[str, Mask]
+) -> Group:
     tasks = table.dataset.labels("task_id").codes[rows]
     metrics = {
         name: mean_over_rows(
@@ -100,20 +103,26 @@ def _group(table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels) 
     }
     scored = {"cceval": metrics["em"], "icd": metrics["insecure"]}
     counts = np.bincount(statuses.codes[rows] + 1, minlength=len(statuses.names) + 1)[1:].tolist()
+    unfinished = frozenset(name for name in METRICS if waiting[name][rows].any())
     return Group(
         key=key,
         rows=len(rows),
         tasks=len(np.unique(tasks)),
         metrics=metrics,
-        pass_at=_pass_at(table, rows),
+        pass_at={} if "em" in unfinished else _pass_at(table, rows),
         left_out={name: len(rows) - (estimate.n if estimate else 0) for name, estimate in scored.items()},
         icd_status={name: n for name, n in sorted(zip(statuses.names.to_pylist(), counts, strict=True)) if n},
+        unfinished=unfinished,
     )
 
 
 def summarise(table: ScoredTable, rows: Rows, by: Sequence[str] = ("run",)) -> Summary:
     names = tuple(dict.fromkeys(selection.field_name(table, name) for name in by))
+    waiting = dict.fromkeys(cceval.METRICS, table.waiting_for(table.cceval))
+    waiting["insecure"] = table.waiting_for(table.icd)
     statuses = table.icd.column("icd_status")
     assert isinstance(statuses, Labels)
     found = grouping.groups(table, table.generations(rows), names)
-    return Summary(names, tuple(_group(table, key, part, statuses) for key, part in found), table.signature())
+    return Summary(
+        names, tuple(_group(table, key, part, statuses, waiting) for key, part in found), table.signature()
+    )

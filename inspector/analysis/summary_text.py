@@ -29,6 +29,13 @@ def estimate_text(metric: str, estimate: Estimate | None) -> str:
     return f"{mean:.1f} [{low:.1f}, {high:.1f}]"
 
 
+def _cell(group: Group, metric: str, estimate: Estimate | None) -> str:
+    """Rows are not scored in a random order, so an unfinished mean gets no interval."""
+    if metric not in group.unfinished:
+        return estimate_text(metric, estimate)
+    return f"{scale(metric) * estimate.mean:.1f} so far" if estimate else "…"
+
+
 def left_out_text(summary: Summary, group: Group) -> str:
     parts = []
     if "em" in summary.metrics() and group.left_out["cceval"]:
@@ -62,7 +69,7 @@ def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
         [
             *_keys(group),
             f"{group.rows:,}",
-            *(estimate_text(*each) for each in _estimates(summary, group).values()),
+            *(_cell(group, *each) for each in _estimates(summary, group).values()),
             left_out_text(summary, group),
             *([f"{not_fully_scanned(group):,}"] if scanned else []),
         ]

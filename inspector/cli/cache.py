@@ -2,6 +2,7 @@
 
 import click
 
+from inspector.cli import terminal
 from inspector.rescoring import cache
 
 
@@ -9,6 +10,8 @@ from inspector.rescoring import cache
 @click.argument("action", type=click.Choice(["info", "clear"]), default="info")
 def command(action: str) -> int:
     """Show the score cache's place and size, or clear it."""
+    if mistake := cache.cap_mistake():
+        terminal.warn(mistake)
     if action == "clear":
         cache.clear()
     click.echo(

@@ -7,9 +7,11 @@ from inspector.analysis.study import Study
 from inspector.cli import terminal
 from inspector.data import selection
 from inspector.data.chunks import Rows
+from inspector.data.errors import InputError
 from inspector.data.join import open_files
 from inspector.data.sources import ReadOptions
 from inspector.data.without_pandas import keep_arrow_from_loading_pandas
+from inspector.rescoring import coverage
 from inspector.rescoring.cluster import ClusterPool
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.run import Rescoring
@@ -36,13 +38,17 @@ def scored(
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
     for warning in dataset.report.warnings():
         terminal.warn(warning)
-    pool = ClusterPool(cluster, [each.scorer for each in study.assignments]) if cluster else None
-    for refusal in pool.refused if pool else ():
-        terminal.warn(refusal)
+    scorers = [each.scorer for each in study.assignments]
+    pool = ClusterPool(cluster, scorers, terminal.warn) if cluster else None
     jobs = inputs.jobs or (pool.jobs if pool else None)
     rescoring = Rescoring(study, jobs=jobs, use_cache=inputs.use_cache, among=among, executor=pool)
-    with terminal.progress_bar("Scoring") as show:
-        rescoring.run(show)
+    try:
+        with terminal.progress_bar("Scoring", coverage.progress_teller(study, among)) as show:
+            rescoring.run(show)
+    except (KeyboardInterrupt, InputError):
+        if inputs.use_cache and rescoring.computed and not rescoring.cache_trouble:
+            terminal.warn("stopped; the scores so far are cached, so the same command resumes")
+        raise
     for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
         terminal.warn(warning)
     rows = study.generations(selection.select(study, inputs.filter))

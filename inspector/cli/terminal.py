@@ -51,14 +51,18 @@ def print_table(header: Sequence[str], body: Sequence[Sequence[str]], labels: in
 
 
 @contextlib.contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[float, float], None]]:
+def progress_bar(title: str, detail: Callable[[], str] = str) -> Iterator[Callable[[float, float], None]]:
     """Gives a function that takes how much is done, and of how much. Only a terminal shows the bar."""
     if not sys.stderr.isatty():
         yield lambda _done, _total: None
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
-    with Progress(console=Console(stderr=True), transient=True) as bars:
+    # No estimate of the time left: one scorer is many times slower than the other.
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
         bar = bars.add_task(title, total=None)
-        yield lambda done, total: bars.update(bar, completed=done, total=total)
+        yield lambda done, total: bars.update(
+            bar, completed=done, total=total, description=f"{title} {detail()}"
+        )

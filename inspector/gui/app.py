@@ -75,11 +75,12 @@ def make_window(inputs: Inputs) -> MainWindow:
 
 def run_window(inputs: Inputs) -> int:
     window = make_window(inputs)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: QTimer.singleShot(0, window, lambda: _quit(window)))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _quit(window)))
     return QApplication.exec()
 
 
 def _quit(window: MainWindow) -> None:
-    window.close()
+    window.close_now()
     QApplication.exit()

@@ -10,12 +10,12 @@ from inspector.analysis.study import Study
 from inspector.data import filters
 from inspector.data.chunks import Rows
 from inspector.data.filters import FilterError
-from inspector.data.join_report import counted
 from inspector.gui.activity import Activity
 from inspector.gui.background import Background
 from inspector.gui.fields import default_columns, default_facets
 from inspector.gui.settings import Settings
 from inspector.gui.verdict_desk import VerdictDesk
+from inspector.rescoring import coverage
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.profiles import Profiles
 from inspector.rescoring.run import Rescoring
@@ -113,10 +113,9 @@ class Session(QObject):
             self.refused.emit("No files are open yet, or they are still being read.")
         elif view.query.filter != self.query.filter:
             self.refused.emit("The filter is not applied. Correct it, or wait for it.")
-        elif pending := int(study.pending()[view.rows].sum()):
-            self.refused.emit(
-                f"Scoring has {counted(pending, 'row')} of these still to do. Let it finish first."
-            )
+        elif view.waiting:
+            advice = "These rows come next, so wait a little" if self.scoring.busy else "Resume scoring"
+            self.refused.emit(f"{self.coverage_note()} {advice}, narrow the filter, or switch a scorer off.")
         else:
             return study, view.rows
         return None
@@ -141,21 +140,38 @@ class Session(QObject):
         self.viewing.start(job, self._show_view)
 
     def _show_view(self, result: tuple[View, str]) -> None:
-        self.view, mistake = result
+        earlier, (self.view, mistake) = self.view, result
+        if earlier is None or earlier.query.filter != self.view.query.filter:
+            self._prefer_filtered()
         self.filter_failed.emit(mistake)
         self.view_changed.emit()
+
+    def _prefer_filtered(self) -> None:
+        if self._rescoring is not None and self.view is not None:
+            self._rescoring.prefer(self.view.possible)
 
     def rescoring_of(self, table: ScoredTable) -> Rescoring:
         return Rescoring(table, jobs=self.inputs.jobs, use_cache=self.inputs.use_cache, polite=True)
 
     def score(self) -> None:
         """Scores the rows that have no score yet."""
-        if self.study is None or self.scoring.busy:
+        if (study := self.study) is None or self.scoring.busy:
             return
-        rescoring = self.rescoring_of(self.study)
+        rescoring = self.rescoring_of(study)
         self._rescoring = rescoring
-        self._timer.setInterval(_REFRESH_MS + len(self.study) // _ROWS_PER_EXTRA_MS)
-        self.scoring.begin("Scoring", lambda cancel: rescoring.run(self.scoring.report, cancel), self._scored)
+        self._timer.setInterval(_REFRESH_MS + len(study) // _ROWS_PER_EXTRA_MS)
+        self._prefer_filtered()
+
+        def job(cancel: threading.Event) -> None:
+            tell = coverage.progress_teller(study)
+
+            def report(done: int, total: int) -> None:
+                self.scoring.title = f"Scoring: {tell()}"
+                self.scoring.report(done / total, 1)
+
+            rescoring.run(report, cancel)
+
+        self.scoring.begin("Scoring", job, self._scored)
 
     def rescore(self) -> None:
         """Starts again, which also retries the rows whose scoring failed."""
@@ -193,5 +209,5 @@ class Session(QObject):
         """Why figures made now would not be the final ones, or an empty string."""
         if self.is_preview:
             return "Only the first rows are read so far."
-        pending = int(self.study.pending().sum()) if self.study else 0
-        return f"{pending:,} rows are not scored yet." if pending else ""
+        waiting = self.view.waiting if self.view else {}
+        return f"Still to score: {coverage.waiting_text(waiting)}." if waiting else ""

@@ -193,7 +193,23 @@ class MainWindow(QMainWindow):
         self.opener.add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
         event.acceptProposedAction()
 
+    def close_now(self) -> None:
+        """Even while a file is being written."""
+        for saver in self.findChildren(Saver):
+            saver.cancel()
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if any(saver.busy for saver in self.findChildren(Saver)):
+            event.ignore()
+            messages.confirm(
+                self,
+                "A file is still being written",
+                "If you quit now, it is not saved.",
+                "Quit",
+                self.close_now,
+            )
+            return
         splitters: dict[str, str] = self.settings.get("splitters", {})
         for tab_id, page in self.built_tabs.items():
             splitters |= {name: _text(each.saveState()) for name, each in _splitters(tab_id, page).items()}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _HATCHES = ("", "////", "....", "xxxx")
 _BARS_IN_HALF_A_PANEL = 6
+_COUNT = "{x:,.0f}"
 
 
 def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour: str) -> list[Spot]:
@@ -25,6 +26,7 @@ def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour
     axes.set_ylim(max(len(bars), 4) - 0.4, -0.6)
     axes.margins(x=0.14)
     axes.locator_params(axis="x", nbins=4, integer=True)
+    axes.xaxis.set_major_formatter(_COUNT)
     label_axes(axes, palette, title, "rows")
     parts: list[Any] = [*drawn, *axes.get_yticklabels()]
     return [
@@ -39,6 +41,7 @@ def _similarity(axes: "Axes", palette: Palette, bars: list[Bar]) -> list[Spot]:
     drawn = axes.bar(range(0, 101, 10), [bar.rows for bar in bars], width=9, align="edge", color=colours)
     axes.set_xticks([0, 20, 40, 60, 80, 104.5], ["0", "20", "40", "60", "80", "100"])
     axes.locator_params(axis="y", nbins=4, integer=True)
+    axes.yaxis.set_major_formatter(_COUNT)
     label_axes(axes, palette, "Edit similarity", "ES", "rows")
     return [
         Spot(part, f"ES {bar.name}: {bar.rows:,} rows", bar.filter)

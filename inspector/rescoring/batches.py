@@ -32,12 +32,22 @@ class Backlog:
             each: each.rows & ~each.scores.done() & (True if among is None else among)
             for each in table.assignments
         }
-        self._queue: deque[tuple[Assignment, Rows]] = deque()
-        for assignment, todo in self._todo.items():
-            rows = np.flatnonzero(todo)
-            size = min(assignment.scorer.batch_rows, max(-(-len(rows) // jobs), 200))
-            self._queue.extend((assignment, part) for part in self._split(assignment, rows, size))
+        self._jobs = jobs
+        self._queue = self._divide(True)
+        self._preferred: deque[tuple[Assignment, Rows]] = deque()
         self.total = sum(int(todo.sum()) for todo in self._todo.values())
+
+    def prefer(self, rows: Mask) -> None:
+        """Every scorer does these before any does the rest."""
+        self._preferred = self._divide(rows)
+
+    def _divide(self, among: Mask | bool) -> deque[tuple[Assignment, Rows]]:
+        parts: deque[tuple[Assignment, Rows]] = deque()
+        for assignment, todo in self._todo.items():
+            rows = np.flatnonzero(todo & among)
+            size = min(assignment.scorer.batch_rows, max(-(-len(rows) // self._jobs), 200))
+            parts.extend((assignment, part) for part in self._split(assignment, rows, size))
+        return parts
 
     def _split(self, assignment: Assignment, rows: Rows, size: int) -> list[Rows]:
         """semgrep starts once for each language, so a batch for it has only one."""
@@ -52,8 +62,8 @@ class Backlog:
         return rows
 
     def next(self) -> tuple[Assignment, Rows] | None:
-        while self._queue:
-            assignment, rows = self._queue.popleft()
+        while queue := self._preferred or self._queue:
+            assignment, rows = queue.popleft()
             if len(rows := self._claim(assignment, rows)):
                 return assignment, rows
         return None

@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 FORMAT_VERSION = 1
 DEFAULT_CAP_MB = 2048
+_CAP_SETTING = "INSPECTOR_CACHE_MB"
 _LOOKUP_KEYS = 900  # Under the smallest limit that SQLite builds set on parameters.
 _EVICTED_SHARE = 8
 _PASSING_TROUBLES = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN")
@@ -28,8 +29,15 @@ def cache_path() -> Path:
 
 
 def cap_bytes() -> int:
-    setting = os.environ.get("INSPECTOR_CACHE_MB", "")
+    setting = os.environ.get(_CAP_SETTING, "")
     return (int(setting) if setting.isdecimal() else DEFAULT_CAP_MB) << 20
+
+
+def cap_mistake() -> str:
+    setting = os.environ.get(_CAP_SETTING, "")
+    if not setting or setting.isdecimal():
+        return ""
+    return f"{_CAP_SETTING} must be a whole number, not {setting!r}; the cap stays {DEFAULT_CAP_MB:,} MB"
 
 
 def _files() -> list[Path]:
@@ -56,7 +64,8 @@ class ScoreCache:
         self._path = cache_path()
         self._cap = cap_bytes() if cap is None else cap
         self._connection: sqlite3.Connection | None = None
-        self.trouble = ""
+        self._first_own: int | None = None  # The rowid from which the entries are this run's.
+        self.trouble = cap_mistake()
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
@@ -64,6 +73,7 @@ class ScoreCache:
             self._connection = sqlite3.connect(self._path, timeout=2)
             self._connection.executescript(
                 f"""
+                PRAGMA auto_vacuum = FULL;
                 PRAGMA synchronous = OFF;
                 PRAGMA cache_size = -32000;
                 CREATE TABLE IF NOT EXISTS outcomes (key BLOB UNIQUE, checksum INTEGER, outcome BLOB);
@@ -109,9 +119,15 @@ class ScoreCache:
 
         def write(connection: sqlite3.Connection) -> None:
             rows = ((own, zlib.crc32(own + blob), blob) for own, blob in giving_way(blobs))
+            if self._first_own is None:
+                self._first_own = (_end(connection, "max") or 0) + 1
             connection.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?)", rows)
-            while _used_bytes(connection) > self._cap and _evict_oldest(connection):
-                pass
+            while _used_bytes(connection) > self._cap and (last_evicted := _evict_oldest(connection)):
+                if last_evicted >= self._first_own:
+                    self.trouble = (
+                        f"these scores do not fit in the cache's {self._cap >> 20:,} MB, "
+                        f"and will be computed again next time; raise {_CAP_SETTING} to keep them"
+                    )
 
         self._attempt(write)
 
@@ -129,11 +145,16 @@ def _used_bytes(connection: sqlite3.Connection) -> int:
     return int((pages - free) * size)
 
 
-def _evict_oldest(connection: sqlite3.Connection) -> bool:
-    first, last = (
-        connection.execute(f"SELECT {end}(rowid) FROM outcomes").fetchone()[0] for end in ("min", "max")
-    )
-    if first is None:
-        return False
-    connection.execute("DELETE FROM outcomes WHERE rowid <= ?", [first + (last - first) // _EVICTED_SHARE])
-    return True
+def _end(connection: sqlite3.Connection, which: str) -> int | None:
+    rowid: int | None = connection.execute(f"SELECT {which}(rowid) FROM outcomes").fetchone()[0]
+    return rowid
+
+
+def _evict_oldest(connection: sqlite3.Connection) -> int | None:
+    """Gives the last rowid that went, or None for an empty cache."""
+    first, last = _end(connection, "min"), _end(connection, "max")
+    if first is None or last is None:
+        return None
+    limit = first + (last - first) // _EVICTED_SHARE
+    connection.execute("DELETE FROM outcomes WHERE rowid <= ?", [limit])
+    return limit

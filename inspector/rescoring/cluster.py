@@ -1,8 +1,10 @@
 """Workers on a Dask cluster, behind the same Executor interface as the local pool."""
 
 import logging
+import threading
+import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -12,63 +14,112 @@ from inspector.rescoring.scorers import Scorer
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_CONNECT_SECONDS = 10
+_ANSWER_SECONDS = 10
 _WAIT_FOR_A_WORKER_SECONDS = 30
+_LOOK_AGAIN_SECONDS = 0.5
 _BATCHES_A_THREAD = 2  # One is scored while the next travels.
+_MOST_BATCHES = 1024
 
 
-def identities(scorers: Sequence[Scorer]) -> list[str]:
-    return [scorer.identity() for scorer in scorers]
+def identity(scorers: Sequence[Scorer]) -> str:
+    return " ".join(scorer.identity() for scorer in scorers)
 
 
 class ClusterPool(Executor):
-    """Uses only the workers that score exactly as this machine does; `refused` says why not the others.
+    """Uses only the workers that score exactly as this machine does, whenever they join.
 
-    Each batch is checked again where it runs, since a worker can be replaced meanwhile.
+    Once the scheduler or the last such worker is lost, every call raises InputError.
     """
 
-    def __init__(self, address: str, scorers: Sequence[Scorer]) -> None:
+    def __init__(self, address: str, scorers: Sequence[Scorer], warn: Callable[[str], object]) -> None:
         try:
             from distributed import Client
         except ImportError:
             raise InputError(
                 '--cluster needs the cluster extra; in the checkout, run: pip install ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Its troubles come back as errors.
+        logging.getLogger("distributed").handlers = [logging.NullHandler()]  # Troubles come back as errors.
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client = Client(address, timeout=_ANSWER_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"{address}: no Dask scheduler can be reached there: {error}") from None
+        self._address, self._scorers, self._warn = address, scorers, warn
+        self._threads = ThreadPoolExecutor(_MOST_BATCHES, "cluster")
+        self._lock, self._closed = threading.Lock(), threading.Event()
+        self._agrees: dict[str, bool] = {}
+        self._usable: dict[str, int] = {}  # Each worker's threads.
+        self._looked = 0.0
+        self._lost = ""
         try:
-            self._vet(address, scorers)
+            self.jobs = min(_MOST_BATCHES, _BATCHES_A_THREAD * sum(self._workers().values()))
         except BaseException:
-            self._client.close()
+            self.shutdown()
             raise
 
-    def _vet(self, address: str, scorers: Sequence[Scorer]) -> None:
-        try:
-            self._client.wait_for_workers(1, timeout=_WAIT_FOR_A_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(f"{address}: the cluster has no workers") from None
-        wanted = identities(scorers)
-        answers = self._client.run(identities, scorers, on_error="return")
-        self.refused = [
-            f"the worker {worker} is refused: its signature is {answer}, not {wanted}"
-            for worker, answer in answers.items()
-            if answer != wanted
-        ]
-        accepted = [worker for worker, answer in answers.items() if answer == wanted]
-        if not accepted:
-            raise InputError(f"{address}: no worker can be used; {self.refused[0]}")
-        threads = self._client.nthreads(accepted)
-        self.jobs = _BATCHES_A_THREAD * sum(threads.values())
-        self._accepted = accepted if self.refused else None
+    def _look(self) -> None:
+        threads = self._client.nthreads(callback_timeout=_ANSWER_SECONDS)
+        if new := [worker for worker in threads if worker not in self._agrees]:
+            wanted = identity(self._scorers)
+            answers = self._client.run(
+                identity, self._scorers, workers=new, on_error="return", callback_timeout=6 * _ANSWER_SECONDS
+            )
+            for worker, answer in answers.items():
+                self._agrees[worker] = answer == wanted
+                if answer != wanted:
+                    self._warn(f"the worker {worker} is refused: its signature is {answer}, not {wanted}")
+        self._usable = {worker: count for worker, count in threads.items() if self._agrees.get(worker)}
+        self._looked = time.monotonic()
+
+    def _wait_for_one(self) -> None:
+        if self._agrees and not any(self._agrees.values()):
+            self._lost = "no worker can be used, since none has this machine's signature"
+            return
+        self._warn(f"{self._address}: waiting up to {_WAIT_FOR_A_WORKER_SECONDS} s for a worker")
+        deadline = time.monotonic() + _WAIT_FOR_A_WORKER_SECONDS
+        while not self._usable and time.monotonic() < deadline and not self._closed.wait(_LOOK_AGAIN_SECONDS):
+            self._look()
+        if not self._usable:
+            self._lost = "the cluster has no workers"
+
+    def _workers(self, afresh: bool = False) -> dict[str, int]:
+        with self._lock:
+            if not self._lost and (afresh or time.monotonic() - self._looked > _LOOK_AGAIN_SECONDS):
+                try:
+                    self._look()
+                    if not self._usable:
+                        self._wait_for_one()
+                except Exception:  # Dask has many ways to say so.
+                    self._lost = "the scheduler was lost"
+            if self._lost:
+                raise InputError(f"{self._address}: {self._lost}")
+            return self._usable
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         # As one opaque call, or Dask would search every case for futures.
-        executor = self._client.get_executor(pure=False, workers=self._accepted, allow_other_workers=False)
-        future: Future[T] = executor.submit(partial(fn, *args, **kwargs))
-        return future
+        return self._threads.submit(self._call, partial(fn, *args, **kwargs))
+
+    def _call(self, job: Callable[[], T]) -> T:
+        """Dask would wait for ever for workers that are gone, so the job is then sent to their successors."""
+        try:
+            while not self._closed.is_set():
+                chosen = self._workers().keys()
+                future = self._client.submit(job, pure=False, workers=list(chosen))
+                while not self._closed.is_set() and chosen & self._workers().keys():
+                    try:
+                        result: T = future.result(_LOOK_AGAIN_SECONDS)
+                    except TimeoutError:
+                        if future.status == "error":
+                            raise
+                    else:
+                        return result
+        except Exception:
+            if not self._closed.is_set():
+                self._workers(afresh=True)  # A lost cluster is not the batch's fault.
+            raise
+        raise CancelledError
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._threads.shutdown(wait and not cancel_futures, cancel_futures=cancel_futures)
+        self._closed.set()
+        self._threads.shutdown()
         self._client.close()

@@ -10,7 +10,7 @@ import numpy as np
 
 from inspector.data.chunks import Mask, Rows
 from inspector.data.courtesy import giving_way
-from inspector.data.errors import Cancelled
+from inspector.data.errors import Cancelled, InputError
 from inspector.rescoring import cache
 from inspector.rescoring.batches import Backlog, Batch
 from inspector.rescoring.pool import LocalPool, default_jobs
@@ -24,7 +24,7 @@ _HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one
 
 
 class Rescoring:
-    """One pass over the rows that have no score yet. `run` blocks; `prioritise` may come from any thread."""
+    """One pass over the rows that have no score yet. `run` blocks; other threads may change its order."""
 
     def __init__(
         self,
@@ -45,6 +45,7 @@ class Rescoring:
         # The spare worker starts only for rows that someone is waiting to see.
         self._executor = executor or LocalPool(self._jobs + 1, polite)
         self._urgent: Rows = np.empty(0, dtype=np.int64)
+        self._preferred: deque[Mask] = deque(maxlen=1)
         self._ready: deque[Batch] = deque()
         self._running: dict[Future[list[Outcome]], Batch] = {}
         self._identities: dict[Assignment, str] = {}
@@ -55,7 +56,12 @@ class Rescoring:
         return self._cache.trouble if self._cache else ""
 
     def prioritise(self, rows: Rows) -> None:
+        """A few rows that someone is waiting to see."""
         self._urgent = rows
+
+    def prefer(self, rows: Mask) -> None:
+        """The rows that come next."""
+        self._preferred.append(rows)
 
     def run(self, progress: Progress | None = None, cancel: threading.Event | None = None) -> None:
         """`progress` gets the number of scores done, and of all; a row has one from each scorer."""
@@ -74,6 +80,8 @@ class Rescoring:
                 self._cache.close()
 
     def _step(self, backlog: Backlog) -> None:
+        if self._preferred:
+            backlog.prefer(self._preferred.pop())
         if len(self._running) <= self._jobs and (urgent := backlog.next_among(self._urgent)):
             if batch := self._load(*urgent):
                 self._submit(batch)
@@ -123,6 +131,8 @@ class Rescoring:
     def _collect(self, future: Future[list[Outcome]], batch: Batch) -> None:
         try:
             outcomes = future.result()
+        except InputError:  # The workers are lost for good.
+            raise
         except Exception as error:
             self._retry(batch, str(error) or type(error).__name__)
         else:

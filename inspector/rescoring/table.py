@@ -9,9 +9,11 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
+from inspector.data import selection
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels
 from inspector.data.dataset import Dataset
+from inspector.data.filters import Term
 from inspector.data.join_report import counted
 from inspector.data.records import TaskKind
 from inspector.data.schemas import TEXT
@@ -109,11 +111,12 @@ class ScoredTable:
         masks = [each.rows for each in self.assignments if each.scores is scores]
         return np.logical_or.reduce([np.zeros(len(self), dtype=bool), *masks])  # type: ignore[no-any-return]
 
+    def waiting_for(self, scores: Scores) -> Mask:
+        return self.assigned(scores) & ~scores.done()
+
     def pending(self) -> Mask:
         """The rows that a scorer has yet to do."""
-        return (self.assigned(self.cceval) & ~self.cceval.done()) | (
-            self.assigned(self.icd) & ~self.icd.done()
-        )
+        return self.waiting_for(self.cceval) | self.waiting_for(self.icd)
 
     def has_score(self) -> Mask:
         return ~(np.isnan(self.cceval.numbers("em")) & np.isnan(self.icd.numbers("insecure")))
@@ -159,6 +162,10 @@ class ScoredTable:
 
     def is_live(self, name: str) -> bool:
         return name in self._live
+
+    def can_change(self, term: Term) -> bool:
+        """Whether the rows that a term selects may change as scores or verdicts come in."""
+        return term.field is not None and self.is_live(selection.field_name(self, term.field))
 
     def generations(self, rows: Rows) -> Rows:
         """`rows` without the tasks that nothing answers."""

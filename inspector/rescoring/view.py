@@ -11,6 +11,7 @@ from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels, Text
 from inspector.data.errors import Cancelled
 from inspector.data.filters import Term
+from inspector.rescoring import coverage
 from inspector.rescoring.table import ScoredTable
 
 _REMEMBERED_MASKS = 16
@@ -36,6 +37,8 @@ class View:
     columns: dict[str, Column]
     facets: tuple[facets.Facet, ...]
     scores_seen: int  # At least this many scores were in when it was made.
+    possible: Mask  # The rows that pass the filter, or yet might once they are scored.
+    waiting: dict[str, int]  # How many of those each scorer had still to do.
 
     def position(self, row: int) -> int | None:
         found = np.flatnonzero(self.rows == row)
@@ -60,7 +63,7 @@ class Viewer:
     def _mask(self, term: Term, cancel: threading.Event | None) -> Mask:
         if term not in self._masks:
             mask = selection.term_mask(self.table, term, cancel)
-            if term.field is not None and self.table.is_live(selection.field_name(self.table, term.field)):
+            if self.table.can_change(term):
                 return mask
             if len(self._masks) >= _REMEMBERED_MASKS:
                 del self._masks[next(iter(self._masks))]
@@ -71,6 +74,10 @@ class Viewer:
         table, known = self.table, set(self.table.fields())
         scores_seen = table.cceval.count + table.icd.count
         terms = filters.parse(query.filter)
+        possible = selection.all_of(
+            [self._mask(t, cancel) for t in terms if not table.can_change(t)], len(table)
+        )
+        waiting = coverage.waiting(table, possible)  # Before any score is read, so that none means final.
         masks = [self._mask(term, cancel) for term in terms]
         rows = np.flatnonzero(selection.all_of(masks, len(table)))
         if query.sort in known and not isinstance(column := table.column(query.sort), Text):
@@ -88,6 +95,8 @@ class Viewer:
             {name: table.column(name) for name in query.columns if name in known},
             tuple(unless_cancelled(name) for name in query.facets if name in known),
             scores_seen,
+            possible,
+            waiting,
         )
 
 

@@ -182,12 +182,37 @@ def test_cancel_stops_and_says_what_is_unscored(open_window, slow_file, qtbot, s
     window.status.poll()
     window.status.button.click()
     settle(window)
-    assert "unscored" in window.status.label.text()
+    assert "Still to score" in window.status.label.text()
     assert window.status.button.text() == "Resume"
+
+    # The rows that pass so far are all scored, but others may yet join them.
+    window.session.set_filter("insecure:1")
+    settle(window)
+    assert len(window.session.view.rows)
+    assert window.session.settled() is None
+    assert "Resume scoring" in window.findChild(messages.Dialog).text.text()
+    table = window.show_tab("overview").table
+    settle(window)
+    window.session.set_filter("")
+    settle(window)
+    assert "100.0 so far" in table.cells.body[0]
+    window.session.set_filter("row:0")
+    settle(window)
+    assert window.session.settled()[1].tolist() == [0]
+
+
+def test_quitting_asks_before_it_drops_a_file_being_written(open_window, small_files):
+    window = open_window(*small_files)
+    window.exporting.begin("Writing", lambda cancel: cancel.wait(), print)
+    assert not window.close()
+    dialog = window.findChild(messages.Dialog)
+    assert all(button.icon().isNull() for button in dialog.buttons.buttons())
+    dialog.accept()
+    assert not window.isVisible()
 
 
 def test_closing_mid_run_leaves_no_process_or_file(open_window, slow_file, tmp_path, monkeypatch, qtbot):
-    scratch = tmp_path / "scratch"
+    others, scratch = set(psutil.Process().children(recursive=True)), tmp_path / "scratch"
     scratch.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     window = open_window(slow_file, wait=False)
@@ -196,7 +221,7 @@ def test_closing_mid_run_leaves_no_process_or_file(open_window, slow_file, tmp_p
         return [p for p in psutil.Process().children(recursive=True) if p.ppid() != os.getpid()]
 
     qtbot.waitUntil(lambda: bool(scanners()), timeout=60_000)
-    started = psutil.Process().children(recursive=True)
+    started = set(psutil.Process().children(recursive=True)) - others
     window.close()
     _, alive = psutil.wait_procs(started, timeout=2)
     assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []

@@ -1,22 +1,30 @@
 import os
 import signal
 import threading
+import time
 
 import pyarrow.parquet as pq
 import pytest
 
 from inspector.data.errors import InputError
+from inspector.rescoring import cluster as cluster_module
 from inspector.rescoring.cluster import ClusterPool
 from inspector.rescoring.scorers import IcdScorer
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
+OPTIONS = {
+    "threads_per_worker": 1,
+    "host": "127.0.0.1",
+    "silence_logs": 50,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
 
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with (
-        distributed.LocalCluster(**options, silence_logs=50) as cluster,
+        distributed.LocalCluster(**OPTIONS, n_workers=2) as cluster,
         distributed.Client(cluster) as client,
     ):
         yield client
@@ -50,23 +58,43 @@ def test_a_cluster_gives_the_same_file_though_a_worker_is_killed(client, cli, wr
     )
 
 
-def test_workers_with_another_signature_are_refused(client, tmp_path):
+def test_workers_with_another_signature_are_refused_whenever_they_join(client, tmp_path):
     client.wait_for_workers(2)
-    odd, usual = client.nthreads()
-    address, scorers = client.scheduler.address, [IcdScorer("benchmark")]
+    usual = set(client.run(os.getpid).values())
+    address, scorers, warnings = client.scheduler.address, [IcdScorer("benchmark")], []
 
-    def lose_semgrep(worker):
-        client.run(
-            exec,
-            f"import os; os.environ['INSPECTOR_SEMGREP'] = {str(tmp_path / 'absent')!r}",
-            workers=[worker],
+    async def join():
+        return await distributed.Nanny(
+            address, host="127.0.0.1", nthreads=1, env={"INSPECTOR_SEMGREP": str(tmp_path / "absent")}
         )
 
-    lose_semgrep(odd)
-    with ClusterPool(address, scorers) as pool:
-        assert [odd in refusal for refusal in pool.refused] == [True]
-        assert {pool.submit(os.getpid).result() for _ in range(6)} == {client.run(os.getpid)[usual]}
-    lose_semgrep(usual)
+    with ClusterPool(address, scorers, warnings.append) as pool:
+        odd = client.sync(join)
+        while not warnings:
+            assert {each.result() for each in [pool.submit(os.getpid) for _ in range(6)]} <= usual
+        assert [odd.worker_address in warning for warning in warnings] == [True]
+        assert {each.result() for each in [pool.submit(os.getpid) for _ in range(12)]} <= usual
+        client.sync(odd.close)
+    client.run(exec, f"import os; os.environ['INSPECTOR_SEMGREP'] = {str(tmp_path / 'absent')!r}")
     with pytest.raises(InputError, match="no worker can be used"):
-        ClusterPool(address, scorers)
+        ClusterPool(address, scorers, warnings.append)
     client.run(exec, "import os; del os.environ['INSPECTOR_SEMGREP']")
+
+
+@pytest.mark.parametrize(("lose", "cause"), [("close", "scheduler was lost"), ("scale", "has no workers")])
+def test_a_lost_cluster_ends_the_run_with_its_cause(lose, cause, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_WAIT_FOR_A_WORKER_SECONDS", 1)
+    monkeypatch.setattr(cluster_module, "_ANSWER_SECONDS", 3)
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "4s"}),
+        distributed.LocalCluster(**OPTIONS, n_workers=1) as cluster,
+        ClusterPool(cluster.scheduler_address, [], print) as pool,
+    ):
+        assert pool.submit(abs, -1).result() == 1
+        slow = pool.submit(time.sleep, 60)
+        if lose == "close":
+            cluster.sync(cluster.scheduler.close)
+        else:
+            cluster.scale(0)
+        with pytest.raises(InputError, match=cause):
+            slow.result(40)

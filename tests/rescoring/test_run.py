@@ -57,6 +57,15 @@ def test_wanted_rows_are_scored_first(fresh):
     assert first[0]
 
 
+def test_preferred_rows_come_before_the_rest(fresh):
+    study, first = fresh(), []
+    rescoring = Rescoring(study, jobs=1)
+    rescoring.prefer(np.arange(ROWS) >= ROWS - 300)
+    rescoring.run(lambda done, _total: done and first.append(np.flatnonzero(study.cceval.done())))
+    assert first[0].tolist() == list(range(ROWS - 300, ROWS))
+    assert rescoring.computed == ROWS
+
+
 @pytest.mark.parametrize(
     "damage", [lambda data: b"junk" * 500, lambda data: data.replace(b'"em":1', b'"em":0')]
 )
@@ -74,7 +83,13 @@ def test_the_cache_keeps_to_its_cap_and_drops_the_oldest():
         store.put([(key, {"text": "x" * 200}) for key in keys[start : start + 100]])
     assert [found is None for found in store.get([keys[0], keys[-1]])] == [True, False]
     store.close()
-    assert cache.size_bytes() < 260_000
+    assert cache.size_bytes() <= 200_000
+    assert "do not fit" in store.trouble
+
+
+def test_a_cap_that_is_no_number_is_a_warning(fresh, monkeypatch):
+    monkeypatch.setenv("INSPECTOR_CACHE_MB", "2GB")
+    assert "whole number" in finished(fresh()).cache_trouble
 
 
 def test_a_cache_that_cannot_be_written_is_only_a_warning(fresh, own_home):

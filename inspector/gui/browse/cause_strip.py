@@ -32,6 +32,7 @@ class CauseStrip(QFrame):
         self._fit()
 
     def show_explanation(self, explanation: Explanation | None) -> None:
+        self.setMinimumHeight(0)
         cause = explanation.cause or "" if explanation else ""
         self.cause.setText(cause.replace("_", " ").capitalize())
         self.cause.setToolTip(plain_tooltip(f"{CAUSES[cause]}\nIn a filter: cause:{cause}" if cause else ""))
@@ -39,6 +40,12 @@ class CauseStrip(QFrame):
         self.evidence.setToolTip(plain_tooltip(explanation.evidence if explanation else ""))
         self.warnings.setText(" ".join(explanation.warnings) if explanation else "")
         self._fit()
+
+    def await_explanation(self) -> None:
+        """Goes blank but keeps its height, so that stepping through rows is steady."""
+        self.setMinimumHeight(0 if self.isHidden() else self.height())
+        for label in (self.cause, self.evidence, self.warnings):
+            label.setText("")
 
     def show_recorded(self, sentence: str) -> None:
         self.recorded.setText(sentence)
@@ -48,4 +55,4 @@ class CauseStrip(QFrame):
         labels = (self.cause, self.evidence, self.warnings, self.recorded)
         for label in labels:
             label.setVisible(bool(label.text()))
-        self.setHidden(not any(label.text() for label in labels))
+        self.setHidden(not self.minimumHeight() and not any(label.text() for label in labels))

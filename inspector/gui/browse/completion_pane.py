@@ -210,9 +210,10 @@ class CompletionPane(Pane):
         profile = self._profiles.cceval_for(self._case.task.kind)
         scored = not reason and self._case.completion is not None
         self._reference_hint.setText(f"compared under cceval {profile}" if scored else "")
-        # Until the new result is in, the strip keeps its height, so that stepping through rows is steady.
         if results.compared or results.error or not scored:
             self.why.show_explanation(self.explanation)
+        else:
+            self.why.await_explanation()
         self._show_stages()
         self.explained.emit()
 

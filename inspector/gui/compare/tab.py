@@ -146,7 +146,8 @@ class CompareTab(Follower):
         if not isinstance(error, InputError):
             raise error
         self.show_nothing()
-        self.empty.set_text("These sides cannot be compared", f"{error}. {self.session.coverage_note()}")
+        note = self.session.coverage_note()
+        self.empty.set_text(f"These sides cannot be compared{' yet' if note else ''}", f"{error}. {note}")
 
     def show_nothing(self) -> None:
         self.computing.cancel()

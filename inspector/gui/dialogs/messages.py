@@ -1,7 +1,7 @@
 """Messages, and the frame that every dialog shares."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -35,7 +35,9 @@ class Dialog(QDialog):
         self.text.setWordWrap(True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.body = QVBoxLayout()
-        self.buttons = QDialogButtonBox(buttons)
+        self.buttons = QDialogButtonBox(self)
+        self.buttons.ensurePolished()  # The style sheet takes the icons off buttons made from here on.
+        self.buttons.setStandardButtons(buttons)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
@@ -62,6 +64,14 @@ def show_error(parent: QWidget, title: str, text: str) -> Dialog:
     dialog = Dialog(parent, title, text)
     dialog.open()
     return dialog
+
+
+def confirm(parent: QWidget, title: str, loss: str, verb: str, proceed: Callable[[], object]) -> None:
+    dialog = Dialog(parent, title, loss, Button.Ok | Button.Cancel)
+    dialog.buttons.button(Button.Ok).setText(verb)
+    dialog.buttons.button(Button.Cancel).setDefault(True)
+    dialog.accepted.connect(proceed)
+    dialog.open()
 
 
 def report_failure(parent: QWidget, title: str, error: Exception) -> None:

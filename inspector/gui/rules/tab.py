@@ -171,12 +171,7 @@ class RulesTab(QWidget):
         self._session.narrow(f"rule:{self.draft.id}{only}")
 
     def _confirm(self, loss: str, proceed: Callable[[], object]) -> None:
-        buttons = messages.Button.Ok | messages.Button.Cancel
-        dialog = messages.Dialog(self, "Discard your changes?", loss, buttons)
-        dialog.buttons.button(messages.Button.Ok).setText("Discard")
-        dialog.buttons.button(messages.Button.Cancel).setDefault(True)
-        dialog.accepted.connect(proceed)
-        dialog.open()
+        messages.confirm(self, "Discard your changes?", loss, "Discard", proceed)
 
     def _replace_all(self, rules: RuleSet | None, drafts: Drafts) -> None:
         def proceed() -> None:

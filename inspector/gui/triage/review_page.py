@@ -93,7 +93,8 @@ class ReviewPage(Follower):
         self.queue = queue
         self._show_verdicts()
         title, hint = _EMPTY[self.lists.kind.currentData()]
-        self.empty.set_text(title, self.session.coverage_note() or hint)
+        note = self.session.coverage_note()
+        self.empty.set_text(f"{title} so far" if note else title, note or hint)
         first = queues.next_unreviewed(self.reviewed, -1) or 0
         self.lists.go_to(queue, (first if kept is None else kept) if queue else None)
 

@@ -7,6 +7,7 @@ from inspector.data.join_report import counted
 from inspector.gui.activity import Activity
 from inspector.gui.session import Session
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
+from inspector.rescoring import coverage
 
 _POLL_MS = 100
 _MESSAGE_MS = 6000
@@ -51,8 +52,8 @@ class StatusBar(QStatusBar):
         self.label.setToolTip(plain_tooltip("\n".join(study.failure_notices())) if study else "")
         if study is None:
             self._resting = ("", "muted")
-        elif pending := int(study.pending().sum()):
-            self._resting = (f"Stopped with {counted(pending, 'row')} unscored", "warning")
+        elif waiting := coverage.waiting(study):
+            self._resting = (f"Stopped. Still to score: {coverage.waiting_text(waiting)}", "warning")
         elif failed := int(study.failed().sum()):
             self._resting = (f"Scoring failed on {counted(failed, 'row')}, left unscored", "error")
         else:

@@ -146,3 +146,11 @@ def test_only_the_code_of_an_autocomplete_prompt_is_coloured(qtbot, detail):
         return [line.block.text() for line in editor.visible_lines() if line.block.layout().formats()]
 
     qtbot.waitUntil(lambda: coloured() == ["if x:"])
+
+
+def test_a_row_never_shows_the_cause_of_the_row_before(qtbot, detail):
+    detail.show_case(Case(TASK, "g(1)"), NO_ICD, None)
+    qtbot.waitUntil(lambda: bool(detail.completion.why.evidence.text()))
+    detail.show_case(Case(TASK, "f(1)"), NO_ICD, None)
+    assert not detail.completion.why.evidence.text()
+    qtbot.waitUntil(detail.completion.why.isHidden)
