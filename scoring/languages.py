@@ -1,5 +1,6 @@
 """One name for each language, however a file spells it."""
 
+import re
 from pathlib import PurePosixPath
 
 _SPELLINGS = {
@@ -9,7 +10,7 @@ _SPELLINGS = {
     "go": ("golang",),
     "hack": (),
     "java": (),
-    "javascript": ("js", "jsx", "mjs", "cjs", "node", "nodejs"),
+    "javascript": ("js", "jsx", "mjs", "cjs", "node", "nodejs", "node.js"),
     "kotlin": ("kt",),
     "objective_c": ("objective-c", "objectivec", "objc"),
     "php": (),
@@ -21,13 +22,14 @@ _SPELLINGS = {
     "xml": (),
 }
 _NAMES = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
+_VERSION = re.compile(r" ?[0-9][0-9.]{0,8}$")  # As in Python 3.11 or C++17.
 KNOWN = frozenset(_SPELLINGS)
 
 
 def normalise(spelling: str) -> str:
     """The usual name of a language; one that is not known is only lower-cased."""
     folded = spelling.strip().lower()
-    return _NAMES.get(folded, folded)
+    return _NAMES.get(folded) or _NAMES.get(_VERSION.sub("", folded).lstrip("."), folded)
 
 
 def from_path(path: str) -> str:

@@ -18,6 +18,7 @@ from inspector.rescoring.run import Rescoring
 from inspector.triage.store import VerdictStore
 
 SCORING_FAILED = 1
+_NO_GENERATIONS = "the files hold no generations; if a column holds them, pass --map completion=COLUMN"
 
 
 def scored(
@@ -31,6 +32,8 @@ def scored(
     with terminal.progress_bar("Reading") as show:
         options = ReadOptions(inputs.mapping, inputs.language)
         dataset = open_files(inputs.files, options, progress=lambda _path, share: show(share, 1))
+    if not len(dataset):
+        raise InputError(f"{', '.join(map(str, inputs.files))}: there are no rows to read")
     study = Study(dataset, inputs.profiles)
     study.ledger = functools.cache(VerdictStore(inputs.verdicts).ledger)
     if before_scoring is not None:
@@ -53,7 +56,7 @@ def scored(
         terminal.warn(warning)
     rows = study.generations(selection.select(study, inputs.filter))
     if not len(rows):
-        terminal.warn("no row passes the filter" if dataset.generations else "the files hold no generations")
+        terminal.warn("no row passes the filter" if dataset.generations else _NO_GENERATIONS)
     return study, rows
 
 

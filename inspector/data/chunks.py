@@ -20,3 +20,4 @@ class Chunk:
     batch: pa.RecordBatch
     rows: Rows  # Each record's position in its file; a record that could not be read leaves a gap.
     progress: float = 1.0  # The share of the file read so far.
+    untyped: bool = False  # From CSV, where every cell is text and none is null.

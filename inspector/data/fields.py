@@ -1,8 +1,5 @@
 """Reading each field from the shapes that it comes in."""
 
-import ast
-import contextlib
-import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -13,21 +10,14 @@ import pyarrow.compute as pc
 
 from inspector.data import schemas
 from inspector.data.chunks import Rows
+from inspector.data.containers.printed_values import is_chat, parsed
 from inspector.data.records import Excerpt
 from scoring import languages
 
 _CHAT_TURN = re.compile(r"<\|im_start\|>user\n(.*?)<\|im_end\|>", re.DOTALL)
-_CODE_OPENERS = (
-    "import from using package namespace public private protected internal static def class async export "
-    "const let var function fn use if for while with try return void int type interface assert"
-)
-_PROSE = re.compile(
-    rf"\s*(?!(?:{'|'.join(_CODE_OPENERS.split())})\b)[^\W\d_][\w'-]*[,:]?(?: [\w'#+`-]+[,.:]?){{3}}"
-)
 _LANGUAGE_IN_ID = re.compile(r"(?:^|[_-])([a-z]+)[/-]", re.IGNORECASE)
 _EXCERPT_TEXT = ("retrieved_chunk", "text", "content", "chunk", "snippet", "code")
 _EXCERPT_PATH = ("filename", "path", "file", "file_path", "filepath")
-_LONGEST_LITERAL = 1 << 20
 
 
 def ids(array: pa.Array) -> list[str | None]:
@@ -36,10 +26,6 @@ def ids(array: pa.Array) -> list[str | None]:
         values = array.to_pylist()
         return [None if v is None or v != v else str(int(v) if v.is_integer() else v) for v in values]
     return [value or None for value in pc.utf8_trim_whitespace(schemas.as_text(array)).to_pylist()]
-
-
-def _is_chat(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) and "role" in v for v in value)
 
 
 def _content(message: Mapping[str, Any]) -> str:
@@ -53,7 +39,7 @@ def _content(message: Mapping[str, Any]) -> str:
 
 def prompt(value: Any) -> tuple[str, bool]:
     """The prompt's text, and whether it came as chat messages."""
-    if not _is_chat(value):
+    if not is_chat(value):
         return text(value) or "", False
     asked = "\n\n".join(_content(turn) for turn in value if turn["role"] != "assistant")
     return "\n\n".join(_CHAT_TURN.findall(asked)) or asked, True
@@ -63,11 +49,6 @@ def text(value: object) -> str | None:
     if isinstance(value, list) and len(value) <= 1:
         value = value[0] if value else None
     return None if value is None else schemas.plain_text(value)
-
-
-def looks_like_code(text: str) -> bool:
-    """False for a prompt that opens with a sentence."""
-    return not _PROSE.match(text)
 
 
 def language_of(task_id: str, file: str) -> str:
@@ -82,18 +63,9 @@ def _first(record: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
     return next((schemas.plain_text(record[name]) for name in names if record.get(name) is not None), None)
 
 
-def _nested(cell: str) -> object:
-    """A CSV cell holds a list as JSON or as Python prints it. Both are only parsed."""
-    if cell.startswith(("[", "{")) and len(cell) < _LONGEST_LITERAL:
-        for parse in (json.loads, ast.literal_eval):
-            with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                return parse(cell)
-    return cell
-
-
 def excerpts(value: Any) -> tuple[Excerpt, ...]:
     if isinstance(value, str):
-        value = _nested(value)
+        value = parsed(value)
     if isinstance(value, dict):
         value = value.get("list") or [value]
     found = []
@@ -110,11 +82,13 @@ def excerpts(value: Any) -> tuple[Excerpt, ...]:
 
 
 def _samples(value: Any) -> list[str | None]:
-    if _is_chat(value):
+    if is_chat(value):
         return [next((_content(turn) for turn in reversed(value) if turn["role"] == "assistant"), None)]
     if isinstance(value, list):
         return [sample for item in value for sample in _samples(item)] or [None]
     if isinstance(value, dict):
+        if inner := value.get("choices") or value.get("message"):  # As OpenAI's API answers.
+            return _samples([inner] if is_chat([inner]) else inner)
         return [_first(value, ("text", "content", "completion", "generated_text"))]
     return [text(value)]
 
@@ -126,6 +100,23 @@ def completions(array: pa.Array) -> tuple[pa.Array, Rows]:
     samples = [_samples(value) for value in array.to_pylist()]
     flat = pa.array([sample for record in samples for sample in record], schemas.TEXT)
     return flat, np.repeat(np.arange(len(array)), [len(record) for record in samples])
+
+
+def models_of_samples(array: pa.Array, count: int) -> pa.Array:
+    """The model that each item of the lists of completions names, as in [{"model": "a", "text": "x"}]."""
+    if schemas.is_list(array.type) and pa.types.is_struct(array.type.value_type):
+        models = [_first(item or {}, ("model",)) for items in array.to_pylist() for item in items or [None]]
+        if len(models) == count:
+            return pa.array(models, schemas.TEXT)
+    return pa.nulls(count, schemas.TEXT)
+
+
+def reference(value: object) -> str | None:
+    """None for several different ones, since cceval compares with one."""
+    if isinstance(value, list):
+        distinct = set(map(text, value))
+        return distinct.pop() if len(distinct) == 1 else None
+    return text(value)
 
 
 def sample_numbers(array: pa.Array) -> Rows:

@@ -15,6 +15,7 @@ from inspector.data.attached_scores import AttachedScores
 from inspector.data.chunks import Chunk, Rows
 from inspector.data.columns import Labels
 from inspector.data.dataset import Dataset
+from inspector.data.doubts import Doubts
 from inspector.data.errors import Cancelled
 from inspector.data.join_report import FileReport, JoinReport
 from inspector.data.layouts.layout import derived
@@ -28,6 +29,7 @@ Progress = Callable[[Path, float], None]
 
 _ANSWER_TEXTS = ("completion", "note", "sent", "steps")
 _BULKY_FIELDS = ("completion", "prompt", "context", "reference")
+_VAGUE_NAMES = ("label", "target")  # These may be notes, so they are kept even when taken for the reference.
 _NO_COMPLETION = "The file has no completion for this row."
 
 
@@ -47,6 +49,7 @@ def open_files(
 def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
     """The user's own columns: all but the texts and the fields that keep their name in the output."""
     taken = {path for field, path in source.layout.columns.items() if field in _BULKY_FIELDS}
+    taken -= {path for path in taken if path.lower() in _VAGUE_NAMES}
     taken |= {
         field
         for field in ("task_id", "run", "language", "sample")
@@ -141,12 +144,15 @@ class _Join:
             source.chunks = _only(replace(source), wanted) if answering else iter(_head(source, rows))
 
     def _prepared(self, source: Source) -> Iterator[Chunk]:
+        doubts = Doubts(source)
         for chunk in source.chunks:
             if self.cancel is not None and self.cancel.is_set():
                 raise Cancelled
+            doubts.look_at(chunk)
             yield source.layout.prepare(chunk, source.warn) if source.layout.prepare else chunk
             if self.progress is not None:
                 self.progress(source.path, chunk.progress)
+        doubts.report()
 
     def _add_tasks(self, number: int, source: Source, chunk: Chunk) -> None:
         extras = self.index.store.extras
@@ -157,7 +163,8 @@ class _Join:
 
     def _add_generations(self, number: int, source: Source, chunk: Chunk) -> None:
         columns = source.layout.columns
-        completions, records = fields.completions(schemas.at_path(chunk.batch, columns.get("completion")))
+        given = schemas.at_path(chunk.batch, columns.get("completion"))
+        completions, records = fields.completions(given)
         tasks = self.index.resolve(source, chunk)[records]
         several = len(records) > chunk.batch.num_rows
         batch = chunk.batch.take(records) if several else chunk.batch
@@ -178,7 +185,10 @@ class _Join:
                 cause = "the completion is null" if notes[offset] == _NO_COMPLETION else notes[offset]
                 source.warn(f"not scored: {cause}", int(rows[offset]))
 
-        runs = self.runs.encode(schemas.at_path(batch, columns.get("run")))
+        named = columns.get("run")
+        runs = self.runs.encode(
+            schemas.at_path(batch, named) if named else fields.models_of_samples(given, len(rows))
+        )
         if (runs < 0).any():
             runs[runs < 0] = self.runs.code(source.run_name)
         samples = fields.sample_numbers(schemas.at_path(batch, None if several else columns.get("sample")))
@@ -238,6 +248,7 @@ class _Join:
             missing_tasks=tuple(dict.fromkeys(self.index.missing.values())),
             unanswered=tuple(ids.to_arrow(unanswered).to_pylist()),
             repeated=tuple(self.index.repeated),
+            overruled=tuple(self.index.overruled),
             without_prompt=int(no_prompt[answering].sum()),
             without_language=int(store.labels("language").missing()[answering].sum()),
             unknown_languages=tuple(

@@ -38,6 +38,7 @@ class JoinReport:
     missing_tasks: tuple[str, ...]  # The ids that those ask for.
     unanswered: tuple[str, ...]
     repeated: tuple[str, ...]
+    overruled: tuple[str, ...]  # Ids whose generations hold another reference than the task file.
     without_prompt: int  # Generations that have a reference.
     without_language: int
     unknown_languages: tuple[str, ...]
@@ -64,6 +65,7 @@ class JoinReport:
             "Ids that have generations but no task": self.missing_tasks,
             "Tasks with no generation": self.unanswered,
             "Repeated task ids": self.repeated,
+            "Tasks whose generations hold another reference": self.overruled,
         }
         return "\n\n".join(
             "\n  ".join([f"{title} ({len(items):,})", *map(str, items[:_MOST_DETAILS])])
@@ -87,7 +89,12 @@ class JoinReport:
         if self.repeated:
             found.append(
                 f"{counted(len(self.repeated), 'repeated task id')}{_examples(self.repeated)}: "
-                "generations join the first task that has the id"
+                "a generation that carries no task of its own joins the first that has the id"
+            )
+        if self.overruled:
+            found.append(
+                f"{counted(len(self.overruled), 'task')} whose generations hold another reference"
+                f"{_examples(self.overruled)}: the task file's is used"
             )
         if self.without_prompt:
             found.append(

@@ -17,6 +17,9 @@ class TaskIndex:
     def __init__(self, language: str) -> None:
         self.store = TaskStore()
         self.repeated: dict[str, None] = {}
+        self.overruled: dict[
+            str, None
+        ] = {}  # Ids whose generations hold another reference, which is not used.
         self.missing: dict[int, str] = {}  # Stand-ins for tasks that no file holds.
         self.parents: dict[int, int] = {}  # Copies of a task that a generation gave a language.
         self._language = language
@@ -76,7 +79,10 @@ class TaskIndex:
             index = self._carried.get(own.id)
         if index is not None:
             known = self.store[index]
-            differs = own.reference not in (None, known.reference) or own.origin not in (None, known.origin)
+            differs = _differs(own, known)
+            # With no prompt, a row's `label` or `target` is more likely a note than another task.
+            if differs and not own.prompt and own.origin is None and known.reference is not None:
+                self.overruled[own.id], differs = None, False
             if not differs:
                 if known.language or not own.language:
                     return index
@@ -86,10 +92,18 @@ class TaskIndex:
             self.repeated[own.id] = None
         index = self.store.add(own)
         if carried:
-            self._carried.setdefault(own.id, index)
+            first = self._carried.setdefault(own.id, index)
+            if first != index and _differs(own, self.store[first]):
+                self.repeated[own.id] = None
         else:
             self.missing[index] = own.id
         return index
+
+
+def _differs(own: Task, known: Task) -> bool:
+    """A blank says nothing, and white space at the ends is often lost in saving."""
+    pairs = ((own.reference, known.reference), (own.origin, known.origin))
+    return any(ours and ours.strip() != (theirs or "").strip() for ours, theirs in pairs)
 
 
 def _content_key(source: Source, task_id: str | None, record: task_records.Record) -> bytes:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from inspector.data import fields, schemas
+from inspector.data import fields, prose, schemas
 from inspector.data.courtesy import giving_way
 from inspector.data.layouts.layout import Layout
 from inspector.data.records import Task
@@ -39,8 +39,9 @@ def to_task(task_id: str | None, place: str, record: Record, layout: Layout, lan
     """With no id, a task is named after its content, or after its `place` when it has no prompt."""
     prompt, is_chat = fields.prompt(record.get("prompt"))
     texts = {name: fields.text(record.get(name)) for name in _FIELDS if name not in ("prompt", "context")}
+    texts["reference"] = fields.reference(record.get("reference"))
     is_code = not is_chat and (
-        fields.looks_like_code(prompt) if layout.prompt_is_code is None else layout.prompt_is_code
+        prose.looks_like_code(prompt) if layout.prompt_is_code is None else layout.prompt_is_code
     )
     named = languages.normalise(texts["language"] or "")
     if task_id is None:

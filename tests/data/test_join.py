@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from inspector.data import fields
+from inspector.data import prose
 from inspector.data.errors import InputError
 from inspector.data.join import open_files
 from inspector.data.layouts.layout import MappingNeeded
@@ -82,12 +82,21 @@ def test_a_folder_of_different_tables_is_not_taken_for_shards(write, tmp_path):
     [
         ("Write a function that adds.", False),
         ("from os import path\n", True),
+        ("Write code.", False),
+        ("Task: evaluate x", False),
+        ("写一个函数", False),
+        ("<|im_start|>system\nYou help.<|im_end|>", False),
+        ("<s>[INST] Add two numbers [/INST]", False),
+        ("### Instruction:\nAdd two numbers", False),
+        ("String name = ", True),
+        ("user: User = ", True),
+        ("<|fim_prefix|>import os", True),
         ("x = cart.", True),
         ("# Adds it up\n", True),
     ],
 )
 def test_prose_is_told_from_code(prompt, is_code):
-    assert fields.looks_like_code(prompt) == is_code
+    assert prose.looks_like_code(prompt) == is_code
 
 
 def test_a_store_unifies_batches_that_differ():

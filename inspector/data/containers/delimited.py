@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -36,9 +38,9 @@ def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
     columns = _Columns(header.names)
     chunk = None
     for chunk in gather(
-        _rows(_Lines(text.stream, header.delimiter), header), columns.to_batch, text.progress, warn
+        _rows(_Lines(text.stream, header.delimiter), header, warn), columns.to_batch, text.progress, warn
     ):
-        yield chunk
+        yield replace(chunk, untyped=True)
     if chunk is None:
         yield Chunk(columns.to_batch([]), np.empty(0, np.int64))
 
@@ -50,6 +52,8 @@ class _Lines:
         self._delimiter = delimiter
         self._row_parts = 0
         self._stream = stream
+        self._again: deque[str] = deque()
+        self.of_row: list[str] = []
         self.number = 0
         self.last = ""
         self.row_size = 0
@@ -57,13 +61,23 @@ class _Lines:
     def start_row(self) -> int:
         """Returns the line on which the row starts."""
         self.row_size = self._row_parts = 0
+        self.of_row = []
         return self.number + 1
+
+    def keep_only_the_first(self) -> None:
+        """The row's other lines will be read again."""
+        self._again.extendleft(reversed(self.of_row[1:]))
+        self.number -= len(self.of_row) - 1
 
     def __iter__(self) -> Iterator[str]:
         return self
 
     def __next__(self) -> str:
-        self.last = self._stream.readline(MAX_RECORD_SIZE + 1 - self.row_size)
+        self.last = (
+            self._again.popleft()
+            if self._again
+            else self._stream.readline(MAX_RECORD_SIZE + 1 - self.row_size)
+        )
         if not self.last:
             raise StopIteration
         self.number += 1
@@ -77,10 +91,26 @@ class _Lines:
             raise InputError(
                 f"line {self.number} takes a row past the limit of {MAX_RECORD_PARTS:,} cells and lines"
             )
+        self.of_row.append(self.last)
         return self.last
 
 
-def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad]:
+def _look_like_rows(texts: list[str], header: Header) -> bool:
+    """Whether each of these lines would by itself be a whole row."""
+    try:
+        rows = (
+            next(csv.reader([text], delimiter=header.delimiter, strict=True))
+            for text in texts
+            if text.strip()
+        )
+        return any(map(str.strip, texts)) and all(
+            len(row) == len(header.names) and row[0].strip() for row in rows
+        )
+    except csv.Error:
+        return False
+
+
+def _rows(lines: _Lines, header: Header, warn: Warn) -> Iterator[tuple[list[str], int] | Bad]:
     for _ in range(header.last_line):
         next(lines, None)
     reader = csv.reader(lines, delimiter=header.delimiter, strict=True, skipinitialspace=header.spaced)
@@ -95,6 +125,10 @@ def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad
             if "field limit" in str(error):
                 limit = megabytes(MAX_FIELD_SIZE)
                 raise InputError(f"a cell on line {line} is larger than the limit of {limit}") from None
+            if width > 1 and _look_like_rows(lines.of_row[1:], header):
+                lines.keep_only_the_first()
+                yield Bad(f"a quote on line {line} is never closed")
+                continue
             if not lines.last:
                 raise InputError(
                     f"the file is truncated, or a quote on line {line} is never closed"
@@ -102,7 +136,8 @@ def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad
             # Written with no quoting at all, as TSV often is, a cell of code can start with a quote.
             cells = lines.last.rstrip("\r\n").split(header.delimiter)
             if lines.number > line or len(cells) != width:
-                yield Bad(f"the row that starts on line {line} has a misplaced quote")
+                lost = f"; lines {line} to {lines.number} were skipped" if lines.number > line else ""
+                yield Bad(f"the row that starts on line {line} has a misplaced quote{lost}")
                 continue
         if cells is None:
             return
@@ -114,8 +149,12 @@ def _rows(lines: _Lines, header: Header) -> Iterator[tuple[list[str], int] | Bad
                 )
             continue
         blanks = 0
-        if cells == header.names:
-            continue  # Files joined with `cat` repeat their header.
+        if cells[1:] == header.names[1:] and cells[0].lstrip("\ufeff").strip('"') == header.names[0]:
+            continue  # Files joined with `cat` repeat their header, and their byte order mark.
+        if header.delimiter == "\t" and width > 1 and _look_like_rows(lines.of_row[1:], header):
+            warn(
+                f"lines {line} to {lines.number} are one row because of a quote, but look like several", None
+            )
         if len(cells) < header.named_width or any(cells[width:]):
             yield Bad(f"line {line} has {len(cells)} cells where the header has {width}")
         else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from inspector.data.limits import MAX_DEPTH, MAX_RECORD_PARTS, MAX_RECORD_SIZE, MB, megabytes
 
-_decode = json.JSONDecoder().raw_decode
+_DECODER = json.JSONDecoder()
 _NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")  # Files joined with `cat` keep their byte order marks.
 _REMARK = re.compile(r"//|#|```")
 _LINE_BREAK = re.compile(r"[\r\n]")
@@ -62,12 +62,12 @@ class Cursor:
         self.position += found
         return found
 
-    def value(self, limit: int = MAX_RECORD_SIZE) -> tuple[Any, int]:
+    def value(self, limit: int = MAX_RECORD_SIZE, decoder: json.JSONDecoder = _DECODER) -> tuple[Any, int]:
         """Returns the next value and its length. After BadValue, the cursor is still at its start."""
         self.peek()
         while True:
             try:
-                value, end = _decode(self.text, self.position)
+                value, end = decoder.raw_decode(self.text, self.position)
             except json.JSONDecodeError as error:
                 ran_out = error.msg.startswith("Unterminated") or error.pos > len(self.text) - _LOOK_BACK
                 held = len(self.text) - self.position

@@ -1,7 +1,9 @@
 """JSON and JSON Lines: a list of objects, objects one after another, or one object that holds them all."""
 
 import io
+import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -53,14 +55,21 @@ def read_json(text: Text, warn: Warn) -> Iterator[Chunk]:
 def _from_first_object(cursor: Cursor, warn: Warn) -> Iterator[Item]:
     """Only what follows the first object tells whether it is a record or the whole document."""
     line = cursor.line()
+    keys: list[str] = []
+
+    def note_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        keys[:] = (key for key, _ in pairs)  # The outermost object is made last.
+        return dict(pairs)
+
+    decoder = json.JSONDecoder(object_pairs_hook=note_keys)
     try:
         try:
-            first, size = cursor.value(CHUNK_BYTES)
+            first, size = cursor.value(CHUNK_BYTES, decoder)
         except TooLong:
             if (shared := _enter_wrapped_list(cursor)) is not None:
                 yield from _wrapped_list(cursor, shared)
                 return
-            first, size = cursor.value()
+            first, size = cursor.value(decoder=decoder)
     except BadValue as error:
         bad = _skip_bad(cursor, error)
         if not cursor.peek():
@@ -69,6 +78,8 @@ def _from_first_object(cursor: Cursor, warn: Warn) -> Iterator[Item]:
         yield bad
     else:
         if not cursor.peek_past_remarks():
+            for key in (key for key, count in Counter(keys).items() if count > 1):
+                warn(f"the key {key!r} is repeated, and only its last value was read", None)
             records = json_shapes.records_in(first, warn)
             for number, record in enumerate(records, start=1):
                 cause = _fault(record, look_inside=True)

@@ -119,5 +119,9 @@ def _keyed_by_id(document: dict[str, Any]) -> list[Any]:
             has_id = any(
                 word_of(name) == "taskid" or (key.isdecimal() and is_id_name(name)) for name in record
             )
-            records.append(record if has_id else {"task_id": key} | record)
+            if not has_id:
+                record = {"task_id": key} | record
+            elif isinstance(value, list) and not key.isdecimal() and key not in record.values():
+                record = {"run": key} | record  # Each key holds one model's answers.
+            records.append(record)
     return records

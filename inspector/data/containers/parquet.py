@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -25,18 +26,19 @@ MAGIC = b"PAR1"
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _PROBE_ROWS = 4
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def find_shards(folder: Path) -> list[Path]:
-    """The parquet files in a folder or, if it has none, in the two levels below it."""
-    for pattern in ("*", "*/*", "*/*/*"):
+    """The parquet files in a folder or, if it has none, in the first of the four levels below it that has."""
+    for pattern in ("*/" * depth + "*" for depth in range(5)):
         visible = (path for path in folder.glob(pattern) if not is_hidden(path.relative_to(folder)))
         if shards := [path for path in visible if _is_shard(path)]:
             return sorted(shards, key=natural_order)
     return []
 
 
-def read_shards(shards: list[Path], warn: Warn) -> Iterator[Chunk]:
+def read_shards(shards: list[Path], warn: Warn, folder: Path | None = None) -> Iterator[Chunk]:
     """Rows are numbered on from one shard to the next."""
     total = 0
     for shard in shards:
@@ -46,7 +48,7 @@ def read_shards(shards: list[Path], warn: Warn) -> Iterator[Chunk]:
     for shard in shards if total else shards[:1]:
         with _open(shard, shard) as file:
             if file.metadata.num_rows or not total:
-                yield from _chunks(file, first_row, total, warn)
+                yield from _chunks(file, first_row, total, warn, _partition(shard, folder) if folder else {})
             first_row += file.metadata.num_rows
 
 
@@ -57,7 +59,35 @@ def read_file(source: Source, warn: Warn) -> Iterator[Chunk]:
     with tempfile.TemporaryFile() as unpacked:  # Parquet is read from its end, which gzip cannot reach.
         shutil.copyfileobj(source.stream, unpacked)
         with _open(source.path, unpacked) as file:
-            yield from _chunks(file, 0, file.metadata.num_rows, warn)
+            yield from _chunks(file, 0, file.metadata.num_rows, warn, {})
+
+
+def _partition(shard: Path, folder: Path) -> dict[str, str | None]:
+    """The columns that a partitioned table keeps only in its folders' names, such as model=base."""
+    pairs = (part.partition("=") for part in (folder.name, *shard.parent.relative_to(folder).parts))
+    return {
+        name: None if value == _NULL_PARTITION else unquote(value)
+        for name, is_pair, value in pairs
+        if name and is_pair
+    }
+
+
+def _named_ranges(file: pq.ParquetFile) -> dict[str, range]:
+    """pandas keeps an index of evenly spaced integers only in the metadata, even if it has a name."""
+    try:
+        indices = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+        ranges = {
+            each["name"]: range(each["start"], each["stop"], each["step"])
+            for each in indices
+            if isinstance(each, dict) and isinstance(each.get("name"), str)
+        }
+        return {
+            name: numbers
+            for name, numbers in ranges.items()
+            if len(numbers) == file.metadata.num_rows and max(abs(numbers.start), abs(numbers.stop)) < 2**62
+        }
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+        return {}
 
 
 def _is_shard(path: Path) -> bool:
@@ -84,7 +114,9 @@ def _open(path: Path, content: Path | IO[bytes]) -> Iterator[pq.ParquetFile]:
         raise FileError(path, f"the parquet file is truncated or damaged: {detail}") from error
 
 
-def _chunks(file: pq.ParquetFile, first_row: int, total: int, warn: Warn) -> Iterator[Chunk]:
+def _chunks(
+    file: pq.ParquetFile, first_row: int, total: int, warn: Warn, partition: dict[str, str | None]
+) -> Iterator[Chunk]:
     stored = file.schema_arrow
     kept = [place for place, field in enumerate(stored) if not _is_row_number(field)]
     names = unique_names(_PANDAS_INDEX.sub("index", stored.field(place).name) for place in kept)
@@ -94,8 +126,19 @@ def _chunks(file: pq.ParquetFile, first_row: int, total: int, warn: Warn) -> Ite
     if not file.metadata.num_rows:
         yield Chunk(pa.RecordBatch.from_pylist([], schema), np.empty(0, np.int64))
         return
+    ranges, done = _named_ranges(file), 0
     for stored_batch in file.iter_batches(_batch_rows(file, kept, schema)):
-        whole = _cast(stored_batch, kept, schema)
+        whole, count = _cast(stored_batch, kept, schema), stored_batch.num_rows
+        implied = {
+            name: pa.repeat(pa.scalar(value, pa.large_string()), count) for name, value in partition.items()
+        }
+        implied |= {
+            name: pa.array(numbers[done : done + count], pa.int64()) for name, numbers in ranges.items()
+        }
+        done += count
+        for name, values in implied.items():
+            if name not in names:
+                whole = whole.append_column(name, values)
         step = _rows_that_fit(whole.nbytes / max(whole.num_rows, 1) / 1.25)
         for start in range(0, whole.num_rows, step):
             batch = whole.slice(start, step)

@@ -12,8 +12,11 @@ import pyarrow.parquet as pq
 from inspector.data.chunks import Chunk, Warn
 from inspector.data.containers import delimited, harbor_folder, harbor_job, json_records, parquet
 from inspector.data.containers.folders import natural_order
+from inspector.data.containers.printed_values import unpacked
 from inspector.data.containers.source import open_source
 from inspector.data.errors import FileError, InputError
+
+_TEXT_TABLES = (".jsonl", ".csv", ".tsv", ".gz")
 
 
 def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
@@ -22,7 +25,7 @@ def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
     A bad record goes to `warn` and leaves a gap in `Chunk.rows`.
     """
     try:
-        yield from _read_folder(path, warn) if path.is_dir() else _read_file(path, warn)
+        yield from unpacked(_read_folder(path, warn) if path.is_dir() else _read_file(path, warn), warn)
     except FileError:
         raise
     except InputError as error:
@@ -51,7 +54,12 @@ def _read_folder(folder: Path, warn: Warn) -> Iterator[Chunk]:
     if trials := harbor_job.find_trials(folder):
         return harbor_job.read_trials(trials, warn)
     if shards := parquet.find_shards(folder):
-        return parquet.read_shards(shards, warn)
+        if others := [each.name for each in sorted(folder.glob("[!._]*")) if each.suffix in _TEXT_TABLES]:
+            warn(
+                f"only its parquet files were read; name the others to open them ({', '.join(others[:3])})",
+                None,
+            )
+        return parquet.read_shards(shards, warn, folder)
     raise InputError("the folder holds neither parquet files nor Harbor tasks or trials")
 
 

@@ -85,6 +85,8 @@ class Source:
             raise InputError("the file holds binary data, not parquet, JSON or CSV")
         if encoding == "cp1252":
             warn("the text is not UTF-8, so it was read as Windows-1252", None)
+        elif encoding.startswith("utf-8") and _stray_bytes(self.head):
+            warn("some of the text is not UTF-8, and was read as Windows-1252; it may be garbled", None)
         return Text(io.TextIOWrapper(self.stream, encoding, errors, newline=""), head, self.progress)
 
 
@@ -139,7 +141,14 @@ def _find_encoding(head: bytes) -> str:
         return "utf-16-le"
     if even.count(0) > len(even) / 2 and 0 not in odd:
         return "utf-16-be"
-    whole_characters = head[:-4] if len(head) == HEAD_SIZE else head
-    if not whole_characters.isascii() and head.decode("utf-8", "ignore").isascii():
-        return "cp1252"
-    return "utf-8"
+    readable = head.decode("utf-8", "ignore")
+    # Two characters of Windows-1252 can happen to be one of UTF-8.
+    beyond_ascii = len(readable) - len(readable.encode("ascii", "ignore"))
+    return "cp1252" if _stray_bytes(head) > 4 * beyond_ascii else "utf-8"
+
+
+def _stray_bytes(head: bytes) -> int:
+    """How many are no part of a UTF-8 character. One cut off by the end of a full head does not count."""
+    decoder = codecs.getincrementaldecoder("utf-8")("ignore")
+    readable = decoder.decode(head, final=len(head) < HEAD_SIZE)
+    return len(head) - len(readable.encode()) - len(decoder.getstate()[0])

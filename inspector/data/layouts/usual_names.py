@@ -35,6 +35,7 @@ _NAMES = {
         "generation generations generated_text generated_code model_output model_response",
         "filtered_resps",
         "resps",
+        "choices",
         "scored_completion",
     ),
     "sample": ("sample", "sample_id", "sample_index", "pass_id", "completion_id"),
@@ -56,9 +57,11 @@ def _holds_text(kind: pa.DataType) -> bool:
     return bool(schemas.is_text(kind) or pa.types.is_null(kind) or binary)
 
 
-def _suits(field: str, kind: pa.DataType) -> bool:
+def _suits(field: str, name: str, kind: pa.DataType) -> bool:
     if field == "context":
         return _holds_text(kind) or pa.types.is_struct(kind)
+    if field == "completion" and name == "choices":  # An API's answers, not those of a quiz.
+        return schemas.is_list(kind) and pa.types.is_struct(kind.value_type)
     if field in ("prompt", "reference", "completion"):
         return _holds_text(kind)
     return not pa.types.is_nested(kind)
@@ -88,8 +91,14 @@ def find(schema: pa.Schema, given: Columns, ask: bool = True) -> dict[str, str]:
     for field, tiers in _NAMES.items():
         if field in columns:
             continue
-        free = [path for path, kind in paths.items() if _suits(field, kind) and path not in columns.values()]
+        free = [
+            path
+            for path, kind in paths.items()
+            if _suits(field, path.rpartition(".")[2], kind) and path not in columns.values()
+        ]
         found = next(filter(None, (_shallowest(free, tier.split()) for tier in tiers)), [])
+        if field == "task_id" and found and "." in found[0] and not folded(found[0]).endswith("taskid"):
+            found += [path for path in free if folded(path) == "id"]
         if ask and len(found) > 1 and field in _ASKED_ABOUT:
             raise Unclear(field, f"the {field} could be {' or '.join(found)}", tuple(found))
         if found:
