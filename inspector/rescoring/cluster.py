@@ -38,7 +38,8 @@ class ClusterPool(Executor):
             raise InputError(
                 '--cluster needs the cluster extra; in the checkout, run: pip install ".[cluster]"'
             ) from None
-        logging.getLogger("distributed").handlers = [logging.NullHandler()]  # Troubles come back as errors.
+        for name in ("distributed", "distributed.client"):  # Its troubles come back as errors.
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             self._client = Client(address, timeout=_ANSWER_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
