@@ -39,7 +39,7 @@ class Backlog:
 
     def prefer(self, rows: Mask) -> None:
         """Every scorer does these before any does the rest."""
-        self._preferred = self._divide(rows)
+        self._preferred = deque() if rows.all() else self._divide(rows)
 
     def _divide(self, among: Mask | bool) -> deque[tuple[Assignment, Rows]]:
         parts: deque[tuple[Assignment, Rows]] = deque()
