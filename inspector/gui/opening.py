@@ -23,6 +23,7 @@ from inspector.gui.session import Session
 from inspector.rescoring.view import Query
 
 _PREVIEW_ROWS = 100
+_PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the rest compete for the processor.
 _PATTERNS = "Tasks and generations (*.parquet *.jsonl *.json *.csv *.tsv *.gz);;All files (*)"
 
 Loaded = tuple[Study, Query]
@@ -109,9 +110,12 @@ class Opener(QObject):
             if preview is not None:
                 self._replaced = self._replaced or (session.study, session.query)
                 session.show_study(*preview, preview=True)
-            self.loading.begin(
-                "Reading", lambda cancel: self._load(paths, options, None, cancel), self._finish, failed
-            )
+
+            def job(cancel: threading.Event) -> Loaded:
+                cancel.wait(0 if preview is None else _PREVIEW_SECONDS)
+                return self._load(paths, options, None, cancel)
+
+            self.loading.begin("Reading", job, self._finish, failed)
 
         def first_look(cancel: threading.Event) -> Loaded | None:
             return self._load(paths, options, _PREVIEW_ROWS, cancel) if is_large(paths) else None
