@@ -9,7 +9,7 @@ from inspector.data import schemas
 from inspector.data.layouts import usual_names
 from inspector.data.layouts.layout import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
 from inspector.gui.dialogs.messages import Button, Dialog
-from inspector.gui.widgets.labels import plain_label
+from inspector.gui.widgets.labels import plain_label, restyle
 from inspector.gui.widgets.text_table import TextTable
 from scoring import languages
 
@@ -60,7 +60,7 @@ class MappingDialog(Dialog):
         self.body.addWidget(plain_label("Preview", "heading"))
         self.body.addWidget(self.preview, 1)
         self.buttons.button(Button.Ok).setText("Open")
-        self.buttons.button(Button.Ok).setProperty("primary", True)
+        restyle(self.buttons.button(Button.Ok), "primary", True)
         self.resize(860, 640)
         self._update_preview()
 
