@@ -114,10 +114,6 @@ class ScoredTable:
     def waiting_for(self, scores: Scores) -> Mask:
         return self.assigned(scores) & ~scores.done()
 
-    def pending(self) -> Mask:
-        """The rows that a scorer has yet to do."""
-        return self.waiting_for(self.cceval) | self.waiting_for(self.icd)
-
     def has_score(self) -> Mask:
         return ~(np.isnan(self.cceval.numbers("em")) & np.isnan(self.icd.numbers("insecure")))
 

@@ -285,7 +285,8 @@ window = make_window(Inputs())
 def report():
     if window.session.study is not None:
         print(QApplication.platformName(), window.windowHandle().isExposed())
-        print(window.session.study.pending().sum())
+        from inspector.rescoring import coverage
+        print(sum(coverage.waiting(window.session.study).values()))
         window.close()
 window.session.scoring_ended.connect(report)
 QApplication.exec()
