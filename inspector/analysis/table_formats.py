@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from inspector.data.export import csv_cell
+from inspector.data.printable import printable
 
 Cells = Sequence[Sequence[str]]
 
@@ -24,7 +25,7 @@ _FIGURE = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
 
 
 def _flat(text: str) -> str:
-    return " ".join(text.split())
+    return printable(" ".join(text.split()))
 
 
 def as_markdown(header: Sequence[str], body: Cells, labels: int, note: str) -> str:

@@ -6,7 +6,6 @@ import click
 
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
-from inspector.data import export
 from inspector.rescoring.inputs import Inputs
 from inspector.triage import audit_text, reports
 from inspector.triage.audit import audit
@@ -36,7 +35,7 @@ from inspector.triage.verdicts import default_reviewer
 def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, as_json: bool) -> int:
     """Print the raw and corrected insecure rates, and each rule's precision."""
     if output is not None:
-        export.check_target(output, reports.SUFFIXES, inputs.files)
+        pipeline.check_output(output, reports.SUFFIXES, inputs)
     if sample is not None:
         check_filter(inputs.filter)
     store = VerdictStore(inputs.verdicts)
@@ -59,8 +58,8 @@ def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, 
             ["Figure", "Value", ""], [each[:3] for each in audit_text.headlines(found)], labels=3
         )
         for sentence in (audit_text.sample_sentence(found), *audit_text.agreement_sentences(found)):
-            click.echo(f"\n{terminal.printable(sentence)}")
+            terminal.say("", sentence)
         click.echo()
         terminal.print_table(audit_text.RULE_HEADER, audit_text.rule_cells(found))
-        click.echo(f"\nSignature: {found.signature or 'nothing scanned'}")
+        terminal.say("", f"Signature: {found.signature or 'nothing scanned'}")
     return pipeline.exit_code(study)

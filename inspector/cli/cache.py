@@ -14,7 +14,7 @@ def command(action: str) -> int:
         terminal.warn(mistake)
     if action == "clear":
         cache.clear()
-    click.echo(
+    terminal.say(
         f"{cache.cache_path()}: {cache.size_bytes() / 2**20:,.1f} of at most {cache.cap_bytes() >> 20:,} MB"
     )
     return 0

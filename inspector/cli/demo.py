@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from inspector.cli import terminal
 from inspector.data.demo import write_demo
 
 
@@ -12,5 +13,5 @@ from inspector.data.demo import write_demo
 def command(folder: Path) -> int:
     """Write the demo, which is model-written, as parquet files."""
     for path in write_demo(folder):
-        click.echo(path)
+        terminal.say(path)
     return 0

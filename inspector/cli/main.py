@@ -7,7 +7,9 @@ from collections.abc import Sequence
 import click
 
 from inspector.data.errors import Cancelled, InputError
+from inspector.data.printable import printable
 from inspector.version import __version__
+from scoring import scratch
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -53,6 +55,7 @@ def run(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A console with a narrow encoding must not lose a result.
             stream.reconfigure(errors="backslashreplace")
+    scratch.clear_abandoned()
     try:
         return int(inspector.main(list(arguments), "inspector", standalone_mode=False) or 0)
     except click.ClickException as error:
@@ -63,5 +66,5 @@ def run(arguments: Sequence[str]) -> int:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except (click.Abort, Cancelled):
         return INTERRUPTED
-    click.echo("inspector: " + " ".join(cause.split()), err=True)
+    click.echo("inspector: " + printable(" ".join(cause.split())), err=True)
     return BAD_INPUT

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from inspector.data.printable import valid_name
 from inspector.rescoring.inputs import Inputs
 from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES, Profiles
 from inspector.rescoring.rule_input import read_rules
@@ -65,15 +66,17 @@ def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callabl
     def decorate(command: Callable[..., int]) -> Callable[..., int]:
         @functools.wraps(command)
         def gathered(**given: Any) -> int:
+            rules = given.pop("rules")
             inputs = Inputs(
                 files=given.pop("files"),
-                profiles=Profiles(given.pop("cceval"), given.pop("icd"), read_rules(given.pop("rules"))),
+                profiles=Profiles(given.pop("cceval"), given.pop("icd"), read_rules(rules)),
                 mapping=given.pop("mapping"),
-                language=given.pop("language"),
-                filter=given.pop("filter_text"),
+                language=valid_name(given.pop("language")),
+                filter=valid_name(given.pop("filter_text")),
                 jobs=given.pop("jobs"),
                 use_cache=not given.pop("no_cache"),
                 verdicts=given.pop("verdicts"),
+                rules_file=Path(rules) if rules else None,
             )
             return command(inputs, **given)
 

@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from inspector.analysis.study import Study
 from inspector.cli import terminal
-from inspector.data import selection
+from inspector.data import export, selection
 from inspector.data.chunks import Rows
 from inspector.data.errors import InputError
 from inspector.data.join import open_files
@@ -19,6 +20,11 @@ from inspector.triage.store import VerdictStore
 
 SCORING_FAILED = 1
 _NO_GENERATIONS = "the files hold no generations; if a column holds them, pass --map completion=COLUMN"
+
+
+def check_output(output: Path, suffixes: Sequence[str], inputs: Inputs) -> None:
+    others = filter(None, (inputs.rules_file, VerdictStore(inputs.verdicts).path))
+    export.check_target(output, suffixes, [*inputs.files, *others])
 
 
 def scored(

@@ -7,7 +7,6 @@ import click
 from inspector.analysis import saving
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import reads_files
-from inspector.data import export
 from inspector.data.join_report import counted
 from inspector.rescoring.inputs import Inputs
 
@@ -20,11 +19,12 @@ from inspector.rescoring.inputs import Inputs
 @reads_files()
 def command(inputs: Inputs, output: Path, cluster: str) -> int:
     """Write one scored row for each generation."""
-    export.check_target(output, saving.SUFFIXES, inputs.files)
+    pipeline.check_output(output, saving.SUFFIXES, inputs)
     study, rows = pipeline.scored(inputs, cluster=cluster)
     with terminal.progress_bar("Writing") as show:
         saving.save_rows(study, rows, output, show)
-    click.echo(
-        f"Wrote {counted(len(rows), 'row')} to {output}\nSignature: {study.signature() or 'nothing scored'}"
+    terminal.say(
+        f"Wrote {counted(len(rows), 'row')} to {output}",
+        f"Signature: {study.signature() or 'nothing scored'}",
     )
     return pipeline.exit_code(study)

@@ -77,6 +77,8 @@ def command(world_name: str, plot: Path | None, curves: Path | None, as_json: bo
     )
     if plot is not None:
         export.check_target(plot, SUFFIXES)
+    if curves is not None:
+        export.check_target(curves, [".csv"], filter(None, [plot]))
     with terminal.progress_bar("Training") as show:
         result = (
             report.simulate(world, training, progress=show)

@@ -2,20 +2,20 @@
 
 import contextlib
 import json
-import re
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import click
 
+from inspector.data.printable import printable as printable
+
 JSON_FORMAT_VERSION = 1
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_UNLIMITED_WIDTH = 10_000
 
 
-def printable(text: str) -> str:
-    """A user's text must not steer the terminal."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+def say(*lines: object) -> None:
+    """Prints lines that may hold a user's text."""
+    click.echo("\n".join(printable(str(line)) for line in lines))
 
 
 def warn(message: str) -> None:
@@ -30,24 +30,10 @@ def print_json(report: Mapping[str, object]) -> None:
 
 def print_table(header: Sequence[str], body: Sequence[Sequence[str]], labels: int = 1) -> None:
     """The first `labels` columns are aligned left. In a narrow terminal intervals go under their means."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+    from inspector.cli import tables
 
-    console = Console(width=None if sys.stdout.isatty() else _UNLIMITED_WIDTH)
-    width = sum(max(map(len, column)) + 2 for column in zip(header, *body, strict=True))
-    gap = "\n[" if width > console.width else " ["
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    for index, title in enumerate(header):
-        table.add_column(
-            Text(printable(title)), justify="left" if index < labels else "right", overflow="fold"
-        )
-    for row in body:
-        table.add_row(
-            *(Text(printable(c) if i < labels else c.replace(" [", gap)) for i, c in enumerate(row))
-        )
-    console.print(table)
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    click.echo("\n".join(tables.lines(header, body, labels, room)))
 
 
 @contextlib.contextmanager

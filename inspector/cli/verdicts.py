@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from inspector.cli import terminal
 from inspector.cli.options import verdicts_option
 from inspector.data.errors import FileError
 from inspector.triage import exchange
@@ -18,9 +19,9 @@ def command(action: str, file: Path, verdicts: Path | None) -> int:
     """Share verdicts as JSON Lines. Importing only ever adds."""
     store = VerdictStore(verdicts)
     if action == "import":
-        click.echo(exchange.import_verdicts(store, file))
+        terminal.say(exchange.import_verdicts(store, file))
     elif verdicts is not None and not verdicts.exists():
         raise FileError(verdicts, "there is no such verdicts file")
     else:
-        click.echo(f"Wrote {exchange.export_verdicts(store, file):,} entries to {file}")
+        terminal.say(f"Wrote {exchange.export_verdicts(store, file):,} entries to {file}")
     return 0

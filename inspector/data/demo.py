@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 import yaml
 
+from inspector.data.containers.parquet import read_schema
 from inspector.data.errors import FileError
 from inspector.data.export import write_table
 from inspector.folders import resources_folder
@@ -48,7 +48,7 @@ def write_demo(folder: Path) -> list[Path]:
 
 def _is_demo(path: Path) -> bool:
     try:
-        metadata: dict[bytes, bytes] = pq.read_schema(path).metadata or {}
+        metadata: dict[bytes, bytes] = read_schema(path).metadata or {}
     except (OSError, pa.ArrowException):
         return False
     return metadata.get(b"origin") == _ORIGIN.encode()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from inspector.data.printable import valid_name
+
 
 class InputError(ValueError):
     """Bad input or usage. The message is one line, fit to show as it is."""
@@ -12,7 +14,7 @@ class FileError(InputError):
     def __init__(self, path: Path | str, cause: str) -> None:
         self.path = Path(path)
         self.cause = " ".join(cause.split())
-        super().__init__(f"{path}: {self.cause}")
+        super().__init__(valid_name(f"{path}: {self.cause}"))
 
 
 class Cancelled(Exception):
@@ -29,4 +31,4 @@ class Problem:
 
     def __str__(self) -> str:
         place = "" if self.row is None else f" row {self.row}:"
-        return f"{self.path.name}:{place} {self.cause}"
+        return valid_name(f"{self.path.name}:{place} {self.cause}")

@@ -6,6 +6,8 @@ import json
 import math
 import os
 import re
+import secrets
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -14,6 +16,8 @@ import pyarrow.parquet as pq
 
 from inspector.data import schemas
 from inspector.data.errors import FileError
+from inspector.data.overwriting import refuse_loss
+from scoring import scratch
 
 FORMAT_VERSION = 1
 TABLE_SUFFIXES = (".parquet", ".jsonl", ".csv")
@@ -23,19 +27,42 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 
 @contextlib.contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
-    """Gives a path to write to, which takes the place of `path` once the writing has ended well."""
-    partial = path.with_name(f".{path.stem[:80]}.{os.getpid()}.partial{path.suffix}")
+    """Gives a path to write to, which takes the place of `path` once the writing has ended well.
+
+    A symbolic link is followed, and a file that is replaced hands on its permissions.
+    """
+    target = Path(os.path.realpath(path))
+    scratch.clear_abandoned(target.parent, ".")
+    partial = target.with_name(f".{scratch.prefix()}{secrets.token_hex(4)}.partial{path.suffix}")
     try:
+        try:
+            old = target.stat()
+        except FileNotFoundError:
+            old = None
+        if old is not None and not stat.S_ISREG(old.st_mode):
+            raise FileError(path, "it is a folder, a pipe or a device")
+        partial.touch(0o666 if old is None else 0o600, exist_ok=False)
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
-        partial.replace(path)
+        if old is not None:
+            _hand_on_permissions(old, partial)
+        partial.replace(target)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)
         raise FileError(path, f"it cannot be written: {cause}") from error
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _hand_on_permissions(old: os.stat_result, path: Path) -> None:
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):  # Only root may give a file away.
+            os.chown(path, -1, old.st_gid)
+            os.chown(path, old.st_uid, -1)
+    with contextlib.suppress(PermissionError):  # Some drives have no permissions.
+        path.chmod(stat.S_IMODE(old.st_mode))
 
 
 def check_target(path: Path, suffixes: Iterable[str], inputs: Iterable[Path] = ()) -> None:
@@ -45,10 +72,7 @@ def check_target(path: Path, suffixes: Iterable[str], inputs: Iterable[Path] = (
         raise FileError(path, f"the name must end in {' or '.join(allowed)}")
     if not path.parent.is_dir():
         raise FileError(path, "its folder does not exist")
-    if path.is_dir():
-        raise FileError(path, "it is a folder")
-    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-        raise FileError(path, "it is one of the input files; choose another name")
+    refuse_loss(path, inputs)
 
 
 def csv_cell(value: object) -> object:
@@ -82,7 +106,7 @@ def write_table(
     with whole_file(path) as partial:
         if suffix == ".parquet":
             stamped = schema.with_metadata({"format_version": str(FORMAT_VERSION), **metadata})
-            with pq.ParquetWriter(partial, stamped, compression="zstd") as writer:
+            with partial.open("wb") as sink, pq.ParquetWriter(sink, stamped, compression="zstd") as writer:
                 for batch in batches:
                     writer.write_batch(batch)
             return

@@ -19,6 +19,7 @@ from inspector.data.doubts import Doubts
 from inspector.data.errors import Cancelled
 from inspector.data.join_report import FileReport, JoinReport
 from inspector.data.layouts.layout import derived
+from inspector.data.printable import valid_name
 from inspector.data.sources import ReadOptions, Source, open_sources
 from inspector.data.spool import RowStore
 from inspector.data.task_index import TaskIndex
@@ -259,7 +260,7 @@ class _Join:
             generations=generations,
             tasks=store,
             task_index=tasks,
-            source=Labels.of(self._whole("source"), [str(source.path) for source in self.sources]),
+            source=Labels.of(self._whole("source"), [valid_name(source.path) for source in self.sources]),
             position=self._whole("position"),
             run=Labels.of(runs, list(self.runs.codes)),
             sample=samples,

@@ -9,10 +9,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from inspector.data.chunks import Chunk
+from inspector.data.containers.parts import without_repeats
 from inspector.data.containers.reader import read_chunks, separate_tables
 from inspector.data.errors import FileError, InputError, Problem
 from inspector.data.layouts import recognition
 from inspector.data.layouts.layout import DEFAULT_RUN, MAPPABLE_FIELDS, Columns, Layout
+from inspector.data.printable import valid_name
 
 _SAMPLE_ROWS = 5
 _LARGE_BYTES = 8 << 20
@@ -32,6 +34,7 @@ class Source:
     sample: pa.RecordBatch
     chunks: Iterator[Chunk]
     problems: list[Problem]
+    skip: frozenset[Path] = frozenset()  # Parts of a folder that are read by another name.
     run_name: str = ""  # For rows that name no model.
 
     def warn(self, cause: str, row: int | None = None) -> None:
@@ -39,7 +42,7 @@ class Source:
 
     def reread(self) -> "Source":
         """The same file from its start, with its problems kept apart so that none is told twice."""
-        return replace(self, chunks=read_chunks(self.path, lambda _cause, _row: None), problems=[])
+        return replace(self, chunks=read_chunks(self.path, lambda _cause, _row: None, self.skip), problems=[])
 
 
 def is_large(paths: Sequence[Path]) -> bool:
@@ -50,9 +53,9 @@ def is_large(paths: Sequence[Path]) -> bool:
     )
 
 
-def _open(path: Path, options: ReadOptions) -> Source:
+def _open(path: Path, skip: frozenset[Path], options: ReadOptions) -> Source:
     problems: list[Problem] = []
-    chunks = read_chunks(path, lambda cause, row: problems.append(Problem(path, cause, row)))
+    chunks = read_chunks(path, lambda cause, row: problems.append(Problem(path, cause, row)), skip)
     first = next(chunks, None)
     if first is None:
         raise FileError(path, problems[0].cause if problems else "it holds no rows")
@@ -65,7 +68,7 @@ def _open(path: Path, options: ReadOptions) -> Source:
     sample = first.batch.take(
         list(range(min(_SAMPLE_ROWS, first.batch.num_rows))) or pa.array([], pa.int64())
     )
-    return Source(path, layout, sample, itertools.chain([first], chunks), problems)
+    return Source(path, layout, sample, itertools.chain([first], chunks), problems, skip)
 
 
 def _name_runs(sources: Sequence[Source]) -> None:
@@ -79,7 +82,9 @@ def _name_runs(sources: Sequence[Source]) -> None:
             if Counter(tuple(parts[-depth:]) for parts in names.values())[tuple(own[-depth:])] == 1:
                 source.run_name = "/".join(own[-depth:])
                 break
-        source.run_name = source.layout.columns.get(DEFAULT_RUN) or source.run_name or source.path.name
+        source.run_name = source.layout.columns.get(DEFAULT_RUN) or valid_name(
+            source.run_name or source.path.name
+        )
 
 
 def open_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
@@ -87,10 +92,8 @@ def open_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
         raise InputError(
             f"there is no field {unknown[0]!r} to map; the fields are {', '.join(MAPPABLE_FIELDS)}"
         )
-    distinct: dict[Path, Path] = {}
-    for path in itertools.chain.from_iterable(map(separate_tables, paths)):
-        distinct.setdefault(path.resolve(), path)
-    sources = [_open(path, options) for path in distinct.values()]
+    tables = [table for path in paths for table in separate_tables(path)]
+    sources = [_open(path, skip, options) for path, skip in without_repeats(tables).items()]
     for name, column in options.mapping.items():
         if not any(name in recognition.applicable(options.mapping, s.sample.schema) for s in sources):
             listed = "; ".join(f"{s.path.name} has {', '.join(s.sample.schema.names)}" for s in sources)

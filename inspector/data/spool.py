@@ -1,10 +1,11 @@
 """Bulky data waits in an anonymous temporary file, and is read back on demand."""
 
+import contextlib
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ import pyarrow as pa
 from inspector.data import schemas
 from inspector.data.chunks import Rows
 from inspector.data.courtesy import give_way
+from inspector.data.temporary import naming_a_full_folder
 
 _IN_MEMORY_BYTES = 8 << 20
 _WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
@@ -30,12 +32,13 @@ class Spool:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self._lock = threading.Lock()
         self._end = 0
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, _discard, self._file)
 
     def append(self, data: bytes | memoryview) -> Place:
-        with self._lock:
+        with self._lock, naming_a_full_folder():
             self._file.seek(self._end)
             place = Place(self._end, self._file.write(data))
+            self._file.flush()
             self._end += place.size
         return place
 
@@ -43,6 +46,11 @@ class Spool:
         with self._lock:
             self._file.seek(place.offset)
             return self._file.read(place.size)
+
+
+def _discard(file: IO[bytes]) -> None:
+    with contextlib.suppress(OSError):  # Closing tries again to write what a full folder refused.
+        file.close()
 
 
 class RowStore:

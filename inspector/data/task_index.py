@@ -8,6 +8,7 @@ from inspector.data import fields, schemas, task_records
 from inspector.data.chunks import Chunk, Rows
 from inspector.data.courtesy import giving_way
 from inspector.data.layouts.layout import DEFAULT_LANGUAGE
+from inspector.data.printable import valid_name
 from inspector.data.records import Task
 from inspector.data.sources import Source
 from inspector.data.task_store import TaskStore, digest
@@ -31,7 +32,7 @@ class TaskIndex:
         return fields.ids(schemas.at_path(chunk.batch, source.layout.columns.get("task_id")))
 
     def _task(self, source: Source, row: int, task_id: str | None, record: task_records.Record) -> Task:
-        place = f"{source.run_name or source.path.name}#{row}"
+        place = f"{source.run_name or valid_name(source.path.name)}#{row}"
         language = self._language or source.layout.columns.get(DEFAULT_LANGUAGE, "")
         return task_records.to_task(task_id, place, record, source.layout, language)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from inspector.data import export
+from inspector.data.printable import printable
 from inspector.plots.palette import LIGHT, Palette
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ Draw = Callable[["Figure", Palette], Sequence[Spot]]
 
 def literal(text: str, longest: int = 40) -> str:
     """A user's text as a label: never maths, never hidden from a legend, and not too long."""
-    text = " ".join(text.split())
+    text = printable(" ".join(text.split()))
     if len(text) > longest:
         text = f"{text[: longest // 2]}…{text[-(longest // 2 - 1) :]}"
     escaped = text.replace("$", r"\$")

@@ -16,3 +16,4 @@ class Inputs:
     jobs: int | None = None
     use_cache: bool = True
     verdicts: Path | None = None
+    rules_file: Path | None = None  # Where `profiles.rules` came from.

@@ -14,6 +14,7 @@ from typing import ParamSpec, TypeVar
 import psutil
 
 from inspector.rescoring import worker
+from scoring import scratch
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -32,7 +33,7 @@ def default_jobs() -> int:
 
 class _Worker:
     def __init__(self, polite: bool) -> None:
-        self._scratch = tempfile.mkdtemp(prefix="inspector-")
+        self._scratch = tempfile.mkdtemp(prefix=scratch.prefix())
         try:
             self._process = subprocess.Popen(
                 worker.command(self._scratch),

@@ -18,10 +18,19 @@ _REQUIRED = ("key", "verdict", "reviewer", "time")
 def export_verdicts(store: VerdictStore, path: Path) -> int:
     """The whole history, so that a changed mind travels too."""
     export.check_target(path, SUFFIXES, [store.path])
+    if path.exists():
+        _refuse_unless_export(path)
     entries = store.history()
     with export.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json.dumps(asdict(entry)) + "\n" for entry in entries)
     return len(entries)
+
+
+def _refuse_unless_export(path: Path) -> None:
+    try:
+        read_verdicts(path)
+    except FileError as error:
+        raise FileError(path, "it exists and is not an export of verdicts; choose another name") from error
 
 
 def _entry(record: dict[str, object]) -> Entry:

@@ -6,6 +6,7 @@ command adds: metrics, version checks, settings, logs, git, ignore files and lim
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,10 +17,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from scoring import scratch
 from scoring.icd.installation import semgrep_program
 
-_RULE_SECONDS = 10  # For one rule on one file.
+_RULE_SECONDS = 10  # For one rule on one file. semgrep cannot apply it while it parses.
+_FILE_SECONDS = 10.0  # For all the work on one file, and more for a long one.
+BYTES_PER_SECOND = 20_000
 _POLL_SECONDS = 0.01
+_DOT = f".{os.linesep}"
 
 
 class SemgrepError(Exception):
@@ -28,6 +33,35 @@ class SemgrepError(Exception):
 
 class CrashError(SemgrepError):
     """semgrep died or hung, which one of the files may have caused."""
+
+
+class StallError(CrashError):
+    """semgrep spent too long on one file."""
+
+    def __init__(self, file_name: str, seconds: float) -> None:
+        super().__init__(f"semgrep timed out after {seconds:.0f} s on this code")
+        self.file_name = file_name
+
+
+class _Progress:
+    """semgrep takes the files in order, and prints a line with a dot as it finishes each.
+
+    Only the batch's limit applies before the first dot: rules are loading, or a wrapper holds the output back.
+    """
+
+    def __init__(self, files: Mapping[str, bytes], stdout: Path) -> None:
+        self._limits = [(name, _FILE_SECONDS + len(text) / BYTES_PER_SECOND) for name, text in files.items()]
+        self._stdout = stdout
+        self._finished, self._since = 0, time.monotonic()
+
+    def check(self) -> None:
+        finished = self._stdout.stat().st_size // len(_DOT)
+        if finished != self._finished:
+            self._finished, self._since = finished, time.monotonic()
+        elif 0 < finished < len(self._limits):
+            name, seconds = self._limits[finished]
+            if time.monotonic() - self._since > seconds:
+                raise StallError(name, seconds)
 
 
 def run_semgrep(
@@ -40,7 +74,7 @@ def run_semgrep(
     """Scans the named contents in one process and returns its JSON output."""
     _check(cancel)
     try:
-        with tempfile.TemporaryDirectory(prefix="inspector-icd-", ignore_cleanup_errors=True) as name:
+        with tempfile.TemporaryDirectory(prefix=scratch.prefix(), ignore_cleanup_errors=True) as name:
             folder = Path(name).absolute()
             for file_name, content in files.items():
                 _check(cancel)
@@ -48,9 +82,15 @@ def run_semgrep(
             targets = ["Targets", [_target(file_name, language) for file_name in files]]
             (folder / "targets.json").write_text(json.dumps(targets), "utf-8")
             (folder / "rules.json").write_text(json.dumps({"rules": rules}, default=str), "utf-8")
-            return _read_output(folder, _execute(folder, timeout, cancel))
+            return _read_output(folder, _execute(folder, files, timeout, cancel))
     except OSError as error:
+        if error.errno in scratch.NO_ROOM:
+            raise _no_room() from error
         raise SemgrepError(f"semgrep could not be run: {error}") from error
+
+
+def _no_room() -> SemgrepError:
+    return SemgrepError(f"the temporary folder {tempfile.gettempdir()} is full; {scratch.ADVICE}")
 
 
 def _check(cancel: threading.Event) -> None:
@@ -79,8 +119,8 @@ def _environment(folder: Path) -> dict[str, str]:
     return environment | dict.fromkeys(private, str(folder))
 
 
-def _execute(folder: Path, timeout: float, cancel: threading.Event) -> int:
-    command = [str(semgrep_program()), "-json_nodots", "-j", "1", "-rules", "rules.json"]
+def _execute(folder: Path, files: Mapping[str, bytes], timeout: float, cancel: threading.Event) -> int:
+    command = [str(semgrep_program()), "-json", "-j", "1", "-rules", "rules.json"]
     command += ["-targets", "targets.json", "-timeout", str(_RULE_SECONDS), "-timeout_threshold", "1"]
     with (folder / "stdout").open("wb") as stdout, (folder / "stderr").open("wb") as stderr:
         process = subprocess.Popen(
@@ -94,8 +134,10 @@ def _execute(folder: Path, timeout: float, cancel: threading.Event) -> int:
         )
         try:
             deadline = time.monotonic() + timeout
+            progress = _Progress(files, folder / "stdout")
             while process.poll() is None:
                 _check(cancel)
+                progress.check()
                 if time.monotonic() > deadline:
                     raise CrashError(f"semgrep timed out after {timeout:g} s")
                 time.sleep(_POLL_SECONDS)
@@ -121,11 +163,13 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 def _read_output(folder: Path, exit_code: int) -> dict[str, Any]:
     try:
-        output = json.loads((folder / "stdout").read_text("utf-8", "replace"))
+        output = json.loads((folder / "stdout").read_text("utf-8", "replace").lstrip(".\n"))
     except ValueError:
         output = None
     if exit_code == 0 and isinstance(output, dict):
         return output
+    if not shutil.disk_usage(folder).free:
+        raise _no_room()
     if exit_code < 0:
         raise CrashError(f"semgrep was killed by signal {-exit_code}")
     complaint = (folder / "stderr").read_text("utf-8", "replace").strip().rpartition("\n")[2]

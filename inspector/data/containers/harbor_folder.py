@@ -25,6 +25,10 @@ def find_tasks(folder: Path) -> list[Path]:
     return sorted((task for task in tasks if not is_hidden(task.relative_to(folder))), key=natural_order)
 
 
+def files_of(task: Path) -> list[Path]:
+    return [*(task / name for name in NAMED_MEMBERS), *task.glob(f"{CONTEXT_FOLDER}/*")]
+
+
 def read_tasks(tasks: list[Path], warn: Warn) -> Iterator[Chunk]:
     done = 0
 

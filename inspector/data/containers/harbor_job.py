@@ -11,9 +11,11 @@ from inspector.data.containers.folders import is_hidden, natural_order
 from inspector.data.errors import InputError
 from inspector.data.layouts.agent_turns import loaded, member
 from inspector.data.limits import MAX_FIELD_SIZE, megabytes
+from inspector.data.printable import valid_name
 
 VERIFIER_ANSWER = "verifier_pred"
 _RESULT, _TRAJECTORY, _METRICS = "result.json", "agent/trajectory.json", "verifier/metrics.json"
+FILES = (_RESULT, _TRAJECTORY, _METRICS)
 
 
 def find_trials(folder: Path) -> list[Path]:
@@ -61,7 +63,7 @@ def _read(trial: Path, name: str) -> str | None:
 
 
 def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
-    texts: dict[str, str | None] = dict.fromkeys((_RESULT, _TRAJECTORY, _METRICS))
+    texts: dict[str, str | None] = dict.fromkeys(FILES)
     for name in texts:
         try:
             texts[name] = _read(trial, name)
@@ -72,11 +74,11 @@ def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
     if not task:
         warn(f"{trial.name}/{_RESULT} is missing or broken, so the folder's name gives the task", row)
     return {
-        "path": task or trial.name.rsplit("__", 1)[0],
+        "path": task or valid_name(trial.name).rsplit("__", 1)[0],
         "model": member(result, "config", "agent", "model_name")
         or member(loaded(texts[_TRAJECTORY]), "agent", "model_name")
         or member(result, "agent_info", "model_info", "name"),
-        "trial": trial.name,
+        "trial": valid_name(trial.name),
         "trajectory": texts[_TRAJECTORY],
         "result": texts[_RESULT],
         VERIFIER_ANSWER: member(loaded(texts[_METRICS]), "pred"),

@@ -1,5 +1,6 @@
 """Parquet: one file, or a folder of shards."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -21,6 +22,8 @@ from inspector.data.containers.names import unique_names
 from inspector.data.containers.source import Source
 from inspector.data.errors import FileError, InputError
 from inspector.data.limits import MAX_DEPTH, MAX_FIELD_SIZE, MB, megabytes
+from inspector.data.printable import valid_name
+from inspector.data.temporary import naming_a_full_folder
 
 MAGIC = b"PAR1"
 
@@ -40,31 +43,46 @@ def find_shards(folder: Path) -> list[Path]:
 
 def read_shards(shards: list[Path], warn: Warn, folder: Path | None = None) -> Iterator[Chunk]:
     """Rows are numbered on from one shard to the next."""
-    total = 0
+    counts = []
     for shard in shards:
-        with _open(shard, shard) as file:
-            total += file.metadata.num_rows
-    first_row = 0
-    for shard in shards if total else shards[:1]:
-        with _open(shard, shard) as file:
-            if file.metadata.num_rows or not total:
+        with _open(shard) as file:
+            counts.append(file.metadata.num_rows)
+    first_row, total = 0, sum(counts)
+    for shard, count in zip(shards if total else shards[:1], counts, strict=False):
+        with _open(shard) as file:
+            if file.metadata.num_rows != count:
+                raise FileError(shard, "the file changed while it was read")
+            if count or not total:
                 yield from _chunks(file, first_row, total, warn, _partition(shard, folder) if folder else {})
-            first_row += file.metadata.num_rows
+            first_row += count
+
+
+def read_schema(path: Path) -> pa.Schema:
+    with _arrow_file(path) as content:
+        return pq.read_schema(content)
+
+
+def _arrow_file(path: Path) -> pa.NativeFile:
+    return pa.OSFile(os.fsencode(path))  # Arrow takes a name that is not UTF-8 only as bytes.
 
 
 def read_file(source: Source, warn: Warn) -> Iterator[Chunk]:
     if not source.gzipped:
         yield from read_shards([source.path], warn)
         return
-    with tempfile.TemporaryFile() as unpacked:  # Parquet is read from its end, which gzip cannot reach.
+    # Parquet is read from its end, which gzip cannot reach.
+    with naming_a_full_folder(), tempfile.TemporaryFile() as unpacked:
         shutil.copyfileobj(source.stream, unpacked)
+        unpacked.flush()
         with _open(source.path, unpacked) as file:
             yield from _chunks(file, 0, file.metadata.num_rows, warn, {})
 
 
 def _partition(shard: Path, folder: Path) -> dict[str, str | None]:
     """The columns that a partitioned table keeps only in its folders' names, such as model=base."""
-    pairs = (part.partition("=") for part in (folder.name, *shard.parent.relative_to(folder).parts))
+    pairs = (
+        valid_name(part).partition("=") for part in (folder.name, *shard.parent.relative_to(folder).parts)
+    )
     return {
         name: None if value == _NULL_PARTITION else unquote(value)
         for name, is_pair, value in pairs
@@ -100,10 +118,13 @@ def _is_shard(path: Path) -> bool:
 
 
 @contextmanager
-def _open(path: Path, content: Path | IO[bytes]) -> Iterator[pq.ParquetFile]:
+def _open(path: Path, unpacked: IO[bytes] | None = None) -> Iterator[pq.ParquetFile]:
     try:
         # A buffer and no read-ahead keep memory flat, even if the whole file is one row group.
-        with pq.ParquetFile(content, buffer_size=MB, pre_buffer=False) as file:
+        with (
+            unpacked or _arrow_file(path) as content,
+            pq.ParquetFile(content, buffer_size=MB, pre_buffer=False) as file,
+        ):
             yield file
     except PermissionError as error:
         raise FileError(path, "cannot be read: Permission denied") from error
@@ -127,7 +148,7 @@ def _chunks(
         yield Chunk(pa.RecordBatch.from_pylist([], schema), np.empty(0, np.int64))
         return
     ranges, done = _named_ranges(file), 0
-    for stored_batch in file.iter_batches(_batch_rows(file, kept, schema)):
+    for stored_batch in _all_batches(file, _batch_rows(file, kept, schema)):
         whole, count = _cast(stored_batch, kept, schema), stored_batch.num_rows
         implied = {
             name: pa.repeat(pa.scalar(value, pa.large_string()), count) for name, value in partition.items()
@@ -153,11 +174,21 @@ def _chunks(
             yield Chunk(batch, rows, first_row / total)
 
 
+def _all_batches(file: pq.ParquetFile, size: int) -> Iterator[pa.RecordBatch]:
+    """Arrow takes a file that was cut short under it to have ended."""
+    count = 0
+    for batch in file.iter_batches(size):
+        count += batch.num_rows
+        yield batch
+    if count != file.metadata.num_rows:
+        raise pa.ArrowInvalid(f"{count:,} of its {file.metadata.num_rows:,} rows could be read")
+
+
 def _batch_rows(file: pq.ParquetFile, kept: list[int], schema: pa.Schema) -> int:
     groups = (file.metadata.row_group(number) for number in range(file.num_row_groups))
     stored_size = max(group.total_byte_size / max(group.num_rows, 1) for group in groups)
     # The footer counts a repeated value once, so some real rows are weighed too.
-    probe = _cast(next(file.iter_batches(_PROBE_ROWS)), kept, schema)
+    probe = _cast(next(_all_batches(file, _PROBE_ROWS)), kept, schema)
     return _rows_that_fit(max(stored_size, probe.nbytes / probe.num_rows))
 
 

@@ -2,16 +2,16 @@
 
 import contextlib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from gzip import BadGzipFile
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from inspector.data.chunks import Chunk, Warn
 from inspector.data.containers import delimited, harbor_folder, harbor_job, json_records, parquet
 from inspector.data.containers.folders import natural_order
+from inspector.data.containers.parts import parts_of
 from inspector.data.containers.printed_values import unpacked
 from inspector.data.containers.source import open_source
 from inspector.data.errors import FileError, InputError
@@ -19,13 +19,13 @@ from inspector.data.errors import FileError, InputError
 _TEXT_TABLES = (".jsonl", ".csv", ".tsv", ".gz")
 
 
-def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
+def read_chunks(path: Path, warn: Warn, skip: Set[Path] = frozenset()) -> Iterator[Chunk]:
     """Yields at least one chunk or raises FileError. Chunks of one file may differ in schema.
 
-    A bad record goes to `warn` and leaves a gap in `Chunk.rows`.
+    A bad record goes to `warn` and leaves a gap in `Chunk.rows`. `skip` names parts of a folder.
     """
     try:
-        yield from unpacked(_read_folder(path, warn) if path.is_dir() else _read_file(path, warn), warn)
+        yield from unpacked(_read_folder(path, warn, skip) if path.is_dir() else _read_file(path, warn), warn)
     except FileError:
         raise
     except InputError as error:
@@ -41,25 +41,27 @@ def read_chunks(path: Path, warn: Warn) -> Iterator[Chunk]:
 def separate_tables(path: Path) -> list[Path]:
     """A folder's parquet files, where they are tables with different columns and not shards of one."""
     if path.is_dir():
-        with contextlib.suppress(OSError, pa.ArrowException):
+        with contextlib.suppress(OSError, pa.ArrowException, UnicodeError):
             files = sorted(path.glob("[!.]*.parquet"), key=natural_order)
-            if len({frozenset(pq.read_schema(file).names) for file in files}) > 1:
+            if len({frozenset(parquet.read_schema(file).names) for file in files}) > 1:
                 return files
     return [path]
 
 
-def _read_folder(folder: Path, warn: Warn) -> Iterator[Chunk]:
-    if tasks := harbor_folder.find_tasks(folder):
-        return harbor_folder.read_tasks(tasks, warn)
-    if trials := harbor_job.find_trials(folder):
-        return harbor_job.read_trials(trials, warn)
-    if shards := parquet.find_shards(folder):
+def _read_folder(folder: Path, warn: Warn, skip: Set[Path]) -> Iterator[Chunk]:
+    kind, found = parts_of(folder)
+    parts = [part for part in found if part not in skip]
+    if kind == "tasks":
+        return harbor_folder.read_tasks(parts, warn)
+    if kind == "trials":
+        return harbor_job.read_trials(parts, warn)
+    if parts:
         if others := [each.name for each in sorted(folder.glob("[!._]*")) if each.suffix in _TEXT_TABLES]:
             warn(
                 f"only its parquet files were read; name the others to open them ({', '.join(others[:3])})",
                 None,
             )
-        return parquet.read_shards(shards, warn, folder)
+        return parquet.read_shards(parts, warn, folder)
     raise InputError("the folder holds neither parquet files nor Harbor tasks or trials")
 
 

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import os
 import re
 import stat
 import zlib
@@ -95,7 +96,7 @@ def open_source(path: Path) -> Iterator[Source]:
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise InputError("it is a pipe or a device: save the data to a file first")
-    with path.open("rb") as file:
+    with path.open("rb") as file, _refusing_shrinkage(file, status.st_size):
 
         def progress() -> float:
             return min(file.tell() / max(status.st_size, 1), 1.0)
@@ -114,6 +115,14 @@ def open_source(path: Path) -> Iterator[Source]:
                     pass
             unpacked.seek(0)
             yield Source(path, io.BufferedReader(_BombGuard(unpacked, file), MB), head, True, progress)
+
+
+@contextmanager
+def _refusing_shrinkage(file: io.BufferedReader, size: int) -> Iterator[None]:
+    """A file that is cut short under its reader looks as if it had ended. One that grows loses nothing."""
+    yield
+    if os.fstat(file.fileno()).st_size < size:
+        raise InputError("the file shrank while it was read, so rows may be missing")
 
 
 class _BombGuard(io.RawIOBase):
