@@ -34,6 +34,8 @@ class Study(ScoredTable):
     ) -> None:
         super().__init__(dataset, profiles, keep)
         self.row_keys: RowKeys = keep.row_keys if keep else RowKeys(dataset)
+        # The columns that the user says are samples, though they look like conditions.
+        self.samples: tuple[str, ...] = keep.samples if keep else ()
         # Called only when verdicts are wanted, so that a damaged verdicts file stops nothing else.
         self.ledger: Callable[[], Ledger] = lambda: VerdictStore().ledger()
         self._derive("verdict", lambda study: verdict_column(study, study.row_keys, study.ledger()))
@@ -59,9 +61,9 @@ class Study(ScoredTable):
         wanted = np.zeros(len(self), dtype=bool)
         for text in filter_texts:
             known = []
-            for term in filters.parse(text):
-                mask = selection.term_mask(self, term)
-                if not self.can_change(term):
+            for clause in filters.parse(text):
+                mask = selection.clause_mask(self, clause)
+                if not any(map(self.can_change, filters.alternatives(clause))):
                     known.append(mask)
             wanted |= selection.all_of(known, len(self))
         return wanted

@@ -9,7 +9,7 @@ import numpy as np
 from inspector.data import filters, selection
 from inspector.data.chunks import Mask
 from inspector.data.columns import Column, Labels, Numbers, Tags, as_labels
-from inspector.data.filters import Term
+from inspector.data.filters import Clause
 
 _MOST_RANKED = 50_000
 
@@ -41,10 +41,10 @@ def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> l
     return [(names[int(code)].as_py(), int(counts[code])) for code in commonest if counts[code]]
 
 
-def facet(table: selection.Table, field: str, terms: Sequence[Term], masks: Sequence[Mask]) -> Facet:
+def facet(table: selection.Table, field: str, clauses: Sequence[Clause], masks: Sequence[Mask]) -> Facet:
     """Counts leave out the field's own choices, so that its other values can still be added."""
-    own = [filters.is_choice(term, field) for term in terms]
+    own = [filters.choices(clause, field) for clause in clauses]
     others = [mask for mask, mine in zip(masks, own, strict=True) if not mine]
     among = reduce(np.logical_and, others) if others else None
-    chosen = frozenset(value for term, mine in zip(terms, own, strict=True) if mine for value in term.values)
+    chosen = frozenset(value for values in own for value in values)
     return Facet(field, tuple(value_counts(table.column(field), among)), chosen)

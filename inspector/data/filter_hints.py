@@ -13,7 +13,7 @@ _MOST_VALUES = 5000
 def hints(table: selection.Table, typed: str) -> tuple[int, list[str]]:
     """Where in `typed` the last word starts, and what could stand there."""
     last = _LAST_TERM.search(typed)
-    if last is None:
+    if last is None or last[0].strip() in ("OR", "AND"):
         return len(typed), []
     field, word = last[1], last[2].lower()
     if field is None:

@@ -16,6 +16,8 @@ _SEARCH = re.compile(rf"""(?:{_QUOTED})(?!\S)|[^\s"']\S*""", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 _BARE_VALUE = re.compile(r"""[^\s,"':=/][^\s,]*""")
 _BARE_NAME = re.compile(r"[^\W\d][\w./-]*")
+_BARE_SEARCH = re.compile(rf"(?!(?:OR|AND)$){_BARE_NAME.pattern}")
+_JOINER = re.compile(r"(OR|AND)(?!\S)")
 
 
 class FilterError(InputError):
@@ -34,8 +36,25 @@ class Term:
     def __str__(self) -> str:
         sign = "-" if self.negated else ""
         if self.field is None:
-            return sign + _quoted(self.values[0], _BARE_NAME)
+            return sign + _quoted(self.values[0], _BARE_SEARCH)
         return sign + quote_field(self.field) + self.operator + ",".join(map(quote_value, self.values))
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """Terms joined by OR. It binds tighter than a space, so adding a term always narrows a filter."""
+
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return " OR ".join(map(str, self.terms))
+
+
+Clause = Term | Either
+
+
+def alternatives(clause: Clause) -> tuple[Term, ...]:
+    return clause.terms if isinstance(clause, Either) else (clause,)
 
 
 def _quoted(text: str, bare: re.Pattern[str]) -> str:
@@ -75,27 +94,52 @@ def _term(text: str, at: int) -> tuple[Term, int]:
     raise FilterError(f"the quote at character {at + 1} must close at the end of its term")
 
 
-def parse(text: str) -> list[Term]:
-    terms, at = [], 0
+def _misplaced(joiner: str) -> FilterError:
+    return FilterError(f"{joiner} needs a term on each side; put it in quotes to search for the word")
+
+
+def parse(text: str) -> list[Clause]:
+    """A row passes when all of the clauses hold."""
+    groups: list[list[Term]] = []
+    at, joiner = 0, ""
     while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        if word := _JOINER.match(text, space.end()):
+            if joiner or not groups:
+                raise _misplaced(word[0])
+            at, joiner = word.end(), word[0]
+            continue
         term, at = _term(text, space.end())
-        terms.append(term)
-    return terms
+        if joiner != "OR":
+            groups.append([])
+        groups[-1].append(term)
+        joiner = ""
+    if joiner:
+        raise _misplaced(joiner)
+    return [Either(tuple(terms)) if len(terms) > 1 else terms[0] for terms in groups]
 
 
-def unparse(terms: Iterable[Term]) -> str:
-    return " ".join(map(str, terms))
+def terms_in(text: str) -> list[Term]:
+    return [term for clause in parse(text) for term in alternatives(clause)]
 
 
-def is_choice(term: Term, field: str) -> bool:
-    return (term.field or "").lower() == field.lower() and term.operator == ":" and not term.negated
+def unparse(clauses: Iterable[Clause]) -> str:
+    return " ".join(map(str, clauses))
 
 
-def toggled(terms: list[Term], field: str, value: str) -> list[Term]:
-    """`terms` with `value` added to the choices for `field`, or taken away if it was there."""
-    for index, term in enumerate(terms):
-        if is_choice(term, field):
-            others = tuple(each for each in term.values if each != value)
-            values = others if value in term.values else (*others, value)
-            return terms[:index] + ([replace(term, values=values)] if values else []) + terms[index + 1 :]
-    return [*terms, Term(field, ":", (value,))]
+def choices(clause: Clause, field: str) -> tuple[str, ...]:
+    """The values that `clause` lets `field` have, where that is all it says."""
+    terms = alternatives(clause)
+    if all((t.field or "").lower() == field.lower() and t.operator == ":" and not t.negated for t in terms):
+        return tuple(value for term in terms for value in term.values)
+    return ()
+
+
+def toggled(clauses: list[Clause], field: str, value: str) -> list[Clause]:
+    """`clauses` with `value` added to the choices for `field`, or taken away if it was there."""
+    for index, clause in enumerate(clauses):
+        if chosen := choices(clause, field):
+            others = tuple(each for each in chosen if each != value)
+            values = others if value in chosen else (*others, value)
+            changed = [replace(alternatives(clause)[0], values=values)] if values else []
+            return [*clauses[:index], *changed, *clauses[index + 1 :]]
+    return [*clauses, Term(field, ":", (value,))]

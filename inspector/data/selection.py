@@ -5,6 +5,7 @@ import operator
 import re
 import threading
 from collections.abc import Sequence
+from functools import reduce
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +16,7 @@ from inspector.data import filters
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Floats, Labels, Numbers, Tags, Text
 from inspector.data.errors import Cancelled
-from inspector.data.filters import FilterError, Term
+from inspector.data.filters import Clause, FilterError, Term
 from scoring import languages
 
 MISSING = "none"
@@ -121,13 +122,17 @@ def term_mask(table: Table, term: Term, cancel: threading.Event | None = None) -
     return ~mask if term.negated else mask
 
 
+def clause_mask(table: Table, clause: Clause, cancel: threading.Event | None = None) -> Mask:
+    return reduce(np.logical_or, (term_mask(table, term, cancel) for term in filters.alternatives(clause)))
+
+
 def all_of(masks: Sequence[Mask], length: int) -> Mask:
     return np.logical_and.reduce([np.ones(length, dtype=bool), *masks])  # type: ignore[no-any-return]
 
 
 def select(table: Table, text: str, cancel: threading.Event | None = None) -> Rows:
     """The rows that pass the filter `text`, in input order."""
-    masks = [term_mask(table, term, cancel) for term in filters.parse(text)]
+    masks = [clause_mask(table, clause, cancel) for clause in filters.parse(text)]
     return np.flatnonzero(all_of(masks, len(table)))
 
 

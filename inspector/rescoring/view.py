@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from inspector.data import facets, filters, schemas, selection
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Column, Labels, Text
 from inspector.data.errors import Cancelled
-from inspector.data.filters import Term
+from inspector.data.filters import Clause, Term
 from inspector.rescoring import coverage
 from inspector.rescoring.table import ScoredTable
 
@@ -60,7 +61,10 @@ class Viewer:
         self.table = table
         self._masks: dict[Term, Mask] = {}
 
-    def _mask(self, term: Term, cancel: threading.Event | None) -> Mask:
+    def _mask(self, clause: Clause, cancel: threading.Event | None) -> Mask:
+        return reduce(np.logical_or, (self._term_mask(term, cancel) for term in filters.alternatives(clause)))
+
+    def _term_mask(self, term: Term, cancel: threading.Event | None) -> Mask:
         if term not in self._masks:
             mask = selection.term_mask(self.table, term, cancel)
             if self.table.can_change(term):
@@ -73,12 +77,11 @@ class Viewer:
     def view(self, query: Query, cancel: threading.Event | None = None) -> View:
         table, known = self.table, set(self.table.fields())
         scores_seen = table.cceval.count + table.icd.count
-        terms = filters.parse(query.filter)
-        possible = selection.all_of(
-            [self._mask(t, cancel) for t in terms if not table.can_change(t)], len(table)
-        )
+        clauses = filters.parse(query.filter)
+        settled = [each for each in clauses if not any(map(table.can_change, filters.alternatives(each)))]
+        possible = selection.all_of([self._mask(clause, cancel) for clause in settled], len(table))
         waiting = coverage.waiting(table, possible)  # Before any score is read, so that none means final.
-        masks = [self._mask(term, cancel) for term in terms]
+        masks = [self._mask(clause, cancel) for clause in clauses]
         rows = np.flatnonzero(selection.all_of(masks, len(table)))
         if query.sort in known and not isinstance(column := table.column(query.sort), Text):
             rows = selection.sorted_rows(column, rows, query.descending)
@@ -86,7 +89,7 @@ class Viewer:
         def unless_cancelled(name: str) -> facets.Facet:
             if cancel is not None and cancel.is_set():
                 raise Cancelled
-            return facets.facet(table, name, terms, masks)
+            return facets.facet(table, name, clauses, masks)
 
         return View(
             table,

@@ -20,7 +20,7 @@ MOST_SEED = 2**31 - 1
 
 
 def check_filter(text: str) -> None:
-    if any((term.field or "").lower() == "verdict" for term in filters.parse(text)):
+    if any((term.field or "").lower() == "verdict" for term in filters.terms_in(text)):
         raise InputError(
             "rows that are chosen by their verdicts cannot give a random sample; take verdict: out of the filter"
         )

@@ -2,17 +2,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inspector.data import filters, selection
-from inspector.data.filters import FilterError, Term
+from inspector.data import filter_hints, filters, selection
+from inspector.data.errors import InputError
+from inspector.data.filters import Either, FilterError, Term
+from inspector.rescoring.view import Query, Viewer
+from inspector.triage.sampling import check_filter
 
 values = st.lists(st.text(max_size=8), min_size=1, max_size=3).map(tuple)
 terms = st.builds(
     Term, st.text(max_size=6), st.sampled_from([":", ">=", "<=", ">", "<"]), values, st.booleans()
 )
-searches = st.builds(Term, st.none(), st.just(":"), st.tuples(st.text(max_size=8)), st.booleans())
+searches = st.builds(
+    Term,
+    st.none(),
+    st.just(":"),
+    st.tuples(st.text(max_size=8) | st.sampled_from(["OR", "AND"])),
+    st.booleans(),
+)
+eithers = st.lists(terms | searches, min_size=2, max_size=3).map(tuple).map(Either)
 
 
-@given(st.lists(terms | searches, max_size=4))
+@given(st.lists(terms | searches | eithers, max_size=4))
 def test_terms_survive_being_written_and_parsed(written):
     assert filters.parse(filters.unparse(written)) == written
 
@@ -45,6 +55,9 @@ def test_any_text_parses_or_gets_a_clear_error(text):
         ('"add(item)"', [1, 4]),
         ("completion:eval", [5]),
         ("-reference:total", [1, 2, 4, 5]),
+        ("em:0 OR em:1", [0, 1, 2, 3, 4, 5]),
+        ("run:a em:0 OR temperature>1", [0, 1]),
+        ("PRINT OR -run:a OR em:7 AND em:1", [0, 3]),
         ("std::vector", []),
         ("__import__('os')", []),
     ],
@@ -60,9 +73,25 @@ def test_a_filter_selects(text, rows, small_files, study_of):
         ("emm:0", "did you mean em"),
         ("es>high", "takes a number"),
         ("em:", "needs a value"),
+        ("em:0 OR", "OR needs a term"),
+        ("OR em:0", "OR needs a term"),
+        ("em:0 OR OR em:1", "OR needs a term"),
         ('"open', "must close"),
     ],
 )
 def test_a_mistake_is_named(text, cause, small_files, study_of):
     with pytest.raises(FilterError, match=cause):
         selection.select(study_of(*small_files, icd="off", cceval="off"), text)
+
+
+def test_alternatives_work_with_facets_hints_and_scoring(small_files, study_of):
+    study = study_of(*small_files, icd="off")
+    view = Viewer(study).view(Query("run:a OR run:c", facets=("run",)))
+    assert (view.facets[0].counts, view.facets[0].chosen) == ((("a", 3), ("b", 3)), {"a", "c"})
+    assert filters.unparse(filters.toggled(filters.parse("run:a OR run:c"), "run", "c")) == "run:a"
+    assert filter_hints.hints(study, "em:0 OR")[1] == []
+    assert filter_hints.hints(study, "em:0 OR run:")[1] == ["a", "b"]
+    for text, rows in (("run:a OR em:0", 6), ("run:a em:1 OR em:0", 3)):
+        assert study.worth_scoring([text]).sum() == Viewer(study).view(Query(text)).possible.sum() == rows
+    with pytest.raises(InputError, match="chosen by their verdicts"):
+        check_filter("run:a OR verdict:unreviewed")

@@ -20,6 +20,7 @@ _FILTER_EXAMPLES = (
     ("em:0", "a field has a value"),
     ("es>=80", "compare numbers with >, >=, < or <="),
     ("language:python,java", "any of several values"),
+    ("em:0 OR insecure:1", "either of the two terms beside OR"),
     ("-icd_status:complete", "a minus turns a term round"),
     ("rule:*eval*", "* stands for any text"),
     ("em:none", "the field has no value"),
