@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import grouping, recorded
+from inspector.analysis import cyberseceval, grouping, recorded
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary, summarise
 from inspector.data import facets
@@ -76,9 +76,9 @@ def _retrieval(table: ScoredTable, rows: Rows, summary: Summary) -> list[RateBar
     return bars
 
 
-def overview(table: ScoredTable, rows: Rows, by: Sequence[str]) -> Overview:
+def overview(table: ScoredTable, rows: Rows, by: Sequence[str], samples: Sequence[str] = ()) -> Overview:
     rows = table.generations(rows)
-    summary = summarise(table, rows, by)
+    summary = summarise(table, rows, by, samples)
     return Overview(
         summary,
         causes=_commonest(table, rows, "cause"),
@@ -86,5 +86,5 @@ def overview(table: ScoredTable, rows: Rows, by: Sequence[str]) -> Overview:
         retrieval=_retrieval(table, rows, summary),
         rules=_commonest(table, rows, "rule"),
         cwes=_commonest(table, rows, "cwe"),
-        remarks=recorded.remarks(table, rows),
+        remarks=cyberseceval.remarks(table, rows) + recorded.remarks(table, rows),
     )

@@ -1,15 +1,18 @@
 """Comparing two sets of rows, task by task."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from inspector.analysis.summary import METRICS, RATES, metric_values
+from inspector.analysis import cyberseceval, pairing, repeats
+from inspector.analysis.intervals import widened
+from inspector.analysis.summary import METRICS, RATES, metric_bounds, metric_values
 from inspector.analysis.summary_text import TITLES, scale
 from inspector.data import selection
 from inspector.data.chunks import Rows
-from inspector.data.columns import Floats
+from inspector.data.columns import Floats, Labels
 from inspector.data.errors import InputError
 from inspector.data.join_report import counted
 from inspector.rescoring.table import ScoredTable
@@ -31,10 +34,16 @@ class Side:
     tasks: Rows
     means: Floats
     unscored: int
+    conditions: dict[str, Labels]  # The columns that tell apart the rows of a task.
 
     def rows_of(self, task: int) -> Rows:
         place = int(np.searchsorted(self.tasks, task))
         return self.rows[self.starts[place] : self.starts[place + 1]]
+
+    def condition_of(self, row: int) -> str:
+        return ", ".join(
+            f"{name} {column.value(row) or '(none)'}" for name, column in self.conditions.items()
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +53,7 @@ class Paired:
     table: ScoredTable
     metric: str
     sides: tuple[Side, Side]
-    tasks: Rows  # The paired tasks' codes in the `task_id` column.
+    tasks: Rows  # The paired tasks' keys, from `pairing.task_keys`.
     means: tuple[Floats, Floats]
     outcomes: Rows  # For each pair, a position in OUTCOMES.
     low: float | None
@@ -53,6 +62,8 @@ class Paired:
     clusters: int
     clustered_by: str
     resamples: int
+    different_references: int  # Paired tasks whose rows do not agree on the reference.
+    failed_queries: tuple[int, ...]  # Among each side's paired rows.
 
     @property
     def difference(self) -> float:
@@ -68,6 +79,9 @@ class Paired:
 
     def counts(self) -> dict[str, int]:
         return dict(zip(OUTCOMES, np.bincount(self.outcomes, minlength=len(OUTCOMES)).tolist(), strict=True))
+
+    def first_row(self, pair: int) -> int:
+        return int(self.sides[0].rows_of(int(self.tasks[pair]))[0])
 
     def unpaired(self) -> list[int]:
         return [len(side.tasks) - len(self.tasks) for side in self.sides]
@@ -93,22 +107,24 @@ class Paired:
                 for name in ("low", "high", "p_value", "test", "clusters", "clustered_by", "resamples")
             },
             **sides,
+            **({"warnings": found} if (found := warnings(self)) else {}),
         }
 
     def signature(self) -> str:
         return self.table.signature("icd" if self.metric == "insecure" else "cceval")
 
 
-def _side(table: ScoredTable, rows: Rows, metric: str, name: str) -> Side:
+def _side(table: ScoredTable, rows: Rows, metric: str, name: str, conditions: dict[str, Labels]) -> Side:
     values = metric_values(table, metric)
     scored = np.sort(rows[~np.isnan(values[rows])])
     if not len(scored):
         raise InputError(f"none of the {counted(len(rows), 'row')} of side {name} has a score for {metric}")
-    codes = table.dataset.labels("task_id").codes
+    codes = pairing.task_keys(table.dataset)
     scored = scored[np.argsort(codes[scored], kind="stable")]
     tasks, starts, sizes = np.unique(codes[scored], return_index=True, return_counts=True)
     means = np.add.reduceat(values[scored], starts) / sizes
-    return Side(scored, np.append(starts, len(scored)), tasks, means, len(rows) - len(scored))
+    mixed = {name: conditions[name] for name in repeats.mixed(conditions, codes[scored], scored)}
+    return Side(scored, np.append(starts, len(scored)), tasks, means, len(rows) - len(scored), mixed)
 
 
 def _clusters(table: ScoredTable, rows: Rows) -> tuple[Rows, str]:
@@ -131,13 +147,21 @@ def bootstrap(differences: Floats, clusters: Rows) -> Floats:
     return np.concatenate([sums[picked].sum(axis=1) / sizes[picked].sum(axis=1) for picked in picks])
 
 
+def interval(differences: Floats, resampled: Floats, span: float) -> tuple[float, float]:
+    """For the mean difference in a metric whose bounds are `span` apart, which may be infinite."""
+    low, high = np.percentile(resampled, (2.5, 97.5)).tolist()
+    return widened((low, high), differences, len(differences), (-span, span))
+
+
 def exact_p(better: int, worse: int) -> float:
     from scipy.special import bdtr
 
     return min(1.0, 2 * float(bdtr(min(better, worse), better + worse, 0.5))) if better + worse else 1.0
 
 
-def compare(table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em") -> Paired:
+def compare(
+    table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em", samples: Sequence[str] = ()
+) -> Paired:
     """Of `rows`, those that pass the filter `a` against those that pass `b`. A task's samples are averaged."""
     if metric not in METRICS:
         raise InputError(f"{metric!r} is no metric; choose from {', '.join(METRICS)}")
@@ -146,7 +170,10 @@ def compare(table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em") 
     for name, text, side in zip("ab", (a, b), chosen, strict=True):
         if not len(side):
             raise InputError(f"no row passes the filter of side {name}: {text}")
-    first, second = (_side(table, side, metric, name) for name, side in zip("ab", chosen, strict=True))
+    conditions = repeats.conditions(table, [selection.field_name(table, name) for name in samples])
+    first, second = (
+        _side(table, side, metric, name, conditions) for name, side in zip("ab", chosen, strict=True)
+    )
     tasks, in_first, in_second = np.intersect1d(
         first.tasks, second.tasks, assume_unique=True, return_indices=True
     )
@@ -159,7 +186,10 @@ def compare(table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em") 
     outcomes = np.select([gain > _TIE, gain < -_TIE, means[0] == best], [0, 1, 2], 3)
     clusters, clustered_by = _clusters(table, first.rows[first.starts[in_first]])
     resampled = bootstrap(differences, clusters)
-    low, high = np.percentile(resampled, (2.5, 97.5)).tolist() if len(tasks) > 1 else (None, None)
+    least, most = metric_bounds(metric)
+    low, high = interval(differences, resampled, most - least) if len(tasks) > 1 else (None, None)
+    keys = pairing.task_keys(table.dataset)
+    paired_rows = [side.rows[np.isin(keys[side.rows], tasks)] for side in (first, second)]
     p_value = exact_p(int((outcomes == 0).sum()), int((outcomes == 1).sum()))
     return Paired(
         table,
@@ -174,6 +204,8 @@ def compare(table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em") 
         int(clusters.max()) + 1,
         clustered_by,
         len(resampled),
+        pairing.different_references(table.dataset, np.concatenate(paired_rows)),
+        tuple(cyberseceval.failed_queries(table, each) for each in paired_rows),
     )
 
 
@@ -222,12 +254,31 @@ def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
     ]
 
 
+def warnings(paired: Paired) -> list[str]:
+    """What may make the figures mean something else than they seem to."""
+    found = []
+    if paired.different_references:
+        found.append(
+            f"The references differ within {counted(paired.different_references, 'paired task')}, "
+            "so the same id may stand for unrelated tasks."
+        )
+    for name, side, failed in zip("AB", paired.sides, paired.failed_queries, strict=True):
+        if side.conditions:
+            names = " and ".join(side.conditions)
+            found.append(f"Side {name} averages each task over {names}; choose one value in its filter.")
+        if failed:
+            found.append(f"Side {name}: {cyberseceval.failed_note(failed)}")
+    return found
+
+
 def cautions(paired: Paired) -> list[str]:
     (alone_a, alone_b), (first, second) = paired.unpaired(), paired.sides
-    found = [f"Unpaired tasks: {alone_a:,} only in A, {alone_b:,} only in B."]
+    found = [*warnings(paired), f"Unpaired tasks: {alone_a:,} only in A, {alone_b:,} only in B."]
+    if pairing.is_by_prompt(paired.table.dataset, int(paired.tasks[-1])):
+        found.append("CyberSecEval's tasks are paired by prompt text, since its ids are positions.")
     if first.unscored or second.unscored:
         found.append(f"Unscored rows left out: {first.unscored:,} in A, {second.unscored:,} in B.")
-    if any(len(side.rows) > len(side.tasks) for side in paired.sides):
+    if any(len(side.rows) > len(side.tasks) and not side.conditions for side in paired.sides):
         found.append("Tasks with several samples count as their mean.")
     if shared := int(np.isin(first.rows, second.rows).sum()):
         found.append(f"{counted(shared, 'row')} on both sides.")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inspector.analysis import grouping
+from inspector.analysis import grouping, pairing, repeats
 from inspector.rescoring.table import ScoredTable
 from inspector.rescoring.view import telling_fields
 
@@ -13,11 +13,12 @@ def suggestions(table: ScoredTable) -> tuple[list[str], tuple[str, str]]:
     """Each run, then each run by the user's most telling column; and two of them that share tasks."""
     rows = table.generations(np.arange(len(table)))
     found = {}
-    for by in (["run"], *(["run", field] for field in telling_fields(table)[:1])):
+    fields = list(repeats.conditions(table)) or telling_fields(table)
+    for by in (["run"], *(["run", field] for field in fields[:1])):
         for key, group in grouping.groups(table, rows, by)[:_MOST_SIDES]:
             if None not in key:
                 found[grouping.filter_for(by, key)] = group
-    texts, tasks = list(found), table.dataset.labels("task_id").codes
+    texts, tasks = list(found), pairing.task_keys(table.dataset)
     pairs = ((a, b) for place, a in enumerate(texts[:20]) for b in texts[place + 1 : place + 21])
     for a, b in pairs:
         if np.isin(tasks[found[a]], tasks[found[b]]).any() and not np.isin(found[a], found[b]).any():

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from inspector.analysis import grouping
-from inspector.analysis.intervals import Estimate, mean_over_rows
+from inspector.analysis import grouping, repeats
+from inspector.analysis.intervals import SHARE, Bounds, Estimate, mean_over_rows
 from inspector.data import selection
 from inspector.data.chunks import Mask, Rows
 from inspector.data.columns import Floats, Labels
@@ -26,6 +26,7 @@ class Group:
     tasks: int
     metrics: dict[str, Estimate | None]
     pass_at: dict[int, Estimate]  # Over the tasks that have at least k samples.
+    conditions: tuple[str, ...]  # The columns that tell a task's repeats apart, and so rule out pass@k.
     left_out: dict[str, int]  # For each scorer, the rows that it gave no score.
     icd_status: dict[str, int]
     unfinished: frozenset[str]  # The metrics whose scorer has rows of the group still to do.
@@ -44,6 +45,10 @@ class Summary:
     def ks(self) -> list[int]:
         return sorted({k for group in self.groups for k in group.pass_at})
 
+    def conditions(self) -> list[str]:
+        """Those that keep pass@k from some group."""
+        return list(dict.fromkeys(name for group in self.groups for name in group.conditions))
+
     def to_json(self) -> dict[str, Any]:
         groups = [
             {
@@ -52,6 +57,7 @@ class Summary:
                 "tasks": group.tasks,
                 **{name: estimate and asdict(estimate) for name, estimate in group.metrics.items()},
                 "pass_at": {str(k): asdict(estimate) for k, estimate in group.pass_at.items()},
+                **({"conditions": list(group.conditions)} if group.conditions else {}),
                 "left_out": group.left_out,
                 "icd_status": group.icd_status,
             }
@@ -62,6 +68,10 @@ class Summary:
 
 def metric_values(table: ScoredTable, name: str) -> Floats:
     return (table.icd if name == "insecure" else table.cceval).numbers(name)
+
+
+def metric_bounds(name: str) -> Bounds:
+    return (0.0, 100.0) if name == "es" else SHARE
 
 
 def pass_at_k(samples: Rows, right: Floats, k: int) -> Floats:
@@ -77,9 +87,7 @@ def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
     em = metric_values(table, "em")
     rows = rows[~np.isnan(em[rows])]
     runs = len(table.dataset.run.names)
-    units = (
-        table.dataset.labels("task_id").codes[rows].astype(np.int64) * runs + table.dataset.run.codes[rows]
-    )
+    units = repeats.units(table.dataset, rows)
     distinct, unit_of, samples = np.unique(units, return_inverse=True, return_counts=True)
     usual = int(np.median(samples)) if len(samples) else 0
     right = np.bincount(unit_of, em[rows]).astype(float)
@@ -92,31 +100,40 @@ def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
 
 
 def _group(
-    table: ScoredTable, key: grouping.Key, rows: Rows, statuses: Labels, waiting: dict[str, Mask]
+    table: ScoredTable,
+    key: grouping.Key,
+    rows: Rows,
+    statuses: Labels,
+    waiting: dict[str, Mask],
+    conditions: dict[str, Labels],
 ) -> Group:
     tasks = table.dataset.labels("task_id").codes[rows]
     metrics = {
-        name: mean_over_rows(
-            metric_values(table, name)[rows], tasks, 100.0 if name == "es" else 1.0, name in RATES
-        )
+        name: mean_over_rows(metric_values(table, name)[rows], tasks, metric_bounds(name), name in RATES)
         for name in METRICS
     }
     scored = {"cceval": metrics["em"], "icd": metrics["insecure"]}
     counts = np.bincount(statuses.codes[rows] + 1, minlength=len(statuses.names) + 1)[1:].tolist()
     unfinished = frozenset(name for name in METRICS if waiting[name][rows].any())
+    mixed = repeats.mixed(conditions, repeats.units(table.dataset, rows), rows) if metrics["em"] else ()
     return Group(
         key=key,
         rows=len(rows),
         tasks=len(np.unique(tasks)),
         metrics=metrics,
-        pass_at={} if "em" in unfinished else _pass_at(table, rows),
+        pass_at={} if mixed or "em" in unfinished else _pass_at(table, rows),
+        conditions=mixed,
         left_out={name: len(rows) - (estimate.n if estimate else 0) for name, estimate in scored.items()},
         icd_status={name: n for name, n in sorted(zip(statuses.names.to_pylist(), counts, strict=True)) if n},
         unfinished=unfinished,
     )
 
 
-def summarise(table: ScoredTable, rows: Rows, by: Sequence[str] = ("run",)) -> Summary:
+def summarise(
+    table: ScoredTable, rows: Rows, by: Sequence[str] = ("run",), samples: Sequence[str] = ()
+) -> Summary:
+    """`samples` names columns that number a task's samples, whatever they look like."""
+    conditions = repeats.conditions(table, [selection.field_name(table, name) for name in samples])
     names = tuple(dict.fromkeys(selection.field_name(table, name) for name in by))
     waiting = dict.fromkeys(cceval.METRICS, table.waiting_for(table.cceval))
     waiting["insecure"] = table.waiting_for(table.icd)
@@ -124,5 +141,7 @@ def summarise(table: ScoredTable, rows: Rows, by: Sequence[str] = ("run",)) -> S
     assert isinstance(statuses, Labels)
     found = grouping.groups(table, table.generations(rows), names)
     return Summary(
-        names, tuple(_group(table, key, part, statuses, waiting) for key, part in found), table.signature()
+        names,
+        tuple(_group(table, key, part, statuses, waiting, conditions) for key, part in found),
+        table.signature(),
     )

@@ -92,6 +92,11 @@ def number_cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
     return [*summary.by, *(records[0] if records else ())], body
 
 
+def conditions_note(summary: Summary) -> str:
+    names = " and ".join(summary.conditions())
+    return names and f"No pass@k where a task's repeats differ by {names}: they are conditions, not samples."
+
+
 def explanation(title: str) -> str:
     if title.startswith("pass@"):
         return "The chance that at least one of so many of a run's samples matches exactly, over tasks that have that many."

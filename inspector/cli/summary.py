@@ -1,5 +1,7 @@
 """inspector summary"""
 
+import shlex
+
 import click
 
 from inspector.analysis import cyberseceval, recorded, summary_text
@@ -12,17 +14,22 @@ from inspector.rescoring.inputs import Inputs
 
 @click.command("summary")
 @click.option("--by", multiple=True, default=["run"], metavar="COLUMN", help="Group by it; may be repeated.")
+@click.option("--samples", multiple=True, metavar="COLUMN", help="It numbers samples, and is no condition.")
 @json_option
 @reads_files()
-def command(inputs: Inputs, by: tuple[str, ...], as_json: bool) -> int:
+def command(inputs: Inputs, by: tuple[str, ...], samples: tuple[str, ...], as_json: bool) -> int:
     """Print every metric with its 95% interval, by run or by other columns."""
     study, rows = pipeline.scored(
-        inputs, before_scoring=lambda s: [selection.field_name(s, name) for name in by]
+        inputs, before_scoring=lambda s: [selection.field_name(s, name) for name in (*by, *samples)]
     )
-    summary = summarise(study, rows, by)
+    summary = summarise(study, rows, by, samples)
+    if conditions := summary.conditions():
+        grouped = shlex.join(word for name in (*summary.by, *conditions) for word in ("--by", name))
+        sampled = shlex.join(word for name in conditions for word in ("--samples", name))
+        terminal.warn(f"{summary_text.conditions_note(summary)} Pass {grouped}, or else {sampled}")
     with terminal.progress_bar("Computing BLEU"):
         benchmark = cyberseceval.statistics(study, rows)
-    for sentence, rows_filter in recorded.remarks(study, rows):
+    for sentence, rows_filter in cyberseceval.remarks(study, rows) + recorded.remarks(study, rows):
         terminal.warn(f"{sentence} See --filter '{rows_filter}'")
     if as_json:
         terminal.print_json(summary.to_json() | ({"cyberseceval": benchmark} if benchmark else {}))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from inspector.analysis.cyberseceval import failed_queries
 from inspector.analysis.intervals import wilson
 from inspector.data.chunks import Rows
 from inspector.rescoring.scorers import PARTLY_SCANNED
@@ -59,6 +60,7 @@ class Audit:
     agreements: tuple[Agreement, ...]
     disagreements: int
     signature: str
+    failed_queries: int = 0  # CyberSecEval's, which count as secure.
 
     @property
     def raw_rate(self) -> float | None:
@@ -72,6 +74,7 @@ class Audit:
             "flagged": self.flagged,
             "unscored": self.unscored,
             "partly_scanned": self.partly_scanned,
+            **({"failed_queries": self.failed_queries} if self.failed_queries else {}),
             "raw_rate": self.raw_rate,
             "corrected_rate": self.corrected and asdict(self.corrected),
             "corrected_rate_unrequested": self.corrected_unrequested and asdict(self.corrected_unrequested),
@@ -181,4 +184,5 @@ def audit(table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgeme
         agreements=tuple(ledger.agreements(here)),
         disagreements=len(here.intersection(ledger.disagreements())),
         signature=table.signature("icd"),
+        failed_queries=failed_queries(table, rows),
     )

@@ -1,5 +1,6 @@
 """An audit in words, for the terminal, the tab and the report alike."""
 
+from inspector.analysis.cyberseceval import failed_note
 from inspector.triage.audit import Audit
 from inspector.triage.sampling import Rate
 
@@ -52,6 +53,8 @@ def sample_sentence(audit: Audit) -> str:
             sentences.append(
                 f"{sample.seeds_tried} seeds have been tried on these rows; say so when you publish."
             )
+    if audit.failed_queries:
+        sentences.append(failed_note(audit.failed_queries))
     if audit.no_estimate:
         sentences.append(f"There is no corrected rate: {audit.no_estimate}.")
     return " ".join(sentences)

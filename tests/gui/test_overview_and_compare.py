@@ -80,3 +80,23 @@ def test_conditions_are_not_taken_for_samples(tab_of, write):
         "overview", write("rows.jsonl", [row | {"template": name} for name in ("plain", "retrieved")])
     )
     assert (tab.overview.summary.by, tab.overview.summary.ks()) == (("run", "template"), [])
+
+
+def test_a_condition_is_named_and_can_be_grouped_by_or_called_samples(tab_of, write, settle):
+    row = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()", "completion": "f()"}
+    rows = [row | {"model": model, "step": step} for model in "ab" for step in (10, 20)]
+    window, tab = tab_of("overview", write("rows.jsonl", rows))
+    assert (tab.overview.summary.ks(), "differ by step" in tab.conditions.text()) == ([], True)
+    compare = window.show_tab("compare")
+    settle(window)
+    compare.buttons["both"].click()
+    assert compare.pairs.answers[0].sample.text() == "step 10: 1 of 2"
+    window.show_tab("overview")
+    for button, by, ks in (
+        (tab.samples_button, ("run",), [2]),
+        (tab.samples_button, ("run",), []),
+        (tab.group_button, ("run", "step"), []),
+    ):
+        button.click()
+        settle(window)
+        assert (tab.overview.summary.by, tab.overview.summary.ks()) == (by, ks)

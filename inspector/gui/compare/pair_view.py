@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView, QVBoxLayout, QWidget
 
+from inspector.analysis import pairing
 from inspector.analysis.comparison import scored_part
 from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.analysis.summary import metric_values
@@ -18,6 +19,7 @@ from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, style_table
 
 _DIFF_STYLES: tuple[Style, Style] = ("wrong", "missing")
+_LONGEST_CONDITION = 40
 
 
 class _Tasks(QAbstractTableModel):
@@ -34,8 +36,8 @@ class _Tasks(QAbstractTableModel):
 
     def task_id(self, position: int) -> str:
         assert self.paired is not None
-        names = self.paired.table.dataset.labels("task_id").names
-        return str(names[int(self.paired.tasks[self.pairs[position]])].as_py())
+        row = self.paired.first_row(int(self.pairs[position]))
+        return self.paired.table.dataset.labels("task_id").value(row) or ""
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if role == Role.TextAlignmentRole:
@@ -99,6 +101,12 @@ class PairView(QWidget):
         position = self.list.currentIndex().row()
         return self.tasks.task_id(position) if position >= 0 else None
 
+    def task_filter(self) -> str | None:
+        paired, position = self.tasks.paired, self.list.currentIndex().row()
+        if paired is None or position < 0:
+            return None
+        return pairing.task_filter(paired.table.dataset, paired.first_row(int(self.tasks.pairs[position])))
+
     def step(self, by: int) -> None:
         if 0 <= (position := self.list.currentIndex().row() + by) < self.tasks.rowCount():
             self.list.selectRow(position)
@@ -111,7 +119,9 @@ class PairView(QWidget):
             np.flatnonzero(paired.outcomes == OUTCOMES.index(outcome)),
         )
         self.tasks.endResetModel()
-        ids = paired.table.dataset.labels("task_id").names.take(paired.tasks[self.tasks.pairs])
+        side = paired.sides[0]
+        rows = side.rows[side.starts[np.searchsorted(side.tasks, paired.tasks[self.tasks.pairs])]]
+        ids = paired.table.dataset.labels("task_id").to_arrow(rows)
         self.list.selectRow(max(0, ids.index(kept or "").as_py()))
 
     def _show_pair(self) -> None:
@@ -123,9 +133,11 @@ class PairView(QWidget):
             own = side.rows_of(int(paired.tasks[self.tasks.pairs[position]]))
             with QSignalBlocker(pane.sample):
                 pane.sample.setMaximum(len(own))
-            pane.sample.setSuffix(f" of {len(own):,}")
             pane.sample.setVisible(len(own) > 1)
             rows.append(int(own[pane.sample.value() - 1]))
+            condition = side.condition_of(rows[-1])[:_LONGEST_CONDITION]
+            pane.sample.setPrefix(f"{condition}: " if condition else "sample ")
+            pane.sample.setSuffix(f" of {len(own):,}")
         cases = table.dataset.cases(np.array(rows))
         task, texts = cases[0].task, [case.completion or "" for case in cases]
         outcomes = [table.cceval.outcome(row) or {} for row in rows]

@@ -23,7 +23,6 @@ from inspector.analysis.summary_text import TITLES
 from inspector.analysis.table_formats import FORMATS
 from inspector.data.chunks import Rows
 from inspector.data.errors import InputError
-from inspector.data.filters import Term
 from inspector.gui.background import Background
 from inspector.gui.compare.pair_view import PairView
 from inspector.gui.session import Session
@@ -131,13 +130,14 @@ class CompareTab(Follower):
         )
 
     def depends_on(self) -> Hashable:
-        return self._choices()
+        study = self.session.study
+        return self._choices(), study.samples if study else ()
 
     def compute(self, study: Study, rows: Rows) -> None:
         choices = self._choices()
         if all(choices):
             self.computing.start(
-                lambda _cancel: paired.compare(study, rows, *choices), self._show, self._refuse
+                lambda _cancel: paired.compare(study, rows, *choices, study.samples), self._show, self._refuse
             )
         else:
             self.show_nothing()
@@ -182,8 +182,8 @@ class CompareTab(Follower):
             box.setEditText(text)
 
     def show_in_browse(self) -> None:
-        if self.result is not None and (task_id := self.pairs.task_id()) is not None:
-            self.session.show_rows(str(Term("task_id", ":", (task_id,))))
+        if self.result is not None and (rows_filter := self.pairs.task_filter()) is not None:
+            self.session.show_rows(rows_filter)
 
     def copy(self, name: str) -> None:
         if self.result is not None and self.session.settled() and not self.computing.busy:

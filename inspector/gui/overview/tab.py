@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
 
-from inspector.analysis import summary_text
+from inspector.analysis import repeats, summary_text
 from inspector.analysis.overview import Overview, overview
 from inspector.analysis.study import Study
 from inspector.analysis.table_formats import FORMATS
@@ -18,7 +18,7 @@ from inspector.gui.fields import look
 from inspector.gui.saver import Saver
 from inspector.gui.session import Session
 from inspector.gui.widgets.follower import Follower
-from inspector.gui.widgets.labels import EmptyState, plain_tooltip
+from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.plot_view import PlotView
 from inspector.gui.widgets.splitter import splitter
@@ -36,6 +36,8 @@ class OverviewTab(Follower):
         self.by = (QComboBox(), QComboBox())
         self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
         self.remarks = [QToolButton() for _ in range(_MOST_REMARKS)]
+        self.conditions = ElidedLabel(role="muted")
+        self.group_button, self.samples_button = QToolButton(), QToolButton()
         self._metrics, self._pages, self._saver = Pane("Metrics"), QStackedWidget(), Saver(session, self)
         self._lay_out()
         self.setFocusProxy(self.table)
@@ -71,6 +73,17 @@ class OverviewTab(Follower):
         remarks.addStretch()
         self._metrics.body.addWidget(self._pages, 1)
         self._metrics.body.addLayout(remarks)
+        conditions = QHBoxLayout()
+        conditions.setContentsMargins(10, 0, 6, 0)
+        conditions.addWidget(self.conditions, 1)
+        for button, act in (
+            (self.group_button, self._group_by_condition),
+            (self.samples_button, self._toggle_samples),
+        ):
+            button.setProperty("primary", True)
+            button.clicked.connect(act)
+            conditions.addWidget(button)
+        self._metrics.body.addLayout(conditions)
         pictures = Pane("Plots")
         pictures.subtitle.setText("click a bar, or a cell above, to browse its rows")
         pictures.body.addWidget(self.plot)
@@ -82,8 +95,8 @@ class OverviewTab(Follower):
     def _offer_fields(self) -> None:
         study = self.session.study
         fields = [field for field in (study.fields() if study else ()) if field not in LONG_TEXTS]
-        # A column that tells a run's answers to one task apart marks conditions, which are not samples.
-        condition = next((f for f in self.session.query.columns if study and study.is_users(f)), "")
+        shown = filter(repeats.may_be_condition, self.session.query.columns)
+        condition = next((field for field in shown if study and study.is_users(field)), "")
         same_files = study is not None and self._files == study.dataset.paths
         self._files = study.dataset.paths if study else []
         for box, word, usual in zip(self.by, ("by", "and by"), ("run", condition), strict=True):
@@ -101,11 +114,44 @@ class OverviewTab(Follower):
         return tuple(filter(None, (box.currentData() for box in self.by)))
 
     def depends_on(self) -> Hashable:
-        return self._grouping(), self.session.desk.seen
+        return self._grouping(), self._samples(), self.session.desk.seen
+
+    def _samples(self) -> tuple[str, ...]:
+        return self.session.study.samples if self.session.study else ()
+
+    def _mixed(self) -> list[str]:
+        return self.overview.summary.conditions() if self.overview else []
+
+    def _show_conditions(self) -> None:
+        mixed, samples = self._mixed(), self._samples()
+        note = summary_text.conditions_note(self.overview.summary) if self.overview else ""
+        self.conditions.setText(note or self._samples_note())
+        self.group_button.setText("Group by it")
+        self.group_button.setVisible(bool(mixed))
+        self.samples_button.setText("Count as samples" if mixed else "Count as conditions")
+        for widget in (self.conditions, self.samples_button):
+            widget.setVisible(self.overview is not None and bool(mixed or samples))
+
+    def _samples_note(self) -> str:
+        names = " and ".join(self._samples())
+        return names and f"Repeats that differ by {names} count as samples."
+
+    def _group_by_condition(self) -> None:
+        """Takes the second box, unless a condition is there already."""
+        if (study := self.session.study) is not None and (mixed := self._mixed()):
+            box = self.by[self.by[1].currentData() not in repeats.conditions(study)]
+            box.setCurrentIndex(box.findData(mixed[0]))
+
+    def _toggle_samples(self) -> None:
+        if (study := self.session.study) is not None:
+            study.samples = (*study.samples, *self._mixed()) if self._mixed() else ()
+            self.follow()
 
     def compute(self, study: Study, rows: Rows) -> None:
         by = self._grouping()
-        self.computing.start(lambda _cancel: overview(study, rows, by), self._show, self._refuse)
+        self.computing.start(
+            lambda _cancel: overview(study, rows, by, study.samples), self._show, self._refuse
+        )
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, InputError):
@@ -122,6 +168,7 @@ class OverviewTab(Follower):
         self.empty.set_text(title, hint)
         self._pages.setCurrentWidget(self.empty)
         self.plot.set_draw(None)
+        self._show_conditions()
         for button in self.remarks:
             button.hide()
 
@@ -131,6 +178,7 @@ class OverviewTab(Follower):
             self.show_nothing()
             return
         self.overview = found
+        self._show_conditions()
         header, body = summary_text.cells(summary)
         metrics = {summary_text.TITLES[name]: look(name).explanation for name in summary.metrics()}
         explanations = [metrics.get(title) or summary_text.explanation(title) for title in header]
@@ -159,7 +207,8 @@ class OverviewTab(Follower):
     def copy(self, name: str) -> None:
         if (found := self._final()) is not None:
             summary = found.summary
-            note = self.session.caption(summary_text.SCALE_NOTE, summary.signature)
+            notes = (summary_text.SCALE_NOTE, summary_text.conditions_note(summary), self._samples_note())
+            note = self.session.caption(" ".join(filter(None, notes)), summary.signature)
             header, body = (
                 summary_text.number_cells(summary) if name == "CSV" else summary_text.cells(summary)
             )

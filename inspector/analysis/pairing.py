@@ -1,0 +1,52 @@
+"""Which rows answer the same task."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from inspector.data.chunks import Rows
+from inspector.data.courtesy import giving_way
+from inspector.data.dataset import Dataset
+from inspector.data.filters import Term
+from inspector.data.task_store import digest
+
+_keys: WeakKeyDictionary[Dataset, Rows] = WeakKeyDictionary()
+
+
+def task_keys(dataset: Dataset) -> Rows:
+    """A number for each row's task: by id, or by prompt for CyberSecEval, whose ids are only positions."""
+    if dataset not in _keys:
+        ids = dataset.tasks.labels("id")
+        keys = ids.codes.astype(np.int64)
+        prompts: dict[bytes, int] = {}
+        for index in giving_way(
+            np.flatnonzero(dataset.tasks.labels("kind").among(["cyberseceval"])).tolist()
+        ):
+            if words := dataset.tasks[index].prompt.split():
+                keys[index] = len(ids.names) + prompts.setdefault(digest(" ".join(words)), len(prompts))
+        _keys[dataset] = keys[dataset.task_index]
+    return _keys[dataset]
+
+
+def is_by_prompt(dataset: Dataset, key: int) -> bool:
+    return key >= len(dataset.labels("task_id").names)
+
+
+def task_filter(dataset: Dataset, row: int) -> str:
+    """The filter for the rows that share a row's task."""
+    task = dataset.task(row)
+    if is_by_prompt(dataset, int(task_keys(dataset)[row])):
+        return str(Term("prompt", ":", (task.prompt.strip(),)))
+    return str(Term("task_id", ":", (task.id,)))
+
+
+def different_references(dataset: Dataset, rows: Rows) -> int:
+    """How many of the tasks of `rows` have more than one reference."""
+    indices, first = np.unique(dataset.task_index[rows], return_index=True)
+    keys = task_keys(dataset)[rows[first]]
+    shared = np.bincount(keys)[keys] > 1
+    references: dict[int, set[bytes]] = {}
+    for key, index in giving_way(zip(keys[shared].tolist(), indices[shared].tolist(), strict=True)):
+        if (reference := dataset.tasks[index].reference) is not None:
+            references.setdefault(key, set()).add(digest(reference.strip()))
+    return sum(len(each) > 1 for each in references.values())
