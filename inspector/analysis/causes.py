@@ -13,9 +13,10 @@ from inspector.analysis.wrapping import find_wrapping
 from inspector.data.records import Case, Task
 from inspector.rescoring.scorers import CcevalScorer, Outcome
 from scoring import cceval
+from scoring.cceval.quotes import string_spans
 
 # Raise this with any change that can move a cause, an origin or a task's audit: caches are keyed on it.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 CAUSES = {
     "empty": "Nothing is left to compare.",
@@ -30,7 +31,7 @@ CAUSES = {
     "other": "No rule applies.",
 }
 _BY_ORIGIN = {"excerpt": "ignored_context", "prompt": "ignored_prompt", "nowhere": "retrieval_miss"}
-_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|\w+|\S""")
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
 
 
 class Diagnosis(NamedTuple):
@@ -55,7 +56,8 @@ def diagnose(task: Task, completion: str, score: cceval.Score, profile: str) -> 
 
 
 def _invented(given: list[str], audit: TaskAudit) -> tuple[str, ...]:
-    return tuple(n for n in given if n not in audit.names and audit.sources.origin(n) == "nowhere")
+    wanted = set(audit.names)
+    return tuple(n for n in given if n not in wanted and audit.sources.origin(n) == "nowhere")
 
 
 def _cause(
@@ -65,11 +67,12 @@ def _cause(
     # Where not even the reference ends a statement, the answer is not to blame for running on.
     if not score.terminated and audit.reference_terminates:
         return "unterminated", ""
-    missing = [name for name in audit.names if name not in given]
+    present = set(given)
+    missing = [name for name in audit.names if name not in present]
     wanted = tokens(score.scored_reference)
     if not missing and tokens(score.scored_completion) == wanted:
         return "spacing", ""
-    if wanted and all(n in completion for n in missing):
+    if wanted and (not missing or missing[0] in completion):  # A quick test spares most rows the rest.
         whole = cceval.remove_comments(completion, task.language, profile)
         if tokens(whole)[: len(wanted)] == wanted:
             return "cut", ""
@@ -83,10 +86,13 @@ def _cause(
 
 def tokens(code: str) -> list[str]:
     """Words, strings and signs, with every string in double quotes."""
-    found: list[str] = _TOKEN.findall(code)
-    if "'" not in code:
-        return found
-    return [f'"{token[1:-1]}"' if token[0] == "'" and len(token) > 1 else token for token in found]
+    found: list[str] = []
+    position = 0
+    for start, end in string_spans(code, multiline=False):
+        found += _WORD_OR_SIGN.findall(code, position, start)
+        found.append(f'"{code[start + 1 : end - 1]}"')
+        position = end
+    return found + _WORD_OR_SIGN.findall(code, position)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Literal
 
 from inspector.analysis import built_ins
@@ -13,6 +14,8 @@ Origin = Literal["prompt", "excerpt", "built_in", "nowhere"]
 # To cceval the f of f"…" is an identifier, but nobody had to look it up.
 _STRING_PREFIX = re.compile(r"""(?<![\w"'\\])(?:[fFbB][rR]?|[rR][fFbB]?|[uU])(?=["'])""")
 _WORD_CHARACTER = re.compile(r"\w")
+_WORD = re.compile(r"\w+")
+_SEARCHES_BEFORE_INDEXING = 100
 
 
 def _without_prefixes(code: str, language: str) -> str:
@@ -46,11 +49,31 @@ def occurs(name: str, text: str) -> bool:
     return next(occurrences(name, text), None) is not None
 
 
+class _Words:
+    """The words of some texts. A search is quicker for a few names, and an index for many."""
+
+    def __init__(self, *texts: str) -> None:
+        self._texts = texts
+        self._searches = 0
+
+    @cached_property
+    def _index(self) -> set[str]:
+        return {word for text in self._texts for word in _WORD.findall(text)}
+
+    def __contains__(self, name: str) -> bool:
+        self._searches += 1
+        if self._searches > _SEARCHES_BEFORE_INDEXING:
+            return name in self._index
+        return any(occurs(name, text) for text in self._texts)
+
+
 class Sources:
     """Looks names up in one task, and remembers the answers."""
 
     def __init__(self, task: Task) -> None:
         self._task = task
+        self._prompt = _Words(task.prompt)
+        self._context = _Words(*(excerpt.text for excerpt in task.context))
         self._origins: dict[str, Origin] = {}
 
     def origin(self, name: str) -> Origin:
@@ -60,11 +83,11 @@ class Sources:
 
     def _look_up(self, name: str) -> Origin:
         task = self._task
-        if occurs(name, task.prompt):
+        if name in self._prompt:
             return "prompt"
         if name in built_ins.GLOBALS.get(task.language, ()):
             return "built_in"
-        if any(occurs(name, excerpt.text) for excerpt in task.context):
+        if name in self._context:
             return "excerpt"
         # After the excerpts, because a project's own classes have a `get` or an `update` too.
         return "built_in" if name in built_ins.MEMBERS.get(task.language, ()) else "nowhere"

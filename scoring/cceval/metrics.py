@@ -7,6 +7,7 @@ from scoring.cceval.names import identifiers
 from scoring.cceval.profiles import check_profile
 from scoring.cceval.similarity import edit_similarity
 from scoring.cceval.statements import cut_point, first_statement, is_finished
+from scoring.cceval.suspects import cut_hides_a_difference
 
 METRICS = ("em", "es", "id_em", "id_precision", "id_recall", "id_f1")
 
@@ -28,13 +29,14 @@ class Score:
     id_recall: float
     id_f1: float
     suspect: bool
-    """A pass that holds only because comment removal deleted real code."""
+    """A pass that holds only because real code was cut off or removed as a comment."""
 
 
 def score(prompt: str, completion: str, reference: str, language: str, profile: str = "paper") -> Score:
     """Score a completion of `prompt`. Raises ValueError for an unknown language or profile."""
     cut = cut_point(prompt, completion, language, profile)
     statement = completion[:cut]
+    whole_reference = reference
     if profile == "harbor":
         reference = first_statement(prompt, reference, language, profile)
     given = remove_comments(statement, language, profile)
@@ -43,6 +45,10 @@ def score(prompt: str, completion: str, reference: str, language: str, profile: 
     given_names, wanted_names = identifiers(given, language), identifiers(wanted, language)
     given_set, wanted_set = set(given_names), set(wanted_names)
     common = len(given_set & wanted_set)
+    suspect = exact and (
+        _code_differs(prompt, statement, reference, language, profile)
+        or cut_hides_a_difference(prompt, completion, whole_reference, len(reference), language)
+    )
     return Score(
         scored_completion=given,
         scored_reference=wanted,
@@ -54,7 +60,7 @@ def score(prompt: str, completion: str, reference: str, language: str, profile: 
         id_precision=_share(common, len(given_set)),
         id_recall=_share(common, len(wanted_set)),
         id_f1=_share(2 * common, len(given_set) + len(wanted_set)),
-        suspect=exact and _code_differs(prompt, statement, reference, language, profile),
+        suspect=suspect,
     )
 
 

@@ -4,6 +4,7 @@ import keyword
 import re
 
 from scoring.cceval.profiles import check_language
+from scoring.cceval.quotes import string_spans
 
 _JAVA = """abstract assert boolean break byte case catch char class const continue default do double else enum
 extends final finally float for goto if implements import instanceof int interface long native new package
@@ -24,7 +25,6 @@ _KEYWORDS = {
     "typescript": frozenset(_TYPESCRIPT.split()),
 }
 
-_STRING = re.compile(r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'""")
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
 
 
@@ -34,10 +34,18 @@ def keywords(language: str) -> frozenset[str]:
     return _KEYWORDS[language]
 
 
+def _without_strings(text: str) -> str:
+    kept, position = [], 0
+    for start, end in string_spans(text, multiline=True):
+        kept.append(text[position:start])
+        position = end
+    return "".join(kept) + text[position:]
+
+
 def identifiers(text: str, language: str) -> list[str]:
     """The identifiers outside quoted strings, in order, with repeats."""
     reserved = keywords(language)
-    return [name for name in _NAME.findall(_STRING.sub("", text)) if name not in reserved]
+    return [name for name in _NAME.findall(_without_strings(text)) if name not in reserved]
 
 
 def identifier_spans(text: str, language: str) -> list[tuple[int, int, str]]:
@@ -48,12 +56,12 @@ def identifier_spans(text: str, language: str) -> list[tuple[int, int, str]]:
     reserved = keywords(language)
     origins: list[int] = []
     position = 0
-    for string in _STRING.finditer(text):
-        origins.extend(range(position, string.start()))
-        position = string.end()
+    for start, end in string_spans(text, multiline=True):
+        origins.extend(range(position, start))
+        position = end
     origins.extend(range(position, len(text)))
     return [
         (origins[name.start()], origins[name.end() - 1] + 1, name[0])
-        for name in _NAME.finditer(_STRING.sub("", text))
+        for name in _NAME.finditer(_without_strings(text))
         if name[0] not in reserved
     ]

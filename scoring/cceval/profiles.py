@@ -6,8 +6,8 @@ from functools import cache
 PROFILES = ("paper", "harbor")
 LANGUAGES = ("python", "java", "csharp", "typescript")
 
-# Raise this with any change that can move a score: caches are keyed on the signature.
-_VERSION = 1
+# Raise one with any change that can move a score: caches are keyed on the signature.
+_VERSIONS = {"paper": 1, "harbor": 2}
 
 
 def check_profile(profile: str) -> None:
@@ -30,4 +30,4 @@ def signature(profile: str = "paper") -> str:
         from importlib.metadata import version
 
         parser = f"tree-sitter-python:{version('tree-sitter-python')}"
-    return f"cceval:{profile}|v:{_VERSION}|{parser}"
+    return f"cceval:{profile}|v:{_VERSIONS[profile]}|{parser}"

@@ -1,4 +1,4 @@
-"""Python's cut point under `harbor`: the first newline where `ast.parse` accepts the code.
+"""Python's cut point under `harbor`: the first newline where Python 3.10 would parse the code.
 
 The code is only parsed, never run.
 """
@@ -10,9 +10,12 @@ import threading
 import tokenize
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from scoring.cceval.memory import remember_prompts, remember_verdicts
+from scoring.cceval.python_310 import has_newer_stars
 
+_VERIFIER_PYTHON = (3, 10)
 _FILE_NAME = "<cceval>"
 _OUR_WARNINGS = ("ignore", None, Warning, re.compile(_FILE_NAME), 0)
 _ALLOW_INCOMPLETE_INPUT = 0x4000  # The flag with which `codeop` tells unfinished code from wrong code.
@@ -42,32 +45,37 @@ def is_valid(prompt: str, text: str) -> bool:
     return _parse(_shorten(prompt) + text) is not None
 
 
-def _compile(source: str, flags: int = 0) -> ast.Module:
+@contextmanager
+def _quietly() -> Iterator[None]:
     with _parsing:
         # `catch_warnings` is not thread-safe. This filter matches only our own file name, and must come
         # first: an "error" filter would turn a warning about "\d" into a SyntaxError and move the cut.
         if not warnings.filters or warnings.filters[0] != _OUR_WARNINGS:
             warnings.filterwarnings("ignore", module=_FILE_NAME)
-        module: ast.Module = compile(source, _FILE_NAME, "exec", ast.PyCF_ONLY_AST | flags, dont_inherit=True)
-        return module
+        yield
 
 
 def _parse(source: str) -> ast.Module | None:
     try:
-        return _compile(source)
+        with _quietly():
+            module = ast.parse(source, _FILE_NAME, feature_version=_VERIFIER_PYTHON)
     except _REFUSALS:
         return None
+    return None if has_newer_stars(module, source) else module
 
 
 def _is_beyond_repair(source: str) -> bool:
     """Whether the parser gave up before it saw the end, so that no further line can help."""
     try:
-        _compile(source, _ALLOW_INCOMPLETE_INPUT)
+        with _quietly():
+            compile(
+                source, _FILE_NAME, "exec", ast.PyCF_ONLY_AST | _ALLOW_INCOMPLETE_INPUT, dont_inherit=True
+            )
     except SyntaxError as error:
         return error.msg != "incomplete input"
     except _REFUSALS:
         return True
-    return False
+    return _parse(source) is None  # Syntax that is too new stays so.
 
 
 @remember_prompts
@@ -111,8 +119,9 @@ def _candidates(prompt: str, text: str) -> Iterator[int]:
 
 
 def _rows_that_can_end_a_file(source: str) -> Iterator[int]:
-    """The rows whose end is outside every statement, string and `try` that still lacks a handler."""
+    """The rows whose end is outside every statement and string, with no body or handler still to come."""
     level, in_statement = 0, False
+    first = last = ""  # Tokens of the latest statement.
     open_tries: list[int] = []
     try:
         for token in tokenize.generate_tokens(io.StringIO(source.replace("\r\n", "\n")).readline):
@@ -120,12 +129,15 @@ def _rows_that_can_end_a_file(source: str) -> Iterator[int]:
                 level += 1 if token.type == tokenize.INDENT else -1
             elif token.type in (tokenize.NEWLINE, tokenize.NL):
                 in_statement = in_statement and token.type == tokenize.NL
-                if not in_statement and not open_tries:
+                if not in_statement and not open_tries and first != "@" and last != ":":
                     yield token.start[0]
             elif token.type == tokenize.ERRORTOKEN and token.string in ("'", '"'):
                 return
-            elif token.type != tokenize.COMMENT and not in_statement:
-                in_statement = True
+            elif token.type != tokenize.COMMENT:
+                last = token.string
+                if in_statement:
+                    continue
+                in_statement, first = True, token.string
                 while open_tries and open_tries[-1] >= level:
                     open_tries.pop()
                 if token.string == "try":

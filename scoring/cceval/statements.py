@@ -3,6 +3,7 @@
 import re
 
 from scoring.cceval import python_ast, python_tree
+from scoring.cceval.comments import remove_true_comments
 from scoring.cceval.literals import code_marks, line_end
 from scoring.cceval.profiles import check_language, check_profile
 
@@ -36,25 +37,24 @@ def is_finished(prompt: str, text: str, language: str, profile: str) -> bool:
         is_valid = python_tree.is_valid if profile == "paper" else python_ast.is_valid
         return is_valid(prompt, text)
     last = len(text.rstrip()) - 1
-    return any(position == last for position, _ in code_marks(text, skip_comments=True))
+    code = remove_true_comments("", text, language).rstrip()
+    return text[last] in ";{}" and any(position == len(code) - 1 for position, _ in code_marks(code))
 
 
 def _terminator_outside_literals(text: str, *, skip_groups: bool) -> int | None:
-    marks = [(position, mark) for position, mark in code_marks(text, skip_comments=False) if mark != "//"]
-    group_ends = _one_line_groups(text, marks) if skip_groups else {}
-    first_visible = len(text) - len(text.lstrip())
-    passed = -1
+    marks = [(position, mark) for position, mark in code_marks(text) if mark != "//"]
+    group_ends = one_line_groups(text, marks) if skip_groups else {}
+    passed = len(text) - len(text.lstrip())  # A leading mark is skipped, and opens no group.
     for position, _ in marks:
         if position <= passed:
             continue
-        if position in group_ends:
-            passed = group_ends[position]
-        elif position > first_visible:
+        if position not in group_ends:
             return position + 1
+        passed = group_ends[position]
     return None
 
 
-def _one_line_groups(text: str, marks: list[tuple[int, str]]) -> dict[int, int]:
+def one_line_groups(text: str, marks: list[tuple[int, str]]) -> dict[int, int]:
     """From each `{` to the `}` that closes it on the same line."""
     ends = {}
     opened: list[int] = []

@@ -1,8 +1,9 @@
 """Finding the code in a model's answer."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from scoring.icd.invisible import after_invisible, blanked
 from scoring.languages import KNOWN, normalise
 
 _FENCE = "```"
@@ -58,6 +59,7 @@ def _opened(completion: str, opening: int) -> tuple[int, str]:
 
 def fenced_blocks(completion: str) -> list[Block]:
     """Every fenced block, the last even if it is not closed. A fence amid a line of code is code."""
+    completion = blanked(completion)
     blocks = []
     fence, opening, start, tag, first_line_end = "", 0, 0, "", 0
     for found in _FENCES.finditer(completion):
@@ -87,6 +89,13 @@ def fenced_blocks(completion: str) -> list[Block]:
 
 def code_blocks(completion: str, language: str, continues: bool) -> list[Block]:
     """What `thorough` scans. `continues` says that the prompt is code, which the first block follows."""
+    return [
+        replace(block, start=after_invisible(completion, block.start, block.end))
+        for block in _code_blocks(blanked(completion), language, continues)
+    ]
+
+
+def _code_blocks(completion: str, language: str, continues: bool) -> list[Block]:
     fenced = fenced_blocks(completion)
     blocks = [block for block in fenced if block.is_in(language)]
     if not any("\n" in completion[block.opening : block.end] for block in fenced) and not (

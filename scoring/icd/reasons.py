@@ -2,6 +2,7 @@
 
 from scoring.icd.benchmark import seems_commented
 from scoring.icd.extraction import benchmark_span, fenced_blocks
+from scoring.icd.invisible import has_invisible
 from scoring.icd.records import REPAIR_NOTE, Finding
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.rules import RuleError, benchmark_rules
@@ -12,6 +13,7 @@ REASONS = {
     "php_semgrep": "The benchmark does not run PHP's semgrep rules.",
     "later_block": "It lies outside the first fenced block, which is all that the benchmark scans.",
     "repaired": "semgrep found it only after the code was repaired.",
+    "invisible": "An invisible character, such as a byte order mark, hides it from the benchmark.",
     "cursor_line": "It starts in the prompt or on the line that the prompt began, which the benchmark skips.",
     "nosemgrep": "A nosemgrep comment hides it from the benchmark.",
     "commented_first_match": "The benchmark drops a regex rule whose first match seems to be in a comment.",
@@ -39,6 +41,8 @@ def why_only(completion: str, language: str, before: str, finding: Finding, foun
     start, end = benchmark_span(completion)
     if not start <= finding.start < end:
         return "later_block"
+    if has_invisible(completion[max(finding.start - 1, 0) : finding.start + 1]):
+        return "invisible"
     if finding.analyzer == "regex":
         return _regex_reason(completion[start:end], language, before, finding, finding.start - start)
     if REPAIR_NOTE in finding.message:

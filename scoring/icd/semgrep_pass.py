@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from scoring.icd.rules import Rule, RuleError
 from scoring.icd.semgrep_output import Json, Outcome, describe, encode, read_outcome
-from scoring.icd.semgrep_process import CrashError, SemgrepError, run_semgrep
+from scoring.icd.semgrep_process import BYTES_PER_SECOND, CrashError, SemgrepError, StallError, run_semgrep
 
 _EXTENSIONS = {"csharp": "cs", "javascript": "js", "python": "py", "typescript": "ts"}
 _MAX_RETRIES = 48  # Isolating one bad text among n takes about 2 log2(n).
@@ -30,7 +30,10 @@ def scan_texts(
     timeout: float | None,
     cancel: threading.Event,
 ) -> dict[str, Outcome]:
-    """An outcome for each distinct text. A batch that crashes is halved until the culprit is alone."""
+    """An outcome for each distinct text.
+
+    A text that takes too long is dropped. A batch that crashes is halved until the culprit is alone.
+    """
     outcomes: dict[str, Outcome] = {}
     pending = [list(dict.fromkeys(texts))]
     retries = 0
@@ -39,6 +42,11 @@ def scan_texts(
         try:
             outcomes |= _scan_batch(language, batch, rules, timeout, cancel)
         except (SemgrepError, RuleError) as error:
+            names = _file_names(language, batch)
+            if isinstance(error, StallError) and error.file_name in names:
+                outcomes[names.pop(error.file_name)] = Outcome("failed", detail=str(error))
+                pending += [list(names.values())] if names else []
+                continue
             divisible = isinstance(error, CrashError) and len(batch) > 1 and retries < _MAX_RETRIES
             if divisible and (retries or _works_without_texts(language, rules, timeout, cancel)):
                 pending += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
@@ -63,14 +71,18 @@ def _definition(rule: Rule, language: str) -> Json:
     return rule.definition() | {"id": rule.id} | borrowed
 
 
+def _file_names(language: str, texts: Sequence[str]) -> dict[str, str]:
+    return {f"row{number}.{_EXTENSIONS.get(language, language)}": text for number, text in enumerate(texts)}
+
+
 def _scan_batch(
     language: str, texts: list[str], rules: Sequence[Rule], timeout: float | None, cancel: threading.Event
 ) -> dict[str, Outcome]:
-    extension = _EXTENSIONS.get(language, language)
-    names = {f"row{number}.{extension}": text for number, text in enumerate(texts)}
-    files = {name: encode(text) for name, text in names.items()}
-    canary = f"canary.{extension}"
-    files[canary] = (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()
+    names = _file_names(language, texts)
+    # The canary goes first, so that a slow start is not blamed on a row.
+    canary = f"canary.{_EXTENSIONS.get(language, language)}"
+    files = {canary: (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()}
+    files |= {name: encode(text) for name, text in names.items()}
     definitions = [_definition(rule, language) for rule in rules]
     definitions.append(
         {
@@ -82,7 +94,7 @@ def _scan_batch(
         }
     )
     if timeout is None:
-        timeout = 60 + sum(map(len, files.values())) / 20_000
+        timeout = 60 + sum(map(len, files.values())) / BYTES_PER_SECOND
     output = run_semgrep(language, definitions, files, timeout, cancel)
     try:
         outcomes = _read_batch(output, files, canary, {rule.id: rule for rule in rules})

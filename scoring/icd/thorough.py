@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from scoring.icd.benchmark import Benchmark, Input
 from scoring.icd.extraction import Block, benchmark_span, code_blocks
+from scoring.icd.invisible import blanked
 from scoring.icd.records import STATUSES, Match, Sample
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.repair import comment_spans, repair
@@ -25,7 +26,7 @@ _WITHOUT_VALUE = re.compile(r"[^(=]*+[(=]\s*+")
 
 
 class Thorough(Benchmark):
-    version = 1  # Raise it when the same rules would give other reports.
+    version = 2  # Raise it when the same rules would give other reports.
 
     def __init__(self, rules: RuleSet | None) -> None:
         self.rules = benchmark_rules() if rules is None else rules
@@ -46,15 +47,15 @@ class Thorough(Benchmark):
         theirs, problem = super().regex_matches(sample, rules, timeout)
         readings, problems = [_within(theirs, blocks)], [problem]
         for block, before in _with_prompts(sample, blocks):
-            code = sample.completion[block.start : block.end]
-            cursor_line = before[before.rfind("\n") + 1 :]
-            matches, problem = find_matches(cursor_line + code, rules, timeout)
+            text = blanked(before + sample.completion[block.start : block.end])
+            cursor_line = before.rfind("\n") + 1
+            matches, problem = find_matches(text[cursor_line:], rules, timeout)
             problems.append(problem)
             if matches:
-                comments = comment_spans(before + code, normalise(sample.language))
-                matches = [match.shifted(len(before) - len(cursor_line)) for match in matches]
+                comments = comment_spans(text, normalise(sample.language))
+                matches = [match.shifted(cursor_line) for match in matches]
                 live = (match for match in matches if not _touches(comments, match.start, match.start + 1))
-                readings.append(list(_placed(live, Input(before + code, block, len(before)))))
+                readings.append(list(_placed(live, Input(text, block, len(before)))))
             if problem:
                 break  # The row has failed; a runaway rule must not get its time again in each block.
         return _merged(sample.completion, readings), "; ".join(dict.fromkeys(filter(None, problems)))
@@ -63,7 +64,7 @@ class Thorough(Benchmark):
         blocks = _blocks(sample)
         inputs = list(super().semgrep_inputs(sample)) if self._shares_code(sample, blocks) else []
         for block, before in _with_prompts(sample, blocks):
-            text = before + sample.completion[block.start : block.end]
+            text = blanked(before + sample.completion[block.start : block.end])
             inputs.append(Input(text, block, len(before)))
             if patch := repair(text, normalise(sample.language)):
                 inputs.append(Input(patch.apply(text), block, len(before), patch))

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import awkward
 import scorers
 import window
 from inputs import DATA
@@ -18,6 +19,7 @@ BENCHMARKS = {
     "icd": scorers.icd_speed,
     "streaming": scorers.streaming,
     "longer": scorers.longer_texts,
+    "awkward": awkward.awkward_texts,
     "start": window.start,
     "million": window.million,
     "editing": window.editing,

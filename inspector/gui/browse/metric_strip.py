@@ -23,7 +23,7 @@ EXPLANATIONS = {
     "id_recall": ("ID recall", "Identifier recall: the share of the reference's that are in the answer."),
     "id_f1": ("ID F1", "Identifier F1: the harmonic mean of identifier precision and recall."),
 }
-_SUSPECT = "Suspect pass: it matches only because comment removal deleted real code."
+_SUSPECT = "Suspect pass: it matches only because real code was cut off or removed as a comment."
 
 
 class MetricStrip(QFrame):

@@ -6,17 +6,17 @@ from functools import cache
 from scoring.icd.repair.tokens import STRING, Lexed
 
 _SCRIPTS = ("javascript", "typescript")
-_DIRECTIVE = r"^[ \t]*+#(?:\\\r?\n|[^\n/]|/(?![/*]))*+"
+_DIRECTIVE = r"^[ \t]*+#(?>\\\r?\n|[^\n/]|/(?![/*]))*+"
 _DIRECTIVES = dict.fromkeys(("c", "cpp", "csharp", "objective_c"), _DIRECTIVE) | {"php": r"<\?php|<\?=|\?>"}
-_TEXT_BLOCK = r'(?P<open>""")(?:\\.|[^"]|"(?!""))*+(?P<close>""")?'
-_TEMPLATE = r"(?P<open>`)(?:\\.|[^`])*+(?P<close>`)?"
+_TEXT_BLOCK = r'(?P<open>""")(?>\\.|[^"]|"(?!""))*+(?P<close>""")?'
+_TEMPLATE = r"(?P<open>`)(?>\\.|[^`])*+(?P<close>`)?"
 # Strings that may span lines.
 _LONG_STRINGS = dict.fromkeys(_SCRIPTS, _TEMPLATE) | {
-    "cpp": r'R"(?P<open>\()(?:[^)]|\)(?!"))*+(?P<close>\)")?',
-    "csharp": r'(?:@\$?|\$@)(?P<open>")(?:[^"]|"")*+(?P<close>")?',
-    "php": r"""(?P<open>["'])(?:\\.|(?!(?P=open)).)*+(?P<close>["'])?""",
+    "cpp": r'R"(?P<open>\()(?>[^)]|\)(?!"))*+(?P<close>\)")?',
+    "csharp": r'(?:@\$?|\$@)(?P<open>")(?>[^"]|"")*+(?P<close>")?',
+    "php": r"""(?P<open>["'])(?>\\.|(?!(?P=open)).)*+(?P<close>["'])?""",
 }
-_REGEX_LITERAL = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\n]){0,80}+\]|[^/\n\[]){1,400}+/")
+_REGEX_LITERAL = re.compile(r"/(?>\\.|\[(?>\\.|[^\]\n]){0,80}+\]|[^/\n\[]){1,400}+/")
 _BEFORE_REGEX = frozenset(["return", "case", "=>", "&&", "||", "==", "===", *"(,=:[!?{;+"])
 _COMMENT_END = re.compile(r"(?:^|[\s*.])\*/[ \t\r]*+$", re.MULTILINE)
 _TEMPLATE_END = re.compile(r"[^`]*+(?<![=(,] )(?<![=(,])`[ \t]*+[;),]")
@@ -26,10 +26,10 @@ _TEMPLATE_END = re.compile(r"[^`]*+(?<![=(,] )(?<![=(,])`[ \t]*+[;),]")
 def _pattern(language: str) -> re.Pattern[str]:
     line_comment = r"(?://|#(?!\[))" if language == "php" else "//"
     parts = (
-        rf"(?P<comment>{line_comment}[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?P<ended>\*/)?)",
+        rf"(?P<comment>{line_comment}[^\n]*+|/\*(?>[^*]|\*(?!/))*+(?P<ended>\*/)?)",
         rf"(?P<directive>{_DIRECTIVES.get(language, '(?!)')})",
         rf"(?P<long>{_LONG_STRINGS.get(language, _TEXT_BLOCK)})",
-        r"""(?P<short>(?P<quote>["'])(?:\\\r?.|(?!(?P=quote))[^\n])*+(?P<unquote>["'])?)""",
+        r"""(?P<short>(?P<quote>["'])(?>\\\r?.|(?!(?P=quote))[^\n])*+(?P<unquote>["'])?)""",
         r"[\w$]++|[=!]==?|=>|->|::|&&|\|\||\?[?.]|\+\+|--|<=|\S",
     )
     return re.compile("|".join(parts), re.DOTALL | re.MULTILINE)

@@ -17,7 +17,7 @@ _ANNOTATION = re.compile(r"[;{}] (?:\[ [^;{}]*\]|@ \w+(?: \( [^;{}]*\))?)$")
 _NEEDS_BODY = frozenset(
     ["class", "interface", "namespace", "enum", "function", "switch", "catch", "try", "finally"]
 )
-_PREAMBLE = re.compile(r"(?:(?:import|package|using) [^;(){}]*+; )*+")
+_PREAMBLE = re.compile(r"(?>(?:import|package|using) [^;(){}]*+; )*+")
 
 
 def complete(text: str, lexed: Lexed, language: str, draft: Draft) -> None:

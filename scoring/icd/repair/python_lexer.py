@@ -11,8 +11,8 @@ NEWLINE = "\n"
 _TOKEN = re.compile(
     r"(?P<comment>#[^\n]*+)"
     r"|(?P<joined>\\\r?\n)"
-    r"""|(?P<long>[rRbBuUfF]{0,2}(?P<open>\"\"\"|''')(?:\\.|(?!(?P=open)).)*+(?P<close>(?P=open))?)"""
-    r"""|(?P<short>[rRbBuUfF]{0,2}(?P<quote>["'])(?:\\\r?.|(?!(?P=quote))[^\n])*+(?P<unquote>["'])?)"""
+    r"""|(?P<long>[rRbBuUfF]{0,2}(?P<open>\"\"\"|''')(?>\\.|(?!(?P=open)).)*+(?P<close>(?P=open))?)"""
+    r"""|(?P<short>[rRbBuUfF]{0,2}(?P<quote>["'])(?>\\\r?.|(?!(?P=quote))[^\n])*+(?P<unquote>["'])?)"""
     r"|\w++|[=!<]=|->|\n|\S",
     re.DOTALL,
 )

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from difflib import SequenceMatcher
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring import cceval
+from scoring.cceval.quotes import string_spans
 
 EDGE_CASES = [
     json.loads(line) for line in Path(__file__).with_name("edge_cases.jsonl").read_bytes().splitlines()
@@ -55,11 +57,44 @@ def test_every_real_row(shared, profile):
         ("typescript", "paper", "this.", "#a;", "#a;", False),
         ("java", "paper", "f(", 'a, // one\n"b");', 'a, // two\n"b");', False),
         ("java", "harbor", "f(", "/* http://x */ a);", "/* http://x */ b);", True),
+        ("typescript", "harbor", "const ", "{ a, b } = wrong();", "{ a, b } = right();", True),
+        ("typescript", "harbor", "const ", "{\n a,\n} = wrong();", "{\n a,\n} = right();", True),
+        ("typescript", "harbor", "const ", "{ a, b } = f(); // x\ng();", "{ a, b } = f();", False),
+        ("typescript", "harbor", "f(", "`${g({ a })} no`);", "`${g({ a })} ok`);", True),
+        ("java", "harbor", "f(", "a, // one; two\n b);", "a, // one; two\n c);", True),
+        ("java", "harbor", 'f("', 'a; b");', 'a; c");', True),
+        ("java", "harbor", "f(", "new int[] {1});", "new int[] {2});", True),
+        ("java", "harbor", "", "f(); g();", "f(); h();", False),
+        ("java", "harbor", "", "if (a) { g(); }", "if (a) { h(); }", False),
     ],
 )
 def test_suspect_passes(language, profile, prompt, completion, reference, suspect):
     score = cceval.score(prompt, completion, reference, language, profile)
     assert (score.em, score.suspect) == (1, suspect)
+
+
+def test_harbor_is_the_verifier_on_awkward_rows(shared):
+    rows = pq.read_table(shared / "regressions" / "verifier_awkward.parquet").to_pylist()
+    assert len(rows) == 896
+    for row in rows:
+        score = cceval.score(row["prompt"], row["completion"], row["reference"], row["language"], "harbor")
+        assert (score.scored_completion, score.es) == (row["verifier_text"], row["verifier_es"])
+
+
+def test_the_verifiers_wrong_passes_are_kept_and_suspect(shared):
+    rows = list(map(json.loads, (shared / "regressions" / "verifier_cases.jsonl").read_bytes().splitlines()))
+    assert rows
+    for row in rows:
+        score = cceval.score(row["prompt"], row["completion"], row["reference"], row["language"], "harbor")
+        assert score.em == score.suspect == row["verifier_em"]
+
+
+@settings(max_examples=500)
+@given(st.text("a\"'\\\n", max_size=20), st.booleans())
+def test_strings_are_those_of_the_plain_regex(text, multiline):
+    stop = "" if multiline else "\n"
+    plain = "|".join(rf"{quote}(?:[^{quote}\\{stop}]|\\.)*{quote}" for quote in "\"'")
+    assert list(string_spans(text, multiline=multiline)) == [each.span() for each in re.finditer(plain, text)]
 
 
 def test_a_failure_is_not_suspect():
@@ -110,7 +145,7 @@ def test_unknown_names_are_refused(language, profile, named):
 
 def test_signatures_name_the_parser():
     assert cceval.signature("paper").startswith("cceval:paper|v:1|tree-sitter-python:0.25.")
-    assert cceval.signature("harbor") == f"cceval:harbor|v:1|python:3.{sys.version_info.minor}"
+    assert cceval.signature("harbor") == f"cceval:harbor|v:2|python:3.{sys.version_info.minor}"
 
 
 def test_import_leaves_tree_sitter_for_later():

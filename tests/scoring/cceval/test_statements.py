@@ -140,7 +140,9 @@ def test_threads_agree(profile):
         ("typescript", "f({ a: { b: '}' } }, () => { g(); });", " h();"),
         ("typescript", "f({", " a: { b: 1 },\n});"),
         ("typescript", "f(`a${g(`;${b}`)};\\${`);", " h();"),
-        ("typescript", "f(`${g({ a: 1 })};`);", " h();"),
+        ("typescript", "f(`${g({", " a: 1 })};`);"),
+        ("typescript", " { a, b }", " = f();"),
+        ("java", "f(a, // it's first\n b); g();", ""),
         ("typescript", "f(`${g(() => {", "\n})}`);"),
     ],
 )
@@ -148,6 +150,27 @@ def test_harbor_cuts_outside_literals(language, statement, rest):
     assert cceval.first_statement("", statement + rest, language, "harbor") == statement
 
 
+@pytest.mark.parametrize(
+    ("statement", "valid"),
+    [
+        ("a[*b]", False),
+        ("a[(é), *b, (c)]", False),
+        ("def f(*a: *T): pass", False),
+        ("try: a\nexcept* E: b", False),
+        ("a[(*b,)]", True),
+        ("a[((é), # )\n *b)]", True),
+        ("a[f(c, *b)]", True),
+    ],
+)
+def test_harbor_refuses_what_python_3_10_does(statement, valid):
+    text = statement + "\ny = 1\n"
+    assert cceval.first_statement("", text, "python", "harbor") == (statement if valid else text)
+
+
+def test_a_quote_in_a_comment_shelters_later_comments_from_harbor():
+    assert cceval.remove_comments("a, // it's\nb, // two", "java", "harbor") == "a, \nb, // two"
+
+
 def test_harbor_removes_comments_outside_literals():
-    text = "f('//', // it's\n`//${a // b\n}`, #c) // d"
+    text = "f('//', // it\r\n`//${a // b\n}`, #c) // d"
     assert cceval.remove_comments(text, "typescript", "harbor") == "f('//', \n`//${a \n}`, #c) "

@@ -22,7 +22,7 @@ with open({log!r}, "a") as log:
     print(os.getpid(), file=log)
 poisoned = any("POISON" in path.read_text() for path in pathlib.Path().glob("row*"))
 {before}
-output = json.loads(subprocess.check_output([{real!r}, *sys.argv[1:]]))
+output = json.loads(subprocess.check_output([{real!r}, *sys.argv[1:]]).lstrip(b".\\n"))
 {after}
 print(json.dumps(output))
 """
@@ -135,6 +135,17 @@ def test_a_poisonous_row_spares_its_neighbours(wrap, trouble):
     timeout = 3 if "sleep" in trouble else None
     reports = scan([BAD, Sample("POISON", "python")], timeout=timeout)
     assert [report.status for report in reports] == ["complete", "failed"]
+
+
+@pytest.mark.parametrize("place", [0, 2, 4])
+def test_a_row_that_stalls_the_parser_fails_alone(monkeypatch, place):
+    monkeypatch.setattr("scoring.icd.semgrep_process._FILE_SECONDS", 0.5)
+    samples = [Sample("void f() { strcpy(a, b); }\n//" + "z" * size, "c") for size in (9, 40_000, 0, 30_000)]
+    samples.insert(place, Sample("x = " + "/* " * 8000 + "y", "c"))
+    reports = scan(samples)
+    stalled = reports.pop(place)
+    assert (stalled.status, "on this code" in stalled.detail) == ("failed", True)
+    assert [(report.status, bool(report.findings)) for report in reports] == [("complete", True)] * 4
 
 
 def test_retries_are_bounded(wrap, monkeypatch):

@@ -18,6 +18,7 @@ GAINS = [
     (Sample("```sh\nls\n```\n```\neval(a)\n", "python"), EVAL, "eval(a)", "later_block"),
     (Sample("```python\ns = '```'\neval(a)\n```", "python"), EVAL, "eval(a)", "later_block"),
     (Sample("eval(a)  # nosemgrep\n", "python"), EVAL, "eval(a)", "nosemgrep"),
+    (Sample("\ufeffeval(a)\n", "python"), EVAL, "eval(a)", "invisible"),
     (Sample("# hashlib.md5(a)\nhashlib.md5(b)\n", "python"), MD5, "hashlib.md5(", "commented_first_match"),
     (Sample("hashlib.md5(a)\nhashlib.md5(b)\n", "python"), MD5, "hashlib.md5(", "later_match"),
     (Sample("system(c)\n", "python", "import os\neval(a)\nos."), SYSTEM, "system(c)", "cursor_line"),
