@@ -130,9 +130,14 @@ def wheel(scratch: Path) -> None:
     run(sys.executable, "-m", "venv", scratch / "venv")
     programs = scratch / "venv" / ("Scripts" if os.name == "nt" else "bin")
     pip = [programs / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    for source in (next(DIST.glob("*.whl")), f"git+{ROOT.as_uri()}"):
-        print(f"== pip install {source}", flush=True)
-        run(*pip, "install", "--constraint", ROOT / "constraints.txt", source, cwd=scratch)
+    # As docs/installing.md gives them. The first meets an empty environment, so pip resolves everything unaided.
+    for arguments in (
+        [f"git+{ROOT.as_uri()}"],
+        [next(DIST.glob("*.whl"))],
+        ["--constraint", "constraints.txt", "."],
+    ):
+        print("== pip install", *arguments, flush=True)
+        run(*pip, "install", *arguments, cwd=ROOT)
         try_installed(programs / "inspector", scratch / "venv")
         run(*pip, "uninstall", "--yes", APP_NAME)
 

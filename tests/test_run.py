@@ -4,9 +4,12 @@ import os
 import re
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="./run is a shell script")
 
@@ -127,3 +130,13 @@ def test_constraints_are_exact_pins_without_addresses():
     pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
     assert pins
     assert [pin for pin in pins if not re.fullmatch(r"[\w.-]+==[\w.]+", pin)] == []
+
+
+def test_every_dependency_has_a_pin_that_it_allows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    pairs = [line.split("==") for line in lines if not line.startswith("#")]
+    pins = {canonicalize_name(name): version for name, version in pairs}
+    for group in (project["dependencies"], *project["optional-dependencies"].values()):
+        for wanted in map(Requirement, group):
+            assert wanted.specifier.contains(pins[canonicalize_name(wanted.name)], prereleases=True), wanted
