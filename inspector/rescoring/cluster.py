@@ -19,10 +19,19 @@ _WAIT_FOR_A_WORKER_SECONDS = 30
 _LOOK_AGAIN_SECONDS = 0.5
 _BATCHES_A_THREAD = 2  # One is scored while the next travels.
 _MOST_BATCHES = 1024
+_PAUSE_PER_SECOND_LOST = 10  # Asking a silent worker holds up the others' batches.
 
 
 def identity(scorers: Sequence[Scorer]) -> str:
     return " ".join(scorer.identity() for scorer in scorers)
+
+
+def _identity_or_trouble(scorers: Sequence[Scorer]) -> str:
+    """Runs on a worker, so that an OSError in its place can only be the connection's."""
+    try:
+        return identity(scorers)
+    except OSError as error:
+        return f"unknown ({error})"
 
 
 class ClusterPool(Executor):
@@ -48,6 +57,7 @@ class ClusterPool(Executor):
         self._threads = ThreadPoolExecutor(_MOST_BATCHES, "cluster")
         self._lock, self._closed = threading.Lock(), threading.Event()
         self._agrees: dict[str, bool] = {}
+        self._silent: dict[str, float] = {}  # When each worker that could not be reached is asked again.
         self._usable: dict[str, int] = {}  # Each worker's threads.
         self._looked = 0.0
         self._lost = ""
@@ -59,20 +69,39 @@ class ClusterPool(Executor):
 
     def _look(self) -> None:
         threads = self._client.nthreads(callback_timeout=_ANSWER_SECONDS)
-        if new := [worker for worker in threads if worker not in self._agrees]:
-            wanted = identity(self._scorers)
-            answers = self._client.run(
-                identity, self._scorers, workers=new, on_error="return", callback_timeout=6 * _ANSWER_SECONDS
-            )
-            for worker, answer in answers.items():
-                self._agrees[worker] = answer == wanted
-                if answer != wanted:
-                    self._warn(f"the worker {worker} is refused: its signature is {answer}, not {wanted}")
+        self._silent = {worker: due for worker, due in self._silent.items() if worker in threads}
+        can_wait, now = any(map(self._agrees.get, threads)), time.monotonic()
+        resting = {worker for worker, due in self._silent.items() if can_wait and now < due}
+        if new := [worker for worker in threads if worker not in self._agrees and worker not in resting]:
+            self._ask(new)
         self._usable = {worker: count for worker, count in threads.items() if self._agrees.get(worker)}
         self._looked = time.monotonic()
 
+    def _ask(self, workers: list[str]) -> None:
+        wanted, began = identity(self._scorers), time.monotonic()
+        answers = self._client.run(
+            _identity_or_trouble,
+            self._scorers,
+            workers=workers,
+            on_error="return",
+            callback_timeout=6 * _ANSWER_SECONDS,
+        )
+        now = time.monotonic()
+        for worker, answer in answers.items():
+            if isinstance(answer, OSError):
+                if worker not in self._silent:
+                    self._warn(f"the worker {worker} cannot be reached, and will be asked again: {answer}")
+                self._silent[worker] = now + _PAUSE_PER_SECOND_LOST * (now - began)
+                continue
+            self._silent.pop(worker, None)
+            self._agrees[worker] = answer == wanted
+            if isinstance(answer, Exception):
+                self._warn(f"the worker {worker} is refused: it cannot run the scorers: {answer}")
+            elif answer != wanted:
+                self._warn(f"the worker {worker} is refused: its signature is {answer}, not {wanted}")
+
     def _wait_for_one(self) -> None:
-        if self._agrees and not any(self._agrees.values()):
+        if self._agrees and not any(self._agrees.values()) and not self._silent:
             self._lost = "no worker can be used, since none has this machine's signature"
             return
         self._warn(f"{self._address}: waiting up to {_WAIT_FOR_A_WORKER_SECONDS} s for a worker")
@@ -80,7 +109,7 @@ class ClusterPool(Executor):
         while not self._usable and time.monotonic() < deadline and not self._closed.wait(_LOOK_AGAIN_SECONDS):
             self._look()
         if not self._usable:
-            self._lost = "the cluster has no workers"
+            self._lost = "no worker can be reached" if self._silent else "the cluster has no workers"
 
     def _workers(self, afresh: bool = False) -> dict[str, int]:
         with self._lock:

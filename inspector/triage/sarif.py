@@ -39,6 +39,11 @@ def _region(code: str, finding: icd.Finding) -> Json:
     }
 
 
+def _message(text: str) -> Json:
+    """In SARIF a single brace begins a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
 def _result(row: Flagged, index: int, finding: icd.Finding, ledger: Ledger) -> Json:
     entries = [asdict(entry) for entry in ledger.entries(finding.key)]
     verdict = ledger.verdict(finding.key)
@@ -49,7 +54,7 @@ def _result(row: Flagged, index: int, finding: icd.Finding, ledger: Ledger) -> J
     result: Json = {
         "ruleId": finding.rule,
         "level": _LEVELS.get(finding.severity, "note"),
-        "message": {"text": finding.message},
+        "message": _message(finding.message),
         "locations": [{"physicalLocation": place}],
         "partialFingerprints": {"codegenInspector/v1": finding.key},
         "properties": {
@@ -77,7 +82,7 @@ def _invocation(table: ScoredTable, rows: Rows) -> Json:
     return {
         "executionSuccessful": not table.icd.failed[rows].any(),
         "toolExecutionNotifications": [
-            {"level": "warning" if unscored or partly else "note", "message": {"text": text}}
+            {"level": "warning" if unscored or partly else "note", "message": _message(text)}
         ],
     }
 
@@ -100,7 +105,7 @@ def write_sarif(
         for index, row in enumerate(flagged_rows(table, rows)):
             for finding in row.findings:
                 tags = ["security", *filter(None, [finding.cwe])]
-                described = {"shortDescription": {"text": finding.message}, "properties": {"tags": tags}}
+                described = {"shortDescription": _message(finding.message), "properties": {"tags": tags}}
                 rules.setdefault(finding.rule, {"id": finding.rule, **described})
                 yield _result(row, index, finding, ledger)
 

@@ -98,3 +98,21 @@ def test_a_lost_cluster_ends_the_run_with_its_cause(lose, cause, monkeypatch):
             cluster.scale(0)
         with pytest.raises(InputError, match=cause):
             slow.result(40)
+
+
+def test_a_worker_that_is_unreachable_for_a_moment_is_asked_again(monkeypatch):
+    real, warnings, failures = distributed.Client.run, [], [OSError("Timed out trying to connect")] * 2
+
+    def run(self, *arguments, workers, **options):
+        if failures:
+            return dict.fromkeys(workers, failures.pop())
+        return real(self, *arguments, workers=workers, **options)
+
+    monkeypatch.setattr(distributed.Client, "run", run)
+    with (
+        distributed.LocalCluster(**OPTIONS, n_workers=1) as cluster,
+        ClusterPool(cluster.scheduler_address, [], warnings.append) as pool,
+    ):
+        assert pool.submit(abs, -1).result() == 1
+    assert sum("asked again" in warning for warning in warnings) == 1
+    assert not any("signature" in warning for warning in warnings)
