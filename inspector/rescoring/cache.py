@@ -71,6 +71,7 @@ class ScoreCache:
         if self._connection is None:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self._path, timeout=2)
+            self._connection.text_factory = bytes  # Only damage is text, and the checksum finds it.
             self._connection.executescript(
                 f"""
                 PRAGMA auto_vacuum = FULL;
@@ -87,9 +88,9 @@ class ScoreCache:
             try:
                 with self._connect() as connection:
                     return action(connection)
-            except (sqlite3.Error, OSError) as error:
+            except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
                 self.close()
-                if getattr(error, "sqlite_errorname", "SQLITE_CANTOPEN").startswith(_PASSING_TROUBLES):
+                if _will_pass(error):
                     self.trouble = f"{self._path}: the cache could not be used: {error}"
                     return None
                 self.trouble = f"{self._path}: the cache was damaged and has been rebuilt"
@@ -135,6 +136,12 @@ class ScoreCache:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
+
+
+def _will_pass(error: Exception) -> bool:
+    if isinstance(error, UnicodeDecodeError):  # SQLite's message quotes a damaged schema.
+        return False
+    return getattr(error, "sqlite_errorname", "SQLITE_CANTOPEN").startswith(_PASSING_TROUBLES)
 
 
 def _used_bytes(connection: sqlite3.Connection) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from inspector.data.errors import FileError
 from inspector.folders import data_folder
-from inspector.triage.verdicts import Entry, Ledger, time_text
+from inspector.triage.verdicts import LAST_MOMENT, Entry, Ledger, time_text
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"CGIV")
@@ -30,6 +30,7 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+_MARK = "SELECT id, key, microseconds FROM verdicts"
 _INSERT = "INSERT OR IGNORE INTO verdicts (key, verdict, reviewer, time, note, microseconds) VALUES (?, ?, ?, ?, ?, ?)"
 
 
@@ -50,14 +51,18 @@ def default_path() -> Path:
 class VerdictStore:
     """Each call is one transaction. A write is on disk when it returns, and otherwise raises FileError."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, must_exist: bool = False) -> None:
         self.path = path or default_path()
+        self.must_exist = must_exist  # Also once it has been seen: a lost file is never begun again.
+        self._newest: tuple[int, str, int] | None = None  # The last entry seen, which can never go away.
         self._checked: tuple[int, int] | None = None
 
     @contextlib.contextmanager
     def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection | None]:
         """Gives None for reading a file that holds nothing yet."""
         try:
+            if self.must_exist and not (self.path.exists() and self.path.stat().st_size):
+                raise self._loss("moved, deleted or emptied")
             if not writing and not self.path.exists():
                 yield None
                 return
@@ -65,14 +70,21 @@ class VerdictStore:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(self.path.absolute(), _WAIT_FOR_OTHERS_SECONDS, isolation_level=None)
             with contextlib.closing(connection):
+                connection.text_factory = bytes.decode  # So that bad text is a UnicodeDecodeError.
                 connection.execute("PRAGMA synchronous = EXTRA")
                 connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 is_new = self._check(connection)
                 for statement in _SCHEMA if is_new and writing else ():
                     connection.execute(statement)
-                yield None if is_new and not writing else connection
+                is_empty = is_new and not writing
+                yield None if is_empty else connection
+                newest = (
+                    None if is_empty else connection.execute(f"{_MARK} ORDER BY id DESC LIMIT 1").fetchone()
+                )
                 connection.execute("COMMIT")
-            self._checked = self._state()
+            self._checked, self._newest, self.must_exist = self._state(), newest, not is_empty
+        except UnicodeDecodeError as error:
+            raise self._refusal("it is damaged") from error
         except (sqlite3.Error, OSError) as error:
             if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
                 raise self._refusal("it is damaged, or is not a verdicts file") from error
@@ -84,11 +96,15 @@ class VerdictStore:
         return status.st_size, status.st_mtime_ns
 
     def has_changed(self) -> bool:
-        """Whether someone else has written since this object last used the file."""
+        """Whether someone else has written or removed the file since this object last used it."""
         try:
             return self._state() != self._checked
         except OSError:
-            return False
+            return self.must_exist
+
+    def _loss(self, how: str) -> FileError:
+        advice = "put it back, or choose a file with Triage › Use another verdicts file"
+        return FileError(self.path, f"it was {how}, and nothing is saved until you {advice}")
 
     def _refusal(self, cause: str) -> FileError:
         return FileError(self.path, f"{cause}; it was left untouched")
@@ -106,11 +122,14 @@ class VerdictStore:
             raise self._refusal(
                 f"it is from a newer version (format {version}; this one reads {FORMAT_VERSION})"
             )
-        if (
-            self._checked != self._state()
-            and connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok"
-        ):
-            raise self._refusal("it is damaged")
+        if self._checked != self._state():
+            connection.execute("SELECT * FROM sqlite_master").fetchall()  # The check below passes bad text.
+            if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+                raise self._refusal("it is damaged")
+        if (seen := self._newest) and connection.execute(
+            f"{_MARK} WHERE id = ?", seen[:1]
+        ).fetchone() != seen:
+            raise self._loss("replaced by a file that lacks some of its verdicts")
         return False
 
     def history(self) -> list[Entry]:
@@ -131,6 +150,10 @@ class VerdictStore:
                 query = "SELECT max(microseconds) FROM verdicts WHERE key = ? AND reviewer = ?"
                 last = connection.execute(query, (key, reviewer)).fetchone()[0] or 0
                 moment = max(time.time_ns() // 1000, last + 1)
+                if moment > LAST_MOMENT:
+                    raise self._refusal(
+                        f"{reviewer}'s verdict on {key} has the last possible date, so none can follow"
+                    )
                 entries.append(Entry(key, verdict, reviewer, time_text(moment), note))
                 connection.execute(_INSERT, (*astuple(entries[-1]), moment))
         return entries

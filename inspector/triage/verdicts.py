@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from itertools import combinations
 
 CONFIRMED, FALSE_POSITIVE, REQUESTED, UNSURE = FINDING_VERDICTS = (
@@ -21,6 +21,9 @@ VERDICTS = (*FINDING_VERDICTS, SECURE, MISS, CLEARED)
 DISPUTED, UNREVIEWED = "disputed", "unreviewed"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MINUTE = 60_000_000
+_LAST_IN_UTC = (datetime.max.replace(tzinfo=UTC) - _EPOCH) // timedelta(microseconds=1)
+LAST_MOMENT = _LAST_IN_UTC + (24 * 60 - 1) * _MINUTE  # The year 9999 ends last at the offset -23:59.
 _CWE = re.compile(r"(CWE-\d+):?\s*")
 
 
@@ -39,7 +42,10 @@ class Entry:
 
 
 def time_text(microseconds: int) -> str:
-    return (_EPOCH + timedelta(microseconds=microseconds)).isoformat(timespec="microseconds")
+    """In UTC, or past its year 9999 at an offset where that has not ended."""
+    offset = timedelta(minutes=min(0, (_LAST_IN_UTC - microseconds) // _MINUTE))
+    moment = _EPOCH + (timedelta(microseconds=microseconds) + offset)
+    return moment.replace(tzinfo=timezone(offset)).isoformat(timespec="microseconds")
 
 
 def split_cwe(note: str) -> tuple[str, str]:

@@ -159,3 +159,48 @@ def test_cohens_kappa():
     [agreement] = ledger.agreements(ledger.judged())
     assert (agreement.kappa, len(ledger.disagreements())) == (pytest.approx(0.4), 15)
     assert ledger.only("a").disagreements() == []
+
+
+@pytest.mark.parametrize(
+    "word", [b"CREATE TABLE", b"TRIGGER", b"population", b"append-only", b"microseconds"]
+)
+def test_a_schema_that_is_not_utf8_is_refused_and_untouched(store, word):
+    spoiled = store.path.read_bytes().replace(word, b"\xff" + word[1:], 1)
+    store.path.write_bytes(spoiled)
+    again = VerdictStore(store.path)
+    for action in (again.history, lambda: again.record("a", [("k", "unsure", "")])):
+        with pytest.raises(FileError, match="damaged"):
+            action()
+    assert store.path.read_bytes() == spoiled
+
+
+@pytest.mark.parametrize("time", ["9999-12-31T23:59:59.999999Z", "9999-12-31T23:59:59-12:00"])
+def test_a_verdict_from_the_year_9999_can_be_changed_and_the_change_travels(store, time, tmp_path):
+    store.merge([Entry(**line(time=time))])
+    for verdict in ("unsure", "requested"):
+        store.record("a", [("k", verdict, "")])
+    other = VerdictStore(tmp_path / "other.sqlite")
+    other.merge(store.history()[::-1])
+    assert [each.ledger().verdict("k") for each in (store, other)] == ["requested"] * 2
+
+
+def test_a_verdict_at_the_last_possible_moment_is_named(store):
+    store.merge([Entry(**line(time="9999-12-31T23:59:59.999999-23:59"))])
+    with pytest.raises(FileError, match="last possible date"):
+        store.record("a", [("k", "unsure", "")])
+
+
+@pytest.mark.parametrize("instead", ["nothing", "empty", "another"])
+def test_a_file_that_goes_away_is_not_begun_again(store, instead, tmp_path):
+    moved = store.path.rename(tmp_path / "moved.sqlite")
+    if instead == "empty":
+        store.path.touch()
+    elif instead == "another":
+        VerdictStore(store.path).record("b", [("other", "unsure", "")])
+    for action in (store.history, lambda: store.record("a", [("k", "unsure", "")])):
+        with pytest.raises(FileError, match="put it back"):
+            action()
+    assert store.path.exists() == (instead != "nothing")
+    moved.replace(store.path)
+    store.record("a", [("k", "unsure", "")])
+    assert len(store.history()) == 2
