@@ -17,13 +17,14 @@ class Command:
     title: str
     run: Callable[[Any], object]  # Takes the window, or the tab for a tab's command.
     keys: tuple[str, ...] = ()
-    checked: Callable[[Any], bool] | None = None  # Takes the same; a tab that is not built yet is unchecked.
+    checked: Callable[[Any], bool] | None = None  # Takes the same.
     starts_group: bool = False
+    enabled: Callable[[Any], bool] | None = None  # Takes the same; whether what it acts on is in view.
 
 
 @dataclass(frozen=True, slots=True)
 class TabSpec:
-    """A tab is built when it is first shown. Its keys work only while it is the current one."""
+    """A tab is built when it is first shown. Its menu and keys are there only while it is the current one."""
 
     id: str
     title: str

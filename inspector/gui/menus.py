@@ -36,6 +36,7 @@ class Menus(QObject):
             action = self.actions[command.id] = menu.addAction(command.title)
             action.setCheckable(command.checked is not None)
             action.triggered.connect(partial(self._run, command, tab))
+        self.show_for(None)
 
     def menu(self, path: str) -> QMenu:
         if path not in self._menus:
@@ -47,28 +48,46 @@ class Menus(QObject):
                 menu = self._window.menuBar().addMenu(
                     f"{title[0]}&{title[1:]}" if title[0] in taken else f"&{title}"
                 )
-            menu.aboutToShow.connect(self._show_checks)
+                menu.aboutToHide.connect(self._free_keys)
+            menu.aboutToShow.connect(self._show_states)
             self._menus[path] = menu
         return self._menus[path]
 
+    def _subject(self, tab: TabSpec | None) -> object:
+        return self._window if tab is None else self._window.built_tabs[tab.id]
+
+    def _offered(self) -> list[tuple[Command, TabSpec | None]]:
+        return [(command, tab) for command, tab in self._commands if tab is None or tab is self._current]
+
+    def _applies(self, command: Command, tab: TabSpec | None) -> bool:
+        return command.enabled is None or command.enabled(self._subject(tab))
+
     def _run(self, command: Command, tab: TabSpec | None, _checked: bool = False) -> None:
-        command.run(self._window if tab is None else self._window.show_tab(tab.id))
+        if self._applies(command, tab):
+            command.run(self._subject(tab))
 
-    def _show_checks(self) -> None:
-        for command, tab in self._commands:
+    def _show_states(self) -> None:
+        for command, tab in self._offered():
+            self.actions[command.id].setEnabled(self._applies(command, tab))
             if command.checked is not None:
-                subject = self._window if tab is None else self._window.built_tabs.get(tab.id)
-                self.actions[command.id].setChecked(subject is not None and command.checked(subject))
+                self.actions[command.id].setChecked(command.checked(self._subject(tab)))
 
-    def give_keys_to(self, current: TabSpec) -> None:
+    def _free_keys(self) -> None:
+        """A greyed command may apply again before its menu is next opened."""
+        for command, _ in self._offered():
+            self.actions[command.id].setEnabled(True)
+
+    def show_for(self, current: TabSpec | None) -> None:
+        """Only the tab in view has its menu and its keys."""
+        self._current = current
+        titles = {command.menu.partition("/")[0] for command, _ in self._offered()}
+        for path, menu in self._menus.items():
+            if "/" not in path:
+                menu.menuAction().setVisible(path in titles)
         for command, tab in self._commands:
-            action, keys = self.actions[command.id], [QKeySequence(key) for key in command.keys]
-            active = tab is None or tab is current
-            action.setShortcuts(keys if active else [])
-            shown = (
-                "" if active or not keys else "\t" + keys[0].toString(QKeySequence.SequenceFormat.NativeText)
-            )
-            action.setText(command.title + shown)
+            action, offered = self.actions[command.id], tab is None or tab is current
+            action.setEnabled(offered)
+            action.setShortcuts([QKeySequence(key) for key in command.keys] if offered else [])
 
     def shortcuts(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         return (("Anywhere" if tab is None else tab.title, c.title, c.keys) for c, tab in self._commands)

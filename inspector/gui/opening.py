@@ -3,6 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -20,6 +21,7 @@ from inspector.gui.activity import Activity
 from inspector.gui.dialogs.mapping import MappingDialog
 from inspector.gui.dialogs.messages import show_error
 from inspector.gui.session import Session
+from inspector.gui.setup import Setup
 from inspector.rescoring.view import Query
 
 _PREVIEW_ROWS = 100
@@ -31,26 +33,63 @@ Loaded = tuple[Study, Query]
 
 class Opener(QObject):
     opened = Signal()
+    notice_changed = Signal()
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self.is_demo = False
+        self.notice = ""  # What came back with the files, or could not.
+        self._setup: Setup | None = None  # As last remembered for the open files.
         self.loading = Activity(self)
         self._session = session
         self._window = window
         self._replaced: tuple[Study | None, Query] | None = None
         self._demo_folder: tempfile.TemporaryDirectory[str] | None = None
         self.loading.busy_changed.connect(self._loading_changed)
+        session.study_changed.connect(self._remember_setup)
 
     def open_at_start(self) -> None:
         inputs, settings = self._session.inputs, self._session.settings
         last = settings.recent()[0] if settings.get("reopen", False) and settings.recent() else []
         if inputs.files:
-            self.open(inputs.files, inputs.mapping)
+            self.open(inputs.files, Setup(mapping=inputs.mapping, language=inputs.language))
         elif last and all(path.exists() for path in last):
-            self.open(last)
+            remembered, notice = self._recall(last)
+            setup = (remembered or Setup()).overridden_by(inputs)
+            self._session.adopt(setup)
+            self.open(last, setup, notice=notice or _restored(setup))
         else:
             self.open_demo()
+
+    def open_recent(self, paths: Sequence[Path]) -> None:
+        setup, notice = self._recall(paths)
+        self.open(paths, setup, adopt=setup is not None, notice=notice or _restored(setup))
+
+    def _recall(self, paths: Sequence[Path]) -> tuple[Setup | None, str]:
+        try:
+            return self._session.settings.setup(paths), ""
+        except InputError as error:
+            return None, f"The profiles and options last used with these files were not restored: {error}"
+
+    def _present_setup(self, read_with: Setup) -> Setup:
+        session = self._session
+        return replace(
+            read_with,
+            profiles=session.profiles,
+            filter=session.query.filter,
+            verdicts=session.desk.named_file(),
+        )
+
+    def _remember_setup(self) -> None:
+        session = self._session
+        if self._setup is None or session.study is None or session.is_preview:
+            return
+        if (setup := self._present_setup(self._setup)) != self._setup:
+            self._setup = setup
+            session.settings.remember_setup(session.files, setup)
+            if self.notice:
+                self.notice = ""
+                self.notice_changed.emit()
 
     def choose(self, add: bool = False) -> None:
         names, _ = QFileDialog.getOpenFileNames(
@@ -71,11 +110,12 @@ class Opener(QObject):
 
     def add(self, paths: Sequence[Path]) -> None:
         """Beside what is open, unless that is the demo."""
-        self.open([*([] if self.is_demo else self._session.files), *paths])
+        self.open([*([] if self.is_demo else self._session.files), *paths], self._setup)
 
     def close_files(self) -> None:
         self.loading.cancel()
-        self.is_demo = False
+        self._remember_setup()
+        self.is_demo, self._setup, self.notice = False, None, ""
         self._session.show_study(None)
         self._session.settings.update(reopen=False)
         self.opened.emit()
@@ -84,7 +124,7 @@ class Opener(QObject):
         def job(cancel: threading.Event) -> Loaded:
             return self._load(self._write_demo(), ReadOptions(), None, cancel)
 
-        self.loading.begin("Opening the demo", job, lambda loaded: self._finish(loaded, demo=True))
+        self.loading.begin("Opening the demo", job, lambda loaded: self._finish(loaded, None))
 
     def _write_demo(self) -> list[Path]:
         try:
@@ -93,14 +133,21 @@ class Opener(QObject):
             self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix="inspector-demo-")
             return write_demo(Path(self._demo_folder.name))
 
-    def open(self, paths: Sequence[Path], mapping: dict[str, str] | None = None) -> None:
+    def open(
+        self, paths: Sequence[Path], setup: Setup | None = None, adopt: bool = False, notice: str = ""
+    ) -> None:
+        """Reads with the setup's mapping and language. With `adopt`, the rest of it applies once they load."""
         session = self._session
-        options = ReadOptions(mapping or {}, session.inputs.language, session.settings.mappings())
+        setup = setup or Setup(language=session.inputs.language)
+        options = ReadOptions(dict(setup.mapping), setup.language, session.settings.mappings())
+        self._remember_setup()
 
         def failed(error: Exception) -> None:
             self._restore()
             if isinstance(error, MappingNeeded):
-                self._ask(MappingDialog(error.path, error.sample, {}, error.reason, self._window), paths)
+                self._ask(
+                    MappingDialog(error.path, error.sample, {}, error.reason, self._window), paths, setup
+                )
             elif isinstance(error, InputError | OSError):
                 show_error(self._window, "The files could not be opened", str(error))
             else:
@@ -115,7 +162,9 @@ class Opener(QObject):
                 cancel.wait(0 if preview is None else _PREVIEW_SECONDS)
                 return self._load(paths, options, None, cancel)
 
-            self.loading.begin("Reading", job, self._finish, failed)
+            self.loading.begin(
+                "Reading", job, lambda loaded: self._finish(loaded, setup, adopt, notice), failed
+            )
 
         def first_look(cancel: threading.Event) -> Loaded | None:
             return self._load(paths, options, _PREVIEW_ROWS, cancel) if is_large(paths) else None
@@ -134,14 +183,19 @@ class Opener(QObject):
         study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
         return study, Session.first_query(study)
 
-    def _finish(self, loaded: Loaded, demo: bool = False) -> None:
+    def _finish(self, loaded: Loaded, setup: Setup | None, adopt: bool = False, notice: str = "") -> None:
+        """The demo has no setup."""
         session = self._session
-        self._replaced, self.is_demo = None, demo
+        self._replaced, self._setup, self.is_demo, self.notice = None, None, setup is None, notice
+        if setup is not None and adopt:
+            session.adopt(setup)
         session.show_study(*loaded)
-        if demo:
+        if setup is None:
             session.settings.update(reopen=False)
         else:
+            self._setup = self._present_setup(setup)
             session.settings.remember_files(session.files)
+            session.settings.remember_setup(session.files, self._setup)
         self.opened.emit()
 
     def _loading_changed(self, busy: bool) -> None:
@@ -155,17 +209,26 @@ class Opener(QObject):
             self._session.show_study(*replaced)
 
     def change_mapping(self, file: FileReport) -> None:
-        self._ask(MappingDialog(file.path, file.sample, file.columns, "", self._window), self._session.files)
+        self._ask(
+            MappingDialog(file.path, file.sample, file.columns, "", self._window),
+            self._session.files,
+            self._setup,
+        )
 
-    def _ask(self, dialog: MappingDialog, paths: Sequence[Path]) -> None:
+    def _ask(self, dialog: MappingDialog, paths: Sequence[Path], setup: Setup | None) -> None:
         def accepted() -> None:
             self._session.settings.remember_mapping(dialog.sample.schema.names, dialog.mapping())
-            self.open(paths)
+            self.open(paths, setup and replace(setup, mapping={}))  # --map would overrule the answer.
 
         dialog.accepted.connect(accepted)
         dialog.open()
 
     def clean_up(self) -> None:
+        self._remember_setup()
         self._replaced = None
         if self._demo_folder is not None:
             self._demo_folder.cleanup()
+
+
+def _restored(setup: Setup | None) -> str:
+    return f"Reopened with {text}" if setup and (text := setup.describe()) else ""

@@ -14,6 +14,7 @@ from inspector.gui.activity import Activity
 from inspector.gui.background import Background
 from inspector.gui.fields import default_columns, default_facets
 from inspector.gui.settings import Settings
+from inspector.gui.setup import Setup
 from inspector.gui.verdict_desk import VerdictDesk
 from inspector.rescoring import coverage
 from inspector.rescoring.inputs import Inputs
@@ -90,6 +91,13 @@ class Session(QObject):
         if profiles != self.profiles:
             self.profiles = profiles
             self.show_study(self.study, preview=self.is_preview)
+
+    def adopt(self, setup: Setup) -> None:
+        """For the study that is shown next."""
+        self.profiles = setup.profiles
+        self.set_filter(setup.filter)
+        if setup.verdicts is not None:
+            self.desk.return_to(setup.verdicts)
 
     def set_filter(self, text: str) -> None:
         self.query = replace(self.query, filter=text)

@@ -31,7 +31,10 @@ class VerdictDesk(QObject):
     def __init__(self, path: Path | None, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         remembered = settings.get("verdicts", "")
-        self.store = VerdictStore(path or (Path(remembered) if remembered else None))
+        self._named = path  # For these files alone, in place of the usual one.
+        self.store = (
+            VerdictStore(Path(remembered), must_exist=True) if remembered and not path else VerdictStore(path)
+        )
         self.reviewer = settings.get("reviewer", "") or default_reviewer()
         self.blind = settings.get("blind", False)
         self.seen = self._all = Judgements(Ledger())  # `seen` leaves out others' verdicts in blind mode.
@@ -112,12 +115,34 @@ class VerdictDesk(QObject):
         """The file in use stays so unless the other one can be read."""
         store = VerdictStore(path.absolute())
 
+        def read() -> Judgements:
+            if not store.path.exists():
+                store.merge([])  # Begun now, so that its absence at a later start means a loss.
+            return Judgements.read(store)
+
         def switch() -> None:
-            self.store = store
+            self.store, self._named = store, None
             self._settings.update(verdicts=str(store.path))
             self._start_afresh()
 
-        self.in_turn(lambda: self._work(lambda: Judgements.read(store), switch))
+        self.in_turn(lambda: self._work(read, switch))
+
+    def named_file(self) -> Path | None:
+        """The file used in place of the usual one, once it has been begun."""
+        return self._named if self.store.must_exist or (self._named and self._named.exists()) else None
+
+    def return_to(self, path: Path) -> None:
+        """Takes up the file that was named when the open files were last used."""
+        if path.absolute() == self.store.path.absolute():
+            return
+        self._named = path
+
+        def switch() -> None:
+            self.store, self._all = VerdictStore(path, must_exist=True), Judgements(Ledger())
+            self._start_afresh()
+
+        self.in_turn(switch)
+        self.reload()
 
     def set_reviewer(self, name: str, blind: bool) -> None:
         def switch() -> None:

@@ -48,6 +48,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.settings = Settings()
         self._restore_theme()
+        self._first_look = _look()
         self.session = Session(inputs, self.settings, self)
         self.opener = Opener(self.session, self)
         self.exporting = Saver(self.session, self)
@@ -71,6 +72,7 @@ class MainWindow(QMainWindow):
         )
         self.notice.details_requested.connect(self.show_report)
         self.opener.opened.connect(self._show_files)
+        self.opener.notice_changed.connect(self._show_notices)
         self.session.row_requested.connect(self._show_browse)
         self.session.rows_requested.connect(self._show_browse)
         self.session.rule_requested.connect(lambda *rule: self.show_tab("rules").show_rule(*rule))
@@ -118,8 +120,10 @@ class MainWindow(QMainWindow):
 
     def start(self) -> None:
         """Opens the first files and the tab that was last in use."""
+        usual = self.session.desk.store
         self.opener.open_at_start()
-        self.session.desk.reload()
+        if self.session.desk.store is usual:  # Otherwise the files' own is being read.
+            self.session.desk.reload()
         self.show_tab(TABS[0].id)
         if not self.session.inputs.files and (last := self.settings.get("tab", "")) in _TAB_IDS:
             self.show_tab(last)
@@ -138,7 +142,7 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentWidget(page)
         self.tab_bar.setCurrentIndex(index)
         self.filter_bar.setVisible(TABS[index].uses_filter)
-        self.menus.give_keys_to(TABS[index])
+        self.menus.show_for(TABS[index])
         page.setFocus()
         return page
 
@@ -151,12 +155,15 @@ class MainWindow(QMainWindow):
         self.filter_bar.edit.setFocus()
         self.filter_bar.edit.end(False)
 
-    def _show_files(self) -> None:
+    def _show_notices(self) -> None:
         study = self.session.study
+        self.notice.show_notices(study.dataset.report.headlines() if study else [], self.opener.notice)
+
+    def _show_files(self) -> None:
         names = ", ".join(path.name for path in self.session.files)
         self.setWindowTitle(" – ".join(filter(None, ("Demo" if self.opener.is_demo else names, TITLE))))
         self.files_label.setText(_DEMO if self.opener.is_demo else names)
-        self.notice.show_notices(study.dataset.report.headlines() if study else [])
+        self._show_notices()
         menu = self.menus.menu(RECENT_MENU)
         for action in self._recent:
             menu.removeAction(action)
@@ -164,7 +171,9 @@ class MainWindow(QMainWindow):
         self._recent = []
         for paths in filter(None, self.settings.recent()):
             title = f"{', '.join(path.name for path in paths)}   in {paths[0].parent.name}"
-            self._recent.append(menu.addAction(title.replace("&", "&&"), partial(self.opener.open, paths)))
+            self._recent.append(
+                menu.addAction(title.replace("&", "&&"), partial(self.opener.open_recent, paths))
+            )
 
     def show_report(self) -> None:
         if self.session.study is not None:
@@ -193,6 +202,18 @@ class MainWindow(QMainWindow):
         self.opener.add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
         event.acceptProposedAction()
 
+    def _layout(self) -> dict[str, Any]:
+        splitters: dict[str, str] = self.settings.get("splitters", {})
+        for tab_id, page in self.built_tabs.items():
+            splitters |= {name: _text(each.saveState()) for name, each in _splitters(tab_id, page).items()}
+        return {
+            "geometry": _text(self.saveGeometry()),
+            "splitters": splitters,
+            "tab": _TAB_IDS[self.tab_bar.currentIndex()],
+            # What was not changed here may have been in another window.
+            **{name: value for name, value in _look().items() if value != self._first_look[name]},
+        }
+
     def close_now(self) -> None:
         """Even while a file is being written."""
         for saver in self.findChildren(Saver):
@@ -210,17 +231,7 @@ class MainWindow(QMainWindow):
                 self.close_now,
             )
             return
-        splitters: dict[str, str] = self.settings.get("splitters", {})
-        for tab_id, page in self.built_tabs.items():
-            splitters |= {name: _text(each.saveState()) for name, each in _splitters(tab_id, page).items()}
-        self.settings.update(
-            geometry=_text(self.saveGeometry()),
-            splitters=splitters,
-            tab=_TAB_IDS[self.tab_bar.currentIndex()],
-            theme=theme().mode,
-            zoom=theme().zoom,
-            wrap=theme().wrap,
-        )
+        self.settings.revise(self._layout)
         self.hide()
         for page in self.built_tabs.values():
             page.close()
@@ -229,6 +240,10 @@ class MainWindow(QMainWindow):
         self.session.show_study(None)
         stop_all(self)
         super().closeEvent(event)
+
+
+def _look() -> dict[str, object]:
+    return {"theme": theme().mode, "zoom": theme().zoom, "wrap": theme().wrap}
 
 
 def _splitters(tab_id: str, page: QWidget) -> dict[str, QSplitter]:

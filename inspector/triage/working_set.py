@@ -3,7 +3,6 @@
 import re
 import threading
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -177,6 +176,15 @@ def build(drafts: Drafts, cancel: threading.Event | None = None) -> RuleSet | No
     return rule_files.unless_benchmark(made)
 
 
+def amount_to(drafts: Drafts, rules: RuleSet) -> bool:
+    """Whether applying the drafts would give these rules."""
+    try:
+        made = RuleSet(tuple(draft.rule() for draft in drafts if draft.on))
+    except RuleError:
+        return False
+    return made.digest == rules.digest
+
+
 def save(rules: RuleSet | None, path: Path) -> None:
     export.check_target(path, rule_files.SUFFIXES)
     with export.whole_file(path) as partial:
@@ -199,17 +207,31 @@ def to_json(drafts: Drafts) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "changed": changed}
 
 
+def _changed(stored: dict[str, Any]) -> list[Any]:
+    changed = stored.get("changed")
+    return changed if isinstance(changed, list) and stored.get("format_version") == FORMAT_VERSION else []
+
+
+def merged(stored: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """One window's changes went from `before` to `after`; those that others have stored stay."""
+    own = _changed(before) + _changed(after)
+    return after | {"changed": _changed(after) + [each for each in _changed(stored) if each not in own]}
+
+
 def from_json(stored: dict[str, Any]) -> Drafts:
-    """What is not understood is left out."""
+    """What is not understood is left out. A second edit of one rule comes back as a rule that is off."""
     drafts = list(drafts_of(None))
-    changed: Sequence[Any] = stored.get("changed") or ()
-    if not changed or not isinstance(changed, list) or stored.get("format_version") != FORMAT_VERSION:
+    if not (changed := _changed(stored)):
         return tuple(drafts)
     places = {rule_files.meaning(rule): index for index, rule in enumerate(benchmark_rules().rules)}
     for each in changed:
         match each:
             case [str(key), _, _, str() | None as edit, bool(on)] if key in places:
-                drafts[places[key]] = replace(drafts[places[key]], edit=edit, on=on)
+                draft = drafts[places[key]]
+                if draft.edit is None:
+                    drafts[places[key]] = replace(draft, edit=edit, on=on and draft.on)
+                elif edit not in (None, draft.edit):
+                    drafts.append(Draft(draft.language, draft.analyzer, None, edit, on=False))
             case [_, str(language), "regex" | "semgrep" as analyzer, str(edit), bool(on)]:
                 drafts.append(Draft(language, analyzer, None, edit, on))
     return tuple(drafts)

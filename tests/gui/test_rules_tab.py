@@ -21,7 +21,7 @@ def test_switch_off_try_apply_save_and_load(bench, settle, qtbot, tmp_path):
     triage = window.show_tab("triage")
     for verdict in ("confirmed", "false_positive"):
         settle(window)
-        triage.judge(verdict)
+        triage.review.judge(verdict)
     window.show_tab("rules").show_rule(window.session.study.report(0).findings[0].rule, "python")
     settle(window)
     assert [tab.list.rules.index(0, column).data() for column in (3, 4)] == ["2", "50% of 2"]

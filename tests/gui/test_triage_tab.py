@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from inspector.gui.dialogs.messages import Dialog
+from inspector.gui.tabs import TABS
 from inspector.triage.store import VerdictStore
 
 
@@ -141,3 +142,37 @@ def test_another_writers_verdicts_arrive_by_themselves(triage, qtbot):
     _, tab = triage()
     VerdictStore().record("colleague", [(tab.review.queue.key(1), "confirmed", "")])
     qtbot.waitUntil(lambda: given(tab)[1] == "confirmed", timeout=30_000)
+
+
+def test_a_verdicts_file_that_is_moved_is_missed_at_once(triage, press, qtbot, tmp_path):
+    window, _ = triage()
+    press(window, "c")
+    VerdictStore().path.rename(tmp_path / "moved.sqlite")
+    qtbot.waitUntil(lambda: window.findChild(Dialog) is not None, timeout=30_000)
+    assert "moved, deleted" in window.findChild(Dialog).text.text()
+    window.findChild(Dialog).close()
+    press(window, "c")
+    assert not VerdictStore().path.exists()
+
+
+def test_no_command_acts_on_an_item_that_is_out_of_sight(triage, press):
+    window, tab = triage()
+    for hide in (lambda: window.show_tab("browse"), lambda: window.show_tab("triage").switch()):
+        hide()
+        for command in ("note", "verdict.confirmed", "next_item"):
+            window.menus.actions[command].trigger()
+        assert not tab.review.isVisible()
+    menu = window.menus.menu("Triage")
+    menu.popup(window.pos())
+    assert not window.menus.actions["note"].isEnabled()
+    menu.hide()
+    press(window, "ac")
+    assert given(tab)[:2] == ["confirmed", "unreviewed"]
+
+
+def test_the_menu_bar_has_the_current_tabs_menu_alone(triage):
+    window, _ = triage()
+    for tab in TABS:
+        window.show_tab(tab.id)
+        shown = [each.text().replace("&", "") for each in window.menuBar().actions() if each.isVisible()]
+        assert shown == ["File", "View", "Score", tab.title, "Help"]

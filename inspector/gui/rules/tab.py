@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -38,8 +38,15 @@ class RulesTab(QWidget):
         self.in_use, self.state = plain_label(), ElidedLabel(role="muted")
         self._applied_rules = session.profiles.rules
         self._applied = self._saved = working_set.drafts_of(self._applied_rules)
-        self._keeps_drafts = self._applied_rules is None  # A set named at the start leaves them alone.
-        kept = working_set.from_json(session.settings.get(_KEPT, {})) if self._keeps_drafts else self._applied
+        # What this window took from the settings or put there. A set named at the start leaves them alone.
+        self._kept: dict[str, Any] = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
+        kept = working_set.from_json(self._kept)
+        if not working_set.changes(kept):
+            kept = self._applied
+        else:
+            self._saved = working_set.drafts_of(None)
+            if self._applied_rules and working_set.amount_to(kept, self._applied_rules):
+                self._applied = kept
         self._lay_out()
         self.list.chosen.connect(self._show_current)
         self.list.rules.toggled.connect(self._toggle)
@@ -295,7 +302,6 @@ class RulesTab(QWidget):
             self._show_state()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._keeps_drafts or self._unsaved():
-            self._session.settings.update(
-                **{_KEPT: working_set.to_json(self.drafts if self._unsaved() else ())}
-            )
+        settings, own = self._session.settings, working_set.to_json(self.drafts if self._unsaved() else ())
+        settings.revise(lambda: {_KEPT: working_set.merged(settings.get(_KEPT, {}), self._kept, own)})
+        self._kept = own

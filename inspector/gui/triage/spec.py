@@ -1,5 +1,8 @@
 """The Triage tab's commands."""
 
+from collections.abc import Callable
+from typing import Any
+
 from inspector.gui.commands import Command, TabSpec, built_later
 from inspector.triage.queues import KINDS
 from inspector.triage.verdicts import CLEARED, CONFIRMED, FALSE_POSITIVE, MISS, REQUESTED, SECURE, UNSURE
@@ -17,9 +20,29 @@ VERDICT_KEYS = {
 }
 
 
+def _on_review(
+    name: str,
+    title: str,
+    run: Callable[[Any], object],
+    key: str,
+    menu: str = _MENU,
+    starts_group: bool = False,
+) -> Command:
+    """A command of the Review page, which never acts on an item that is out of sight."""
+    return Command(
+        name,
+        menu,
+        title,
+        lambda tab: run(tab.review),
+        (key,),
+        starts_group=starts_group,
+        enabled=lambda tab: tab.shows_an_item(),
+    )
+
+
 def _verdict(verdict: str) -> Command:
     title, key, _ = VERDICT_KEYS[verdict]
-    return Command(f"verdict.{verdict}", f"{_MENU}/Verdict", title, lambda tab: tab.judge(verdict), (key,))
+    return _on_review(f"verdict.{verdict}", title, lambda page: page.judge(verdict), key, f"{_MENU}/Verdict")
 
 
 def _queue(number: int, kind: str) -> Command:
@@ -34,7 +57,7 @@ TRIAGE = TabSpec(
     built_later("inspector.gui.triage.tab", "TriageTab"),
     (
         *map(_verdict, VERDICT_KEYS),
-        Command("note", _MENU, "Write a note", lambda tab: tab.reviewing().write_note(), ("T",)),
+        _on_review("note", "Write a note", lambda page: page.write_note(), "T"),
         Command("undo", _MENU, "Undo", lambda tab: tab.reviewing().step_back(undo=True), ("Ctrl+Z",)),
         Command(
             "redo",
@@ -43,27 +66,17 @@ TRIAGE = TabSpec(
             lambda tab: tab.reviewing().step_back(undo=False),
             ("Ctrl+Shift+Z", "Ctrl+Y"),
         ),
-        Command("next_item", _MENU, "Next", lambda tab: tab.review.step(1), ("J",), starts_group=True),
-        Command("previous_item", _MENU, "Previous", lambda tab: tab.review.step(-1), ("K",)),
-        Command("next_unreviewed", _MENU, "Next unreviewed", lambda tab: tab.review.skip(), ("N",)),
-        Command("next_group", _MENU, "Next group", lambda tab: tab.review.step_group(1), ("]",)),
-        Command("previous_group", _MENU, "Previous group", lambda tab: tab.review.step_group(-1), ("[",)),
-        Command(
-            "select_group",
-            _MENU,
-            "Select the whole group",
-            lambda tab: tab.review.lists.items.selectAll(),
-            ("Ctrl+A",),
+        _on_review("next_item", "Next", lambda page: page.step(1), "J", starts_group=True),
+        _on_review("previous_item", "Previous", lambda page: page.step(-1), "K"),
+        _on_review("next_unreviewed", "Next unreviewed", lambda page: page.skip(), "N"),
+        _on_review("next_group", "Next group", lambda page: page.step_group(1), "]"),
+        _on_review("previous_group", "Previous group", lambda page: page.step_group(-1), "["),
+        _on_review(
+            "select_group", "Select the whole group", lambda page: page.lists.items.selectAll(), "Ctrl+A"
         ),
-        Command(
-            "regroup", _MENU, "Group by the next field", lambda tab: tab.review.lists.next_grouping(), ("G",)
-        ),
-        Command(
-            "triage_rule", _MENU, "Open the rule in the workbench", lambda tab: tab.review.open_rule(), ("W",)
-        ),
-        Command(
-            "to_browse", _MENU, "Show the row in Browse", lambda tab: tab.review.show_in_browse(), ("B",)
-        ),
+        _on_review("regroup", "Group by the next field", lambda page: page.lists.next_grouping(), "G"),
+        _on_review("triage_rule", "Open the rule in the workbench", lambda page: page.open_rule(), "W"),
+        _on_review("to_browse", "Show the row in Browse", lambda page: page.show_in_browse(), "B"),
         *(_queue(number, kind) for number, kind in enumerate(KINDS, 1)),
         Command(
             "audit",

@@ -82,9 +82,8 @@ class TriageTab(QWidget):
         self.bar.setCurrentIndex(0)
         return self.review
 
-    def judge(self, verdict: str) -> None:
-        if self.review.isVisible():  # Never on a finding that is out of sight.
-            self.review.judge(verdict)
+    def shows_an_item(self) -> bool:
+        return self.review.isVisible() and self.review.shown is not None
 
     def show_queue(self, kind: str) -> None:
         kinds = self.review.lists.kind

@@ -1,4 +1,4 @@
-"""A line across the window that tells what did not load or join."""
+"""A line across the window that tells what did not load or join, and what was restored."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
@@ -13,6 +13,7 @@ class NoticeBar(QWidget):
         super().__init__()
         self.label = ElidedLabel(role="notice")
         details, dismiss = QToolButton(), QToolButton()
+        self._details = details
         details.setText("Join report")
         dismiss.setText("Dismiss")
         details.setProperty("primary", True)
@@ -25,6 +26,7 @@ class NoticeBar(QWidget):
         layout.addWidget(dismiss)
         self.hide()
 
-    def show_notices(self, notices: list[str]) -> None:
-        self.label.setText("  ·  ".join(notices))
-        self.setVisible(bool(notices))
+    def show_notices(self, of_join: list[str], other: str = "") -> None:
+        self.label.setText("  ·  ".join(filter(None, (*of_join, other))))
+        self._details.setVisible(bool(of_join))
+        self.setVisible(bool(of_join or other))
