@@ -36,13 +36,13 @@ def _cell(group: Group, metric: str, estimate: Estimate | None) -> str:
     return f"{scale(metric) * estimate.mean:.1f} so far" if estimate else "…"
 
 
-def left_out_text(summary: Summary, group: Group) -> str:
+def left_out_text(metrics: list[str], group: Group) -> str:
     parts = []
-    if "em" in summary.metrics() and group.left_out["cceval"]:
+    if "em" in metrics and group.left_out["cceval"]:
         parts.append(f"cceval {group.left_out['cceval']:,}")
-    if ("insecure" in summary.metrics() or group.icd_status) and group.left_out["icd"]:
+    if ("insecure" in metrics or group.icd_status) and group.left_out["icd"]:
         parts.append(f"ICD {group.left_out['icd']:,}")
-    return ", ".join(parts) or ("0" if summary.metrics() else f"{group.rows:,}")
+    return ", ".join(parts) or ("0" if metrics else f"{group.rows:,}")
 
 
 def not_fully_scanned(group: Group) -> int:
@@ -50,11 +50,11 @@ def not_fully_scanned(group: Group) -> int:
     return sum(group.icd_status.get(status, 0) for status in PARTLY_SCANNED)
 
 
-def _estimates(summary: Summary, group: Group) -> dict[str, tuple[str, Estimate | None]]:
+def _estimates(metrics: list[str], ks: list[int], group: Group) -> dict[str, tuple[str, Estimate | None]]:
     """By title: the metric whose scale applies, and its estimate."""
-    found = {TITLES[name]: (name, group.metrics[name]) for name in summary.metrics()}
+    found = {TITLES[name]: (name, group.metrics[name]) for name in metrics}
     first = dict(list(found.items())[:1])
-    return first | {f"pass@{k}": ("em", group.pass_at.get(k)) for k in summary.ks()} | found
+    return first | {f"pass@{k}": ("em", group.pass_at.get(k)) for k in ks} | found
 
 
 def _keys(group: Group) -> list[str]:
@@ -63,14 +63,15 @@ def _keys(group: Group) -> list[str]:
 
 def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """The header and the body."""
-    scanned = "insecure" in summary.metrics()
-    titles = list(_estimates(summary, summary.groups[0])) if summary.groups else []
+    metrics, ks = summary.metrics(), summary.ks()  # Each looks at every group.
+    scanned = "insecure" in metrics
+    titles = list(_estimates(metrics, ks, summary.groups[0])) if summary.groups else []
     body = [
         [
             *_keys(group),
             f"{group.rows:,}",
-            *(_cell(group, *each) for each in _estimates(summary, group).values()),
-            left_out_text(summary, group),
+            *(_cell(group, *each) for each in _estimates(metrics, ks, group).values()),
+            left_out_text(metrics, group),
             *([f"{not_fully_scanned(group):,}"] if scanned else []),
         ]
         for group in summary.groups
@@ -80,10 +81,11 @@ def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
 
 def number_cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """The same with one number a cell, for a spreadsheet."""
+    metrics, ks = summary.metrics(), summary.ks()
     records = []
     for group in summary.groups:
         record = {"Rows": str(group.rows)}
-        for title, (metric, estimate) in _estimates(summary, group).items():
+        for title, (metric, estimate) in _estimates(metrics, ks, group).items():
             for end, suffix in (("mean", ""), ("low", " low"), ("high", " high")):
                 record[title + suffix] = f"{scale(metric) * getattr(estimate, end):.4f}" if estimate else ""
         record |= {f"{_LEFT_OUT} {scorer}": str(count) for scorer, count in group.left_out.items()}

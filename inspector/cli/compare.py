@@ -29,5 +29,5 @@ def command(inputs: Inputs, a: str, b: str, metric: str, samples: tuple[str, ...
         terminal.print_json(result.to_json())
     else:
         terminal.print_table(*paired.cells(result), labels=3)
-        click.echo("\n" + "\n".join([*paired.cautions(result), f"Signature: {result.signature()}"]))
+        terminal.say("", *paired.cautions(result), f"Signature: {result.signature()}")
     return pipeline.exit_code(study)

@@ -23,6 +23,7 @@ from inspector.gui.dialogs.messages import show_error
 from inspector.gui.session import Session
 from inspector.gui.setup import Setup
 from inspector.rescoring.view import Query
+from scoring import scratch
 
 _PREVIEW_ROWS = 100
 _PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the rest compete for the processor.
@@ -130,7 +131,7 @@ class Opener(QObject):
         try:
             return write_demo(cache_folder() / "demo")
         except (OSError, InputError):
-            self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix="inspector-demo-")
+            self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix=scratch.prefix())
             return write_demo(Path(self._demo_folder.name))
 
     def open(
