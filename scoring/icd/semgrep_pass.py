@@ -44,8 +44,10 @@ def scan_texts(
         except (SemgrepError, RuleError) as error:
             names = _file_names(language, batch)
             if isinstance(error, StallError) and error.file_name in names:
-                outcomes[names.pop(error.file_name)] = Outcome("failed", detail=str(error))
-                pending += [list(names.values())] if names else []
+                place = list(names).index(error.file_name)
+                outcomes[batch[place]] = Outcome("failed", detail=str(error))
+                # Apart, so that a later stall does not undo the work on the earlier texts again.
+                pending += filter(None, (batch[place + 1 :], batch[:place]))
                 continue
             divisible = isinstance(error, CrashError) and len(batch) > 1 and retries < _MAX_RETRIES
             if divisible and (retries or _works_without_texts(language, rules, timeout, cancel)):
