@@ -9,13 +9,13 @@ rules:
     inspector:
       format_version: 1
   patterns:
-  - pattern: eval(...)
+  - pattern: pickle.loads(...)
 - id: my-rule-2
   languages:
   - regex
   message: Say what is wrong, and why it matters.
   severity: WARNING
-  pattern-regex: \b(?:append|loads)\s*\(
+  pattern-regex: \bappend\s*\(
   metadata:
     cwe_id: CWE-676
     inspector:
