@@ -27,9 +27,6 @@ LOOSE_IN_SIGNATURES = (
     r"(?<=icd:thorough\|)v:\d+",  # Corrected for a byte order mark, which no demo answer has.
     r"(?<=semgrep:1\.190\.)\d+|(?<=tree-sitter-python:0\.25\.)\d+",  # pyproject.toml allows any patch release.
 )
-# Student's intervals in `summary` and the bootstrap's in `compare` were too narrow where few tasks differ.
-# These ends may move outwards only. Intervals of rates, and the audit's, must stay.
-MAY_WIDEN = re.compile(r"(/groups/\d+/(es|id_precision|id_recall|id_f1))?/(low|high)")
 
 
 def comparable(name, value):
@@ -53,9 +50,6 @@ def differences(released, today, place=""):
     elif isinstance(released, list) and isinstance(today, list) and len(released) == len(today):
         for index, pair in enumerate(zip(released, today, strict=True)):
             yield from differences(*pair, f"{place}/{index}")
-    elif MAY_WIDEN.fullmatch(place) and type(released) is type(today) is float:
-        if (today - released if place.endswith("low") else released - today) > 1e-9:
-            yield f"{place} narrowed from {released} to {today}"
     elif type(released) is not type(today) or today != (
         pytest.approx(released, rel=1e-9, abs=1e-12) if isinstance(released, float) else released
     ):
@@ -136,9 +130,6 @@ def test_the_comparison_accepts_added_keys_and_nothing_else():
     for rows in ([], [row, row], [{"n": 1}], *([each] for each in changed_rows)):
         assert list(differences(released, released | {"rows": rows}))
     assert list(differences(released, released | {"signature": "cceval:paper|v:2"}))
-    assert_kept({"low": 0.2, "high": 0.4}, {"low": 0.1, "high": 0.5})
-    assert len(list(differences({"low": 0.2, "high": 0.4}, {"low": 0.25, "high": 0.35}))) == 2
-    assert list(differences({"corrected_rate": {"low": 0.2}}, {"corrected_rate": {"low": 0.1}}))
 
 
 @pytest.mark.parametrize("name", PRINTED)
