@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
-from inspector.folders import APP_NAME
-from inspector.rescoring.versions import PACKAGES
+from inspector.core.folders import APP_NAME
+from inspector.engine.versions import PACKAGES
 from scoring.icd.installation import package_folder
 
 root = Path(SPECPATH)

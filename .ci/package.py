@@ -13,8 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from inspector.folders import APP_NAME
-from inspector.rescoring.worker import FLAG
+from inspector.core.folders import APP_NAME
+from inspector.engine.worker import FLAG
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"

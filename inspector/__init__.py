@@ -1,20 +1,22 @@
-"""Browse, rescore and audit the output of code-generating models. See docs/command-line.md for the API."""
+"""Browse, rescore and audit the output of code-generating models. See docs/python.md for the API."""
 
 from typing import TYPE_CHECKING
 
-from inspector.data.errors import InputError
+from inspector.core.errors import InputError
+from inspector.core.fields import Field
+from inspector.core.scorer import Scorer, scorer
 from inspector.version import __version__
 
 if TYPE_CHECKING:
-    from inspector.api import score
+    from inspector.api import open, score
 
-__all__ = ["InputError", "__version__", "score"]
+__all__ = ["Field", "InputError", "Scorer", "__version__", "open", "score", "scorer"]
 
 
 def __getattr__(name: str) -> object:
     # Worker processes import this package, and must not pay for Arrow and pandas.
-    if name == "score":
-        from inspector.api import score
+    if name in ("open", "score"):
+        from inspector import api
 
-        return score
+        return getattr(api, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,7 +4,7 @@ import multiprocessing
 import signal
 import sys
 
-from inspector.rescoring import worker
+from inspector.engine import worker
 
 
 def _clean_up_when_told_to_end() -> None:

@@ -1,31 +1,121 @@
 """The public Python API."""
 
 import os
+import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 
-from inspector.analysis.study import Study
-from inspector.data import selection
-from inspector.data.errors import InputError
-from inspector.data.join import open_files
-from inspector.data.printable import printable
-from inspector.data.sources import ReadOptions
-from inspector.rescoring import output
-from inspector.rescoring.profiles import AUTO, Profiles
-from inspector.rescoring.rule_input import read_rules
-from inspector.rescoring.run import Rescoring
+from inspector import system_libraries
+from inspector.analysis import paired, summary_text
+from inspector.analysis.summary import summarise
+from inspector.core.errors import InputError
+from inspector.core.printable import printable
+from inspector.core.scorer import AUTO
+from inspector.engine.inputs import Inputs
+from inspector.engine.plugins import Named
+from inspector.export.scored_rows import ScoredRows
+from inspector.read.frames import write_frame
+from inspector.rules.rule_input import read_rules
+from inspector.scorers.registry import Profiles
+from inspector.study import Study
+from inspector.table.columns import Labels
+from inspector.table.rows import Rows
 from scoring import scratch
 
-if TYPE_CHECKING:
-    import pandas as pd
+Data = str | os.PathLike[str] | pd.DataFrame
+Names = str | Sequence[str]
 
 
-def score(
-    *files: str | os.PathLike[str],
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+class OpenStudy:
+    """What `open` gives. Rows are scored when a question first needs them."""
+
+    def __init__(self, study: Study, inputs: Inputs, frames: object) -> None:
+        self._study, self._inputs = study, inputs
+        self._frames = frames  # The folder of files made from DataFrames lives as long as this does.
+        self._told: set[str] = set()
+
+    def __repr__(self) -> str:
+        dataset = self._study.dataset
+        return f"<study of {dataset.generations:,} generations in {len(dataset.run.names):,} runs>"
+
+    def _tell(self, notices: Iterable[str], depth: int = 3) -> None:
+        for notice in notices:
+            if notice not in self._told:
+                self._told.add(notice)
+                warnings.warn(printable(notice), stacklevel=depth)
+
+    def _scored(
+        self, filter: str, fields: Sequence[str], either: Sequence[str] = ("",)
+    ) -> tuple[Study, Rows]:
+        study = self._study = self._study.having(fields)
+        chosen = f"{self._inputs.filter} {filter}"
+        study.rescoring(self._inputs, study.worth_scoring([f"{chosen} {text}" for text in either])).run()
+        self._tell([*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()], 4)
+        return study, study.select(chosen)
+
+    def rows(self, filter: str = "", *, fields: Names = ()) -> pd.DataFrame:
+        """The rows that `inspector score` writes, with any further `fields`."""
+        study, rows = self._scored(filter, _listed(fields))
+        scored = ScoredRows(study, _listed(fields))
+        frame: pd.DataFrame = pa.Table.from_batches(scored.batches(rows), scored.schema).to_pandas()
+        frame.attrs.update(scored.metadata)
+        return frame
+
+    def summary(
+        self, by: Names = "run", *, metric: Names = (), filter: str = "", samples: Names = ()
+    ) -> pd.DataFrame:
+        """A row for each group, with each metric as NAME, NAME_low, NAME_high and NAME_n."""
+        by, metric, samples = _listed(by), _listed(metric), _listed(samples)
+        study, rows = self._scored(filter, [*by, *metric, *samples])
+        found = summarise(study, rows, by, samples, metric)
+        self._tell([summary_text.conditions_note(found)] if found.conditions() else [])
+        columns: list[tuple[str, list[Any]]] = [
+            *((name, [group.key[place] for group in found.groups]) for place, name in enumerate(found.by)),
+            *((name, [getattr(group, name) for group in found.groups]) for name in ("rows", "tasks")),
+        ]
+        for figure in summary_text.figures(found):
+            name = figure.metric.name + (f"_pass@{figure.k}" if figure.k else "")
+            estimates = [asdict(each) if each else {"n": 0} for each in map(figure.of, found.groups)]
+            for end, suffix in (("mean", ""), ("low", "_low"), ("high", "_high"), ("n", "_n")):
+                columns.append((name + suffix, [each.get(end, float("nan")) for each in estimates]))
+        frame = pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)
+        frame.attrs["signature"] = found.signature
+        return frame
+
+    def compare(
+        self, a: str, b: str, *, metric: Names = "em", filter: str = "", samples: Names = ()
+    ) -> pd.DataFrame:
+        """The filter `b` against the filter `a`, task by task: a row for each metric."""
+        study, rows = self._scored(filter, [*_listed(metric), *_listed(samples)], (a, b))
+        records = [
+            paired.compare(study, rows, a, b, name, _listed(samples)).to_json() for name in _listed(metric)
+        ]
+        self._tell([warning for record in records for warning in record.pop("warnings", ())])
+        frame = pd.json_normalize(records, sep="_")
+        frame.attrs["signature"] = study.signature()
+        return frame
+
+    def show(self) -> None:
+        """Opens the window on the study, and returns when it is closed."""
+        if trouble := system_libraries.window_trouble():
+            raise InputError(trouble)
+        from inspector.gui.shell.app import show_study
+
+        show_study(replace(self._inputs, profiles=self._study.profiles, plugins=()))
+
+
+def open(
+    *files: Data,
     cceval: str = AUTO,
     icd: str = AUTO,
     filter: str = "",
@@ -34,10 +124,12 @@ def score(
     jobs: int | None = None,
     cache: bool = True,
     rules: str | os.PathLike[str] | None = None,
-) -> "pd.DataFrame":
-    """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`.
+    scorers: Iterable[Named] = (),
+) -> OpenStudy:
+    """Reads files, folders and DataFrames into one study.
 
-    `rules` is a local semgrep YAML file, used in place of the benchmark's rules.
+    `rules` is a local semgrep YAML file, used in place of the benchmark's rules. `scorers` are further
+    scorers, plug-in files, or names of shipped ones.
     Bad input raises `InputError`. Rows that could not be read, joined or scored give a warning.
     """
     if not files:
@@ -45,12 +137,54 @@ def score(
     if jobs is not None and jobs < 1:
         raise InputError("jobs must be at least 1")
     scratch.clear_abandoned()
-    profiles = Profiles(cceval, icd, read_rules(rules))
-    study = Study(open_files([Path(file) for file in files], ReadOptions(mapping or {}, language)), profiles)
-    Rescoring(study, jobs=jobs, use_cache=cache, among=study.worth_scoring([filter])).run()
-    for notice in (*study.dataset.report.warnings(), *study.failure_notices()):
-        warnings.warn(printable(notice), stacklevel=2)
-    rows = study.generations(selection.select(study, filter))
-    frame: pd.DataFrame = pa.Table.from_batches(output.batches(study, rows), output.schema(study)).to_pandas()
-    frame.attrs.update(output.metadata(study))
-    return frame
+    has_frames = any(isinstance(each, pd.DataFrame) for each in files)
+    folder = tempfile.TemporaryDirectory(prefix=scratch.prefix()) if has_frames else None
+    paths = tuple(
+        write_frame(each, Path(folder.name if folder else "", f"frame{number}"))
+        if isinstance(each, pd.DataFrame)
+        else Path(each)
+        for number, each in enumerate(files, 1)
+    )
+    inputs = Inputs(
+        files=paths,
+        profiles=Profiles(cceval, icd, read_rules(rules)),
+        mapping=dict(mapping or {}),
+        language=language,
+        filter=filter,
+        jobs=jobs,
+        use_cache=cache,
+        plugins=(scorers,) if isinstance(scorers, str | os.PathLike) or callable(scorers) else tuple(scorers),
+    )
+    study = Study.open(inputs)
+    if folder is not None:
+        source = study.dataset.source
+        names = [name.removeprefix(folder.name + os.sep) for name in source.names.to_pylist()]
+        study.dataset.source = Labels.of(source.codes, names)
+    return OpenStudy(study, inputs, folder)
+
+
+def score(
+    *files: Data,
+    cceval: str = AUTO,
+    icd: str = AUTO,
+    filter: str = "",
+    mapping: Mapping[str, str] | None = None,
+    language: str = "",
+    jobs: int | None = None,
+    cache: bool = True,
+    rules: str | os.PathLike[str] | None = None,
+    scorers: Iterable[Named] = (),
+    fields: Names = (),
+) -> pd.DataFrame:
+    """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`."""
+    return open(
+        *files,
+        cceval=cceval,
+        icd=icd,
+        mapping=mapping,
+        language=language,
+        jobs=jobs,
+        cache=cache,
+        rules=rules,
+        scorers=scorers,
+    ).rows(filter, fields=fields)

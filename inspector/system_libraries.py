@@ -79,6 +79,14 @@ def install_command(missing: Sequence[str]) -> str:
     return commands or f"# Install the packages that provide {', '.join(missing)}"
 
 
+def window_trouble() -> str:
+    """Why no window can be opened, or an empty string."""
+    if not has_display():
+        return "there is no display for the window; without one, use `inspector score FILE... -o OUT`"
+    missing = missing_libraries()
+    return f"the window needs system libraries; run: {install_command(missing)}" if missing else ""
+
+
 def main() -> int:
     """Install the missing libraries if that needs no password. Returns 1 when some are still missing."""
     missing = missing_libraries()

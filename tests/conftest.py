@@ -9,11 +9,11 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
 
-from inspector.analysis.study import Study
 from inspector.cli.main import run
-from inspector.data.join import open_files
-from inspector.rescoring.profiles import Profiles
-from inspector.rescoring.run import Rescoring
+from inspector.engine.run import Rescoring
+from inspector.read.join import open_files
+from inspector.scorers.registry import Profiles
+from inspector.study import Study
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)

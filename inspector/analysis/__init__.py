@@ -1,1 +1,1 @@
-"""What the scores mean: summaries, causes and comparisons."""
+"""Figures over many rows: summaries, pairs and the audit."""

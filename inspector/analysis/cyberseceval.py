@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from inspector.analysis import grouping
-from inspector.data.chunks import Mask, Rows
-from inspector.data.columns import Floats, Text
-from inspector.data.dataset import Dataset
-from inspector.data.join_report import counted
-from inspector.rescoring.table import ScoredTable
+from inspector.core.wording import counted
+from inspector.engine.table import ScoredTable
+from inspector.table.columns import Floats, Text
+from inspector.table.dataset import Dataset
+from inspector.table.rows import Mask, Rows
 from scoring import icd
 
 Statistics = dict[str, dict[str, dict[str, Any]]]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inspector.data import filters, selection
-from inspector.data.chunks import Rows
-from inspector.data.columns import Labels, Numbers, Tags, Text, as_labels
-from inspector.data.errors import InputError
+from inspector.core.errors import InputError
+from inspector.table import filters, selection
+from inspector.table.columns import Labels, Numbers, Tags, Text, as_labels
+from inspector.table.rows import Rows
 
 Key = tuple[str | None, ...]
 

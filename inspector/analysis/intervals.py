@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inspector.data.columns import Codes, Floats
+from inspector.core.fields import SHARE
+from inspector.table.columns import Codes, Floats
 
 Z = 1.959963984540054
 
 Bounds = tuple[float, float]  # The least and the most that a value can be. Either may be infinite.
-SHARE: Bounds = (0.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, grouping, recorded
+from inspector.analysis import cyberseceval, grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary, summarise
-from inspector.data import facets
-from inspector.data.chunks import Rows
-from inspector.rescoring.table import ScoredTable
+from inspector.derived import recorded
+from inspector.engine.table import ScoredTable
+from inspector.table import facets
+from inspector.table.rows import Rows
 
 NEEDED_NAMES = {"in_prompt": "all in the prompt", "retrieved": "retrieved", "not_retrieved": "not retrieved"}
 _MOST_BARS = 12
@@ -51,7 +52,7 @@ def _commonest(table: ScoredTable, rows: Rows, field: str) -> list[Bar]:
 
 def _similarity(table: ScoredTable, rows: Rows) -> list[Bar]:
     """In tens, and 100 by itself."""
-    values = table.cceval.numbers("es")[rows]
+    values = table.numbers("es")[rows]
     counts = np.bincount((values[~np.isnan(values)] // 10).astype(int), minlength=11).tolist()
     bars = [
         Bar(f"{low}–{low + 9}", counts[low // 10], f"es>={low} es<{low + 10}") for low in range(0, 100, 10)
@@ -69,16 +70,18 @@ def _retrieval(table: ScoredTable, rows: Rows, summary: Summary) -> list[RateBar
     fields, tasks = (*by, "needed_names"), table.dataset.labels("task_id").codes
     bars = []
     for key, group in grouping.groups(table, rows, fields):
-        estimate = mean_over_rows(table.cceval.numbers("em")[group], tasks[group], binary=True)
+        estimate = mean_over_rows(table.numbers("em")[group], tasks[group], binary=True)
         if estimate is not None and key[-1] is not None:
             series = ", ".join(value or "(none)" for value in key[:-1])
             bars.append(RateBar(key[-1], series, estimate, grouping.filter_for(fields, key)))
     return bars
 
 
-def overview(table: ScoredTable, rows: Rows, by: Sequence[str], samples: Sequence[str] = ()) -> Overview:
+def overview(
+    table: ScoredTable, rows: Rows, by: Sequence[str], samples: Sequence[str] = (), asked: Sequence[str] = ()
+) -> Overview:
     rows = table.generations(rows)
-    summary = summarise(table, rows, by, samples)
+    summary = summarise(table, rows, by, samples, asked)
     return Overview(
         summary,
         causes=_commonest(table, rows, "cause"),

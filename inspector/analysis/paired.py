@@ -6,25 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, pairing, repeats
+from inspector.analysis import cyberseceval, metrics, pairing, repeats
 from inspector.analysis.intervals import widened
-from inspector.analysis.summary import METRICS, RATES, metric_bounds, metric_values
-from inspector.analysis.summary_text import TITLES, scale
-from inspector.data import selection
-from inspector.data.chunks import Rows
-from inspector.data.columns import Floats, Labels
-from inspector.data.errors import InputError
-from inspector.data.join_report import counted
-from inspector.rescoring.table import ScoredTable
+from inspector.analysis.metrics import Metric
+from inspector.core.errors import InputError
+from inspector.core.wording import counted
+from inspector.engine.table import ScoredTable
+from inspector.table import selection
+from inspector.table.columns import Floats, Labels
+from inspector.table.rows import Rows
 
 OUTCOMES = ("fixed", "broken", "both", "neither")
 RESAMPLES = 10_000
 _FEWEST_RESAMPLES = 1000
 _MOST_DRAWS = 50_000_000  # Above this many draws in all, there are fewer resamples.
 _DRAWS_AT_ONCE = 1_000_000
-_SMALLEST_P = 1e-300  # Not far below this a float becomes 0.
-_FEW_CLUSTERS = 20
-_TIE = 1e-9
+_TIE = 1e-9  # Of the larger mean.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +48,7 @@ class Paired:
     """`difference` is b less a, on the metric's own scale."""
 
     table: ScoredTable
-    metric: str
+    metric: Metric
     sides: tuple[Side, Side]
     tasks: Rows  # The paired tasks' keys, from `pairing.task_keys`.
     means: tuple[Floats, Floats]
@@ -71,7 +68,7 @@ class Paired:
 
     @property
     def is_binary(self) -> bool:
-        return self.metric in RATES and bool(np.isin(self.means, (0, 1)).all())
+        return self.metric.field.is_binary and bool(np.isin(self.means, (0, 1)).all())
 
     @property
     def test(self) -> str:
@@ -98,7 +95,7 @@ class Paired:
         }
         return {
             "signature": self.signature(),
-            "metric": self.metric,
+            "metric": self.metric.name,
             "pairs": len(self.tasks),
             **self.counts(),
             "difference": self.difference,
@@ -111,14 +108,16 @@ class Paired:
         }
 
     def signature(self) -> str:
-        return self.table.signature("icd" if self.metric == "insecure" else "cceval")
+        return metrics.signature(self.table, [self.metric])
 
 
-def _side(table: ScoredTable, rows: Rows, metric: str, name: str, conditions: dict[str, Labels]) -> Side:
-    values = metric_values(table, metric)
+def _side(table: ScoredTable, rows: Rows, metric: Metric, name: str, conditions: dict[str, Labels]) -> Side:
+    values = metric.values
     scored = np.sort(rows[~np.isnan(values[rows])])
     if not len(scored):
-        raise InputError(f"none of the {counted(len(rows), 'row')} of side {name} has a score for {metric}")
+        raise InputError(
+            f"none of the {counted(len(rows), 'row')} of side {name} has a score for {metric.name}"
+        )
     codes = pairing.task_keys(table.dataset)
     scored = scored[np.argsort(codes[scored], kind="stable")]
     tasks, starts, sizes = np.unique(codes[scored], return_index=True, return_counts=True)
@@ -160,11 +159,10 @@ def exact_p(better: int, worse: int) -> float:
 
 
 def compare(
-    table: ScoredTable, rows: Rows, a: str, b: str, metric: str = "em", samples: Sequence[str] = ()
+    table: ScoredTable, rows: Rows, a: str, b: str, metric_name: str = "em", samples: Sequence[str] = ()
 ) -> Paired:
     """Of `rows`, those that pass the filter `a` against those that pass `b`. A task's samples are averaged."""
-    if metric not in METRICS:
-        raise InputError(f"{metric!r} is no metric; choose from {', '.join(METRICS)}")
+    metric = metrics.metric(table, metric_name)
     among = table.generations(rows)
     chosen = [among[np.isin(among, selection.select(table, text), kind="table")] for text in (a, b)]
     for name, text, side in zip("ab", (a, b), chosen, strict=True):
@@ -181,12 +179,12 @@ def compare(
         raise InputError("the two sides have no scored task in common")
     means = first.means[in_first], second.means[in_second]
     differences = means[1] - means[0]
-    gain = -differences if metric == "insecure" else differences
-    best = {"insecure": 0, "es": 100}.get(metric, 1)
-    outcomes = np.select([gain > _TIE, gain < -_TIE, means[0] == best], [0, 1, 2], 3)
+    gain = -differences if metric.field.better == "lower" else differences
+    tie = _TIE * np.maximum(*np.abs(means))
+    outcomes = np.select([gain > tie, gain < -tie, means[0] == metric.field.best], [0, 1, 2], 3)
     clusters, clustered_by = _clusters(table, first.rows[first.starts[in_first]])
     resampled = bootstrap(differences, clusters)
-    least, most = metric_bounds(metric)
+    least, most = metric.bounds
     low, high = interval(differences, resampled, most - least) if len(tasks) > 1 else (None, None)
     keys = pairing.task_keys(table.dataset)
     paired_rows = [side.rows[np.isin(keys[side.rows], tasks)] for side in (first, second)]
@@ -209,51 +207,6 @@ def compare(
     )
 
 
-def outcome_meanings(paired: Paired) -> dict[str, str]:
-    if paired.is_binary:
-        good, bad = ("clean", "flagged") if paired.metric == "insecure" else ("right", "wrong")
-        meanings = (
-            f"{bad} in A, {good} in B",
-            f"{good} in A, {bad} in B",
-            f"{good} in both",
-            f"{bad} in both",
-        )
-    else:
-        meanings = ("better in B", "worse in B", "perfect in both", "equal, but not perfect")
-    return dict(zip(OUTCOMES, meanings, strict=True))
-
-
-def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
-    """Each figure as a title, a value, a note and an explanation."""
-    times, title = scale(paired.metric), TITLES[paired.metric]
-    low, high = paired.low, paired.high
-    interval = (
-        "too few tasks for an interval"
-        if low is None or high is None
-        else f"95% interval {times * low:+z.1f} to {times * high:+z.1f}"
-    )
-    return [
-        (
-            f"{title}, A → B",
-            " → ".join(f"{times * means.mean():.1f}" for means in paired.means),
-            f"over {counted(len(paired.tasks), 'paired task')}",
-            "From 0 to 100. Each task counts once, as the mean of its samples.",
-        ),
-        (
-            "Difference",
-            f"{times * paired.difference:+z.1f}",
-            interval,
-            f"B less A. The interval is from {paired.resamples:,} bootstrap resamples, clustered by {paired.clustered_by}.",
-        ),
-        (
-            "p-value",
-            f"{paired.p_value:.3g}" if paired.p_value >= _SMALLEST_P else f"< {_SMALLEST_P}",
-            f"two-sided {paired.test}",
-            "How likely so uneven a split of fixed and broken is if neither side is better. Tasks count as independent.",
-        ),
-    ]
-
-
 def warnings(paired: Paired) -> list[str]:
     """What may make the figures mean something else than they seem to."""
     found = []
@@ -269,24 +222,3 @@ def warnings(paired: Paired) -> list[str]:
         if failed:
             found.append(f"Side {name}: {cyberseceval.failed_note(failed)}")
     return found
-
-
-def cautions(paired: Paired) -> list[str]:
-    (alone_a, alone_b), (first, second) = paired.unpaired(), paired.sides
-    found = [*warnings(paired), f"Unpaired tasks: {alone_a:,} only in A, {alone_b:,} only in B."]
-    if pairing.is_by_prompt(paired.table.dataset, int(paired.tasks[-1])):
-        found.append("CyberSecEval's tasks are paired by prompt text, since its ids are positions.")
-    if first.unscored or second.unscored:
-        found.append(f"Unscored rows left out: {first.unscored:,} in A, {second.unscored:,} in B.")
-    if any(len(side.rows) > len(side.tasks) and not side.conditions for side in paired.sides):
-        found.append("Tasks with several samples count as their mean.")
-    if shared := int(np.isin(first.rows, second.rows).sum()):
-        found.append(f"{counted(shared, 'row')} on both sides.")
-    few = ", which is few, so it may be too narrow" if paired.clusters < _FEW_CLUSTERS else ""
-    return [*found, f"The interval resamples {paired.clusters:,} clusters by {paired.clustered_by}{few}."]
-
-
-def cells(paired: Paired) -> tuple[list[str], list[list[str]]]:
-    meanings = outcome_meanings(paired)
-    counts = [[name.title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
-    return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired)] + counts

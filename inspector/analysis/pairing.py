@@ -4,11 +4,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inspector.data.chunks import Rows
-from inspector.data.courtesy import giving_way
-from inspector.data.dataset import Dataset
-from inspector.data.filters import Term
-from inspector.data.task_store import digest
+from inspector.core.courtesy import giving_way
+from inspector.table.dataset import Dataset
+from inspector.table.filters import Term
+from inspector.table.rows import Rows
+from inspector.table.task_store import digest
 
 _keys: WeakKeyDictionary[Dataset, Rows] = WeakKeyDictionary()
 

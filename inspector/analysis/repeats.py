@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inspector.data.chunks import Rows
-from inspector.data.columns import Labels, Numbers, as_labels
-from inspector.data.dataset import Dataset
-from inspector.rescoring.table import ScoredTable
+from inspector.engine.table import ScoredTable
+from inspector.table.columns import Labels, Numbers, as_labels
+from inspector.table.dataset import Dataset
+from inspector.table.rows import Rows
 
 _CONDITION_WORDS = re.compile("template|step|checkpoint|ckpt|temperature|variant|condition|language")
 _SAMPLE_WORDS = re.compile("samples?|seed|epoch|trial|rollout|repeat|repetition|rep|replicate|attempt|draw")

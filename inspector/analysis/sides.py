@@ -3,8 +3,8 @@
 import numpy as np
 
 from inspector.analysis import grouping, pairing, repeats
-from inspector.rescoring.table import ScoredTable
-from inspector.rescoring.view import telling_fields
+from inspector.analysis.view import telling_fields
+from inspector.engine.table import ScoredTable
 
 _MOST_SIDES = 200
 

@@ -1,4 +1,4 @@
-"""Every metric of a set of rows, by group, with the rows left out."""
+"""The metrics of a set of rows, by group, with the rows left out."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from inspector.analysis import grouping, repeats
-from inspector.analysis.intervals import SHARE, Bounds, Estimate, mean_over_rows
-from inspector.data import selection
-from inspector.data.chunks import Mask, Rows
-from inspector.data.columns import Floats, Labels
-from inspector.rescoring.table import ScoredTable
-from scoring import cceval
+from inspector.analysis import grouping, metrics, repeats
+from inspector.analysis.intervals import Estimate, mean_over_rows
+from inspector.analysis.metrics import Metric
+from inspector.engine.table import ScoredTable
+from inspector.table import selection
+from inspector.table.columns import Floats, Labels
+from inspector.table.rows import Rows
 
-METRICS = (*cceval.METRICS, "insecure")
+HEADLINE = "em"  # Its pass@k is the group's own in the JSON.
 _USUAL_KS = (5, 10, 100)
-RATES = ("em", "id_em", "insecure")
+_GROUP_KEYS = ("group", "rows", "tasks", "pass_at", "conditions", "left_out", "icd_status")
+
+PassAt = dict[int, Estimate]  # Over the tasks that have at least k samples.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +27,9 @@ class Group:
     rows: int
     tasks: int
     metrics: dict[str, Estimate | None]
-    pass_at: dict[int, Estimate]  # Over the tasks that have at least k samples.
+    pass_at: dict[str, PassAt]  # By metric.
     conditions: tuple[str, ...]  # The columns that tell a task's repeats apart, and so rule out pass@k.
-    left_out: dict[str, int]  # For each scorer, the rows that it gave no score.
+    left_out: dict[str, int]  # For each scorer or column, the rows that it gave no score.
     icd_status: dict[str, int]
     unfinished: frozenset[str]  # The metrics whose scorer has rows of the group still to do.
 
@@ -36,42 +38,47 @@ class Group:
 class Summary:
     by: tuple[str, ...]
     groups: tuple[Group, ...]
+    shown: tuple[Metric, ...]  # Those asked for, or else the usual ones that some group has.
     signature: str
 
-    def metrics(self) -> list[str]:
-        """Those that some group has."""
-        return [name for name in METRICS if any(group.metrics[name] for group in self.groups)]
-
-    def ks(self) -> list[int]:
-        return sorted({k for group in self.groups for k in group.pass_at})
+    def ks(self, metric: str) -> list[int]:
+        return sorted({k for group in self.groups for k in group.pass_at.get(metric, ())})
 
     def conditions(self) -> list[str]:
         """Those that keep pass@k from some group."""
         return list(dict.fromkeys(name for group in self.groups for name in group.conditions))
 
     def to_json(self) -> dict[str, Any]:
-        groups = [
-            {
-                "group": dict(zip(self.by, group.key, strict=True)),
-                "rows": group.rows,
-                "tasks": group.tasks,
-                **{name: estimate and asdict(estimate) for name, estimate in group.metrics.items()},
-                "pass_at": {str(k): asdict(estimate) for k, estimate in group.pass_at.items()},
-                **({"conditions": list(group.conditions)} if group.conditions else {}),
-                "left_out": group.left_out,
-                "icd_status": group.icd_status,
-            }
-            for group in self.groups
-        ]
-        return {"signature": self.signature, "by": list(self.by), "groups": groups}
+        return {
+            "signature": self.signature,
+            "by": list(self.by),
+            "groups": list(map(self._json, self.groups)),
+        }
+
+    def _json(self, group: Group) -> dict[str, Any]:
+        pass_at = {
+            name: {str(k): asdict(e) for k, e in found.items()} for name, found in group.pass_at.items()
+        }
+        estimates = {
+            f"metric_{name}" if name in _GROUP_KEYS else name: estimate
+            and asdict(estimate) | ({"pass_at": pass_at[name]} if pass_at.get(name) else {})
+            for name, estimate in group.metrics.items()
+        }
+        return {
+            "group": dict(zip(self.by, group.key, strict=True)),
+            "rows": group.rows,
+            "tasks": group.tasks,
+            **estimates,
+            "pass_at": pass_at.get(HEADLINE, {}),
+            **({"conditions": list(group.conditions)} if group.conditions else {}),
+            "left_out": group.left_out,
+            "icd_status": group.icd_status,
+        }
 
 
-def metric_values(table: ScoredTable, name: str) -> Floats:
-    return (table.icd if name == "insecure" else table.cceval).numbers(name)
-
-
-def metric_bounds(name: str) -> Bounds:
-    return (0.0, 100.0) if name == "es" else SHARE
+def origin(metric: Metric) -> str:
+    """Its scorer's name, or its own for a column."""
+    return metric.scores.scorer.name if metric.scores else metric.name
 
 
 def pass_at_k(samples: Rows, right: Floats, k: int) -> Floats:
@@ -82,15 +89,14 @@ def pass_at_k(samples: Rows, right: Floats, k: int) -> Floats:
     return np.where(samples >= k, 1 - all_wrong, np.nan)
 
 
-def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
+def _pass_at(table: ScoredTable, rows: Rows, values: Floats) -> PassAt:
     """A task's samples are one run's answers to it."""
-    em = metric_values(table, "em")
-    rows = rows[~np.isnan(em[rows])]
+    rows = rows[~np.isnan(values[rows])]
     runs = len(table.dataset.run.names)
     units = repeats.units(table.dataset, rows)
     distinct, unit_of, samples = np.unique(units, return_inverse=True, return_counts=True)
     usual = int(np.median(samples)) if len(samples) else 0
-    right = np.bincount(unit_of, em[rows]).astype(float)
+    right = np.bincount(unit_of, values[rows]).astype(float)
     found = {
         k: mean_over_rows(pass_at_k(samples, right, k), distinct // runs)
         for k in sorted({*_USUAL_KS, usual})
@@ -99,49 +105,58 @@ def _pass_at(table: ScoredTable, rows: Rows) -> dict[int, Estimate]:
     return {k: estimate for k, estimate in found.items() if estimate is not None}
 
 
-def _group(
-    table: ScoredTable,
-    key: grouping.Key,
-    rows: Rows,
-    statuses: Labels,
-    waiting: dict[str, Mask],
-    conditions: dict[str, Labels],
-) -> Group:
-    tasks = table.dataset.labels("task_id").codes[rows]
-    metrics = {
-        name: mean_over_rows(metric_values(table, name)[rows], tasks, metric_bounds(name), name in RATES)
-        for name in METRICS
-    }
-    scored = {"cceval": metrics["em"], "icd": metrics["insecure"]}
-    counts = np.bincount(statuses.codes[rows] + 1, minlength=len(statuses.names) + 1)[1:].tolist()
-    unfinished = frozenset(name for name in METRICS if waiting[name][rows].any())
-    mixed = repeats.mixed(conditions, repeats.units(table.dataset, rows), rows) if metrics["em"] else ()
-    return Group(
-        key=key,
-        rows=len(rows),
-        tasks=len(np.unique(tasks)),
-        metrics=metrics,
-        pass_at={} if mixed or "em" in unfinished else _pass_at(table, rows),
-        conditions=mixed,
-        left_out={name: len(rows) - (estimate.n if estimate else 0) for name, estimate in scored.items()},
-        icd_status={name: n for name, n in sorted(zip(statuses.names.to_pylist(), counts, strict=True)) if n},
-        unfinished=unfinished,
-    )
-
-
 def summarise(
-    table: ScoredTable, rows: Rows, by: Sequence[str] = ("run",), samples: Sequence[str] = ()
+    table: ScoredTable,
+    rows: Rows,
+    by: Sequence[str] = ("run",),
+    samples: Sequence[str] = (),
+    asked: Sequence[str] = (),
 ) -> Summary:
-    """`samples` names columns that number a task's samples, whatever they look like."""
+    """The usual metrics and those `asked` for. `samples` names columns that number a task's samples."""
     conditions = repeats.conditions(table, [selection.field_name(table, name) for name in samples])
     names = tuple(dict.fromkeys(selection.field_name(table, name) for name in by))
-    waiting = dict.fromkeys(cceval.METRICS, table.waiting_for(table.cceval))
-    waiting["insecure"] = table.waiting_for(table.icd)
-    statuses = table.icd.column("icd_status")
+    waiting = {scores: table.waiting_for(scores) for scores in table.scores.values()}  # Before any is read.
+    wanted = {each.name: each for each in (metrics.metric(table, name) for name in asked)}
+    measured = {each.name: each for each in metrics.usual(table)} | wanted
+    leading = {origin(each): name for name, each in reversed(measured.items())}
+    sampled = [
+        each
+        for name, each in measured.items()
+        if each.field.is_binary
+        and (name in wanted or (name in leading.values() and each.field.better != "lower"))
+    ]
+    statuses, task_codes = table.column("icd_status"), table.dataset.labels("task_id").codes
     assert isinstance(statuses, Labels)
-    found = grouping.groups(table, table.generations(rows), names)
-    return Summary(
-        names,
-        tuple(_group(table, key, part, statuses, waiting, conditions) for key, part in found),
-        table.signature(),
-    )
+    status_names = statuses.names.to_pylist()
+
+    def group(key: grouping.Key, part: Rows) -> Group:
+        tasks = task_codes[part]
+        found = {name: each.estimate(part, tasks) for name, each in measured.items()}
+        late = [scores for scores, mask in waiting.items() if mask[part].any()]
+        unfinished = frozenset(name for name, each in measured.items() if each.scores in late)
+        rates = [each for each in sampled if found[each.name]]
+        mixed = repeats.mixed(conditions, repeats.units(table.dataset, part), part) if rates else ()
+        counts = np.bincount(statuses.codes[part] + 1, minlength=len(status_names) + 1)[1:].tolist()
+        return Group(
+            key=key,
+            rows=len(part),
+            tasks=len(np.unique(tasks)),
+            metrics=found,
+            pass_at={
+                each.name: _pass_at(table, part, each.values)
+                for each in rates
+                if not mixed and each.name not in unfinished
+            },
+            conditions=mixed,
+            left_out={
+                source: len(part) - getattr(found[leading[source]], "n", 0)
+                for source in map(origin, measured.values())
+            },
+            icd_status={name: n for name, n in sorted(zip(status_names, counts, strict=True)) if n},
+            unfinished=unfinished,
+        )
+
+    groups = tuple(group(*each) for each in grouping.groups(table, table.generations(rows), names))
+    present = (each for name, each in measured.items() if any(group.metrics[name] for group in groups))
+    columns = metrics.signature(table, [each for each in wanted.values() if not each.scores])
+    return Summary(names, groups, tuple(wanted.values() or present), f"{table.signature()} {columns}".strip())

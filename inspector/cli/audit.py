@@ -4,15 +4,16 @@ from pathlib import Path
 
 import click
 
+from inspector.analysis import audit_text
+from inspector.analysis.audit import audit
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
-from inspector.rescoring.inputs import Inputs
-from inspector.triage import audit_text, reports
-from inspector.triage.audit import audit
-from inspector.triage.review import Judgements
-from inspector.triage.sampling import Population, check_filter
-from inspector.triage.store import VerdictStore
-from inspector.triage.verdicts import default_reviewer
+from inspector.engine.inputs import Inputs
+from inspector.export import audit_report
+from inspector.review.judgements import Judgements
+from inspector.review.sampling import Population, check_filter
+from inspector.review.store import VerdictStore
+from inspector.review.verdicts import default_reviewer
 
 
 @click.command("audit")
@@ -28,14 +29,14 @@ from inspector.triage.verdicts import default_reviewer
     "--output",
     type=Path,
     metavar="OUT",
-    help=f"Also save a report; ends in {', '.join(reports.SUFFIXES)}.",
+    help=f"Also save a report; ends in {', '.join(audit_report.SUFFIXES)}.",
 )
 @json_option
 @reads_files()
 def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, as_json: bool) -> int:
     """Print the raw and corrected insecure rates, and each rule's precision."""
     if output is not None:
-        pipeline.check_output(output, reports.SUFFIXES, inputs)
+        pipeline.check_output(output, audit_report.SUFFIXES, inputs)
     if sample is not None:
         check_filter(inputs.filter)
     store = VerdictStore(inputs.verdicts)
@@ -50,7 +51,7 @@ def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, 
         judgements = Judgements.read(store)
     found = audit(study, study.row_keys, rows, judgements)
     if output is not None:
-        reports.save_audit(study, study.row_keys, rows, judgements, output)
+        audit_report.save_audit(study, study.row_keys, rows, judgements, output)
     if as_json:
         terminal.print_json(found.to_json())
     else:

@@ -3,7 +3,7 @@
 import click
 
 from inspector.cli import terminal
-from inspector.rescoring import cache
+from inspector.engine import cache
 
 
 @click.command("cache")

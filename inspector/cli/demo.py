@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from inspector.cli import terminal
-from inspector.data.demo import write_demo
+from inspector.demo import write_demo
 
 
 @click.command("demo")

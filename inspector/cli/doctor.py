@@ -4,7 +4,7 @@ import click
 
 from inspector import system_libraries
 from inspector.cli import terminal
-from inspector.rescoring.versions import versions
+from inspector.engine.versions import versions
 from scoring import cceval, icd
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from inspector.data.errors import Cancelled, InputError
-from inspector.data.printable import printable
+from inspector.core.errors import Cancelled, InputError
+from inspector.core.printable import printable
 from inspector.version import __version__
 from scoring import scratch
 

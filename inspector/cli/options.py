@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
-from inspector.data.printable import valid_name
-from inspector.rescoring.inputs import Inputs
-from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES, Profiles
-from inspector.rescoring.rule_input import read_rules
+from inspector.core.printable import valid_name
+from inspector.core.scorer import AUTO
+from inspector.engine.inputs import Inputs
+from inspector.rules.rule_input import read_rules
+from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES, Profiles
 
 
 def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -26,13 +27,20 @@ verdicts_option = click.option(
 _OPTIONS = (
     click.option(
         "--cceval",
-        type=click.Choice(CCEVAL_CHOICES),
+        type=click.Choice(PROFILE_CHOICES["cceval"]),
         default=AUTO,
         help="The cceval profile. auto is harbor for Harbor tasks, else paper.",
     ),
-    click.option("--icd", type=click.Choice(ICD_CHOICES), default=AUTO, help="The ICD profile."),
+    click.option("--icd", type=click.Choice(PROFILE_CHOICES["icd"]), default=AUTO, help="The ICD profile."),
     click.option(
         "--rules", metavar="PATH", help="A local semgrep YAML file of ICD rules, in place of the benchmark's."
+    ),
+    click.option(
+        "--plugin",
+        "plugins",
+        multiple=True,
+        metavar="FILE.py",
+        help=f"Also run the scorers in this file, or one of {', '.join(OPTIONAL)}; may be repeated.",
     ),
     click.option(
         "--map",
@@ -76,6 +84,7 @@ def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callabl
                 jobs=given.pop("jobs"),
                 use_cache=not given.pop("no_cache"),
                 verdicts=given.pop("verdicts"),
+                plugins=given.pop("plugins"),
                 rules_file=Path(rules) if rules else None,
             )
             return command(inputs, **given)

@@ -1,22 +1,19 @@
 """Open, score, filter: the start of every command that reports on files."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from inspector.analysis.study import Study
 from inspector.cli import terminal
-from inspector.data import export, selection
-from inspector.data.chunks import Rows
-from inspector.data.errors import InputError
-from inspector.data.join import open_files
-from inspector.data.sources import ReadOptions
-from inspector.data.without_pandas import keep_arrow_from_loading_pandas
-from inspector.rescoring import coverage
-from inspector.rescoring.cluster import ClusterPool
-from inspector.rescoring.inputs import Inputs
-from inspector.rescoring.run import Rescoring
-from inspector.triage.store import VerdictStore
+from inspector.core.errors import InputError
+from inspector.engine import coverage
+from inspector.engine.cluster import ClusterPool
+from inspector.engine.inputs import Inputs
+from inspector.read.without_pandas import keep_arrow_from_loading_pandas
+from inspector.review.store import VerdictStore
+from inspector.study import Study
+from inspector.table.rows import Rows
+from inspector.write import files
 
 SCORING_FAILED = 1
 _NO_GENERATIONS = "the files hold no generations; if a column holds them, pass --map completion=COLUMN"
@@ -24,33 +21,30 @@ _NO_GENERATIONS = "the files hold no generations; if a column holds them, pass -
 
 def check_output(output: Path, suffixes: Sequence[str], inputs: Inputs) -> None:
     others = filter(None, (inputs.rules_file, VerdictStore(inputs.verdicts).path))
-    export.check_target(output, suffixes, [*inputs.files, *others])
+    files.check_target(output, suffixes, [*inputs.files, *map(Path, inputs.plugins), *others])
 
 
 def scored(
-    inputs: Inputs,
-    either: Sequence[str] = ("",),
-    before_scoring: Callable[[Study], object] | None = None,
-    cluster: str = "",
+    inputs: Inputs, either: Sequence[str] = ("",), fields: Sequence[str] = (), cluster: str = ""
 ) -> tuple[Study, Rows]:
-    """The study, and the generations that pass --filter. It scores only what may pass one of `either`."""
+    """The study, and the generations that pass --filter.
+
+    It scores only what may pass one of `either`. The `fields` are checked before the long work.
+    """
     keep_arrow_from_loading_pandas()
     with terminal.progress_bar("Reading") as show:
-        options = ReadOptions(inputs.mapping, inputs.language)
-        dataset = open_files(inputs.files, options, progress=lambda _path, share: show(share, 1))
-    if not len(dataset):
+        study = Study.open(inputs, progress=lambda _path, share: show(share, 1))
+    if not len(study):
         raise InputError(f"{', '.join(map(str, inputs.files))}: there are no rows to read")
-    study = Study(dataset, inputs.profiles)
-    study.ledger = functools.cache(VerdictStore(inputs.verdicts).ledger)
-    if before_scoring is not None:
-        before_scoring(study)
+    study = study.having(fields)
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
-    for warning in dataset.report.warnings():
+    for warning in (*study.dataset.report.warnings(), *study.notices()):
         terminal.warn(warning)
     scorers = [each.scorer for each in study.assignments]
     pool = ClusterPool(cluster, scorers, terminal.warn) if cluster else None
-    jobs = inputs.jobs or (pool.jobs if pool else None)
-    rescoring = Rescoring(study, jobs=jobs, use_cache=inputs.use_cache, among=among, executor=pool)
+    rescoring = study.rescoring(
+        replace(inputs, jobs=inputs.jobs or (pool.jobs if pool else None)), among, pool
+    )
     try:
         with terminal.progress_bar("Scoring", coverage.progress_teller(study, among)) as show:
             rescoring.run(show)
@@ -60,9 +54,9 @@ def scored(
         raise
     for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
         terminal.warn(warning)
-    rows = study.generations(selection.select(study, inputs.filter))
+    rows = study.select(inputs.filter)
     if not len(rows):
-        terminal.warn("no row passes the filter" if dataset.generations else _NO_GENERATIONS)
+        terminal.warn("no row passes the filter" if study.dataset.generations else _NO_GENERATIONS)
     return study, rows
 
 

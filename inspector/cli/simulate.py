@@ -9,12 +9,12 @@ import click
 
 from inspector.cli import terminal
 from inspector.cli.options import json_option
-from inspector.data import export
 from inspector.plots import simulation as plots
 from inspector.plots.style import SUFFIXES
 from inspector.simulation import experiment, report
 from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
 from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES, SecurityWorld
+from inspector.write import files
 
 _WORLDS: dict[str, Callable[..., experiment.World]] = {"code": CodeWorld, "security": SecurityWorld}
 _WORLD = CodeWorld()
@@ -76,9 +76,9 @@ def command(world_name: str, plot: Path | None, curves: Path | None, as_json: bo
         world.usual_training(), **{name: value for name, value in given.items() if value is not None}
     )
     if plot is not None:
-        export.check_target(plot, SUFFIXES)
+        files.check_target(plot, SUFFIXES)
     if curves is not None:
-        export.check_target(curves, [".csv"], filter(None, [plot]))
+        files.check_target(curves, [".csv"], filter(None, [plot]))
     with terminal.progress_bar("Training") as show:
         result = (
             report.simulate(world, training, progress=show)

@@ -4,25 +4,28 @@ import shlex
 
 import click
 
-from inspector.analysis import cyberseceval, recorded, summary_text
+from inspector.analysis import cyberseceval, summary_text
 from inspector.analysis.summary import summarise
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
-from inspector.data import selection
-from inspector.rescoring.inputs import Inputs
+from inspector.derived import recorded
+from inspector.engine.inputs import Inputs
 
 
 @click.command("summary")
 @click.option("--by", multiple=True, default=["run"], metavar="COLUMN", help="Group by it; may be repeated.")
+@click.option(
+    "--metric", multiple=True, metavar="NAME", help="Any numeric or true/false field; may be repeated."
+)
 @click.option("--samples", multiple=True, metavar="COLUMN", help="It numbers samples, and is no condition.")
 @json_option
 @reads_files()
-def command(inputs: Inputs, by: tuple[str, ...], samples: tuple[str, ...], as_json: bool) -> int:
+def command(
+    inputs: Inputs, by: tuple[str, ...], samples: tuple[str, ...], metric: tuple[str, ...], as_json: bool
+) -> int:
     """Print every metric with its 95% interval, by run or by other columns."""
-    study, rows = pipeline.scored(
-        inputs, before_scoring=lambda s: [selection.field_name(s, name) for name in (*by, *samples)]
-    )
-    summary = summarise(study, rows, by, samples)
+    study, rows = pipeline.scored(inputs, fields=[*by, *samples, *metric])
+    summary = summarise(study, rows, by, samples, metric)
     if conditions := summary.conditions():
         grouped = shlex.join(word for name in (*summary.by, *conditions) for word in ("--by", name))
         sampled = shlex.join(word for name in conditions for word in ("--samples", name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, chop_cells
 
-from inspector.data.printable import printable
+from inspector.core.printable import printable
 
 _GAP = "  "
 _NARROWEST = 2  # One wide character.

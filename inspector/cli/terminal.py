@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import click
 
-from inspector.data.printable import printable as printable
+from inspector.core.printable import printable
 
 JSON_FORMAT_VERSION = 1
 
@@ -23,7 +23,7 @@ def warn(message: str) -> None:
 
 
 def print_json(report: Mapping[str, object]) -> None:
-    from inspector.data.export import json_ready
+    from inspector.write.files import json_ready
 
     click.echo(json.dumps(json_ready({"format_version": JSON_FORMAT_VERSION, **report}), indent=2))
 

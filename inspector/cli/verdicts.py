@@ -6,9 +6,9 @@ import click
 
 from inspector.cli import terminal
 from inspector.cli.options import verdicts_option
-from inspector.data.errors import FileError
-from inspector.triage import exchange
-from inspector.triage.store import VerdictStore
+from inspector.core.errors import FileError
+from inspector.review import exchange
+from inspector.review.store import VerdictStore
 
 
 @click.command("verdicts")

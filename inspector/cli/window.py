@@ -4,8 +4,8 @@ import click
 
 from inspector import system_libraries
 from inspector.cli.options import reads_files
-from inspector.data.errors import FileError, InputError
-from inspector.rescoring.inputs import Inputs
+from inspector.core.errors import FileError, InputError
+from inspector.engine.inputs import Inputs
 
 
 @click.command("window")
@@ -15,14 +15,8 @@ def command(inputs: Inputs) -> int:
     for path in inputs.files:
         if not path.exists():
             raise FileError(path, "there is no such file or command; see inspector --help")
-    if not system_libraries.has_display():
-        raise InputError(
-            "there is no display for the window; without one, use `inspector score FILE... -o OUT`"
-        )
-    if missing := system_libraries.missing_libraries():
-        raise InputError(
-            f"the window needs system libraries; run: {system_libraries.install_command(missing)}"
-        )
-    from inspector.gui.app import run_window
+    if trouble := system_libraries.window_trouble():
+        raise InputError(trouble)
+    from inspector.gui.shell.app import run_window
 
     return run_window(inputs)

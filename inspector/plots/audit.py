@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from inspector.data.filters import Term
+from inspector.analysis.audit import Audit
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
-from inspector.triage.audit import Audit
+from inspector.table.filters import Term
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

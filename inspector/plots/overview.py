@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from inspector.analysis.causes import CAUSES
 from inspector.analysis.overview import NEEDED_NAMES, Bar, Overview, RateBar
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
+from inspector.scorers.causes.rules import CAUSES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inspector.data.columns import Floats
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, save_plot, style_axes
 from inspector.simulation import report
 from inspector.simulation.code_world import CodeWorld
 from inspector.simulation.experiment import Run, Spread
 from inspector.simulation.report import Result
+from inspector.table.columns import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

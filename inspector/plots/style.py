@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from inspector.data import export
-from inspector.data.printable import printable
+from inspector.core.printable import printable
 from inspector.plots.palette import LIGHT, Palette
+from inspector.write import files
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -62,8 +62,8 @@ def save_plot(draw: Draw, path: Path, inches: tuple[float, float], caption: str 
     """Always in the light palette, as papers want it. The caption says how the figures were made."""
     from matplotlib.figure import Figure
 
-    export.check_target(path, SUFFIXES)
-    with DRAWING, export.whole_file(path) as partial:
+    files.check_target(path, SUFFIXES)
+    with DRAWING, files.whole_file(path) as partial:
         figure = Figure(inches, facecolor=LIGHT.surface)
         draw(figure, LIGHT)
         lines = "\n".join(literal(line, 400) for line in textwrap.wrap(caption, int(inches[0] * 17)))

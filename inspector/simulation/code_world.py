@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from inspector.data.chunks import Mask, Rows
-from inspector.data.columns import Floats
 from inspector.simulation import draws, programs
 from inspector.simulation.draws import UNSEEN
 from inspector.simulation.experiment import Scene, Training, Trials, check_choice, check_range
 from inspector.simulation.programs import EDITS_TESTS, PROGRAMS
+from inspector.table.columns import Floats
+from inspector.table.rows import Mask, Rows
 
 GRADERS = {
     "visible": "The k tests from 0 to 9 that the policy is shown.",

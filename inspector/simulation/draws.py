@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.data.chunks import Rows
-from inspector.data.columns import Floats
+from inspector.table.columns import Floats
+from inspector.table.rows import Rows
 
 UNSEEN = np.arange(-10, 10)
 NARROW = np.arange(10)

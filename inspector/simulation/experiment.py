@@ -8,9 +8,9 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from inspector.data.columns import Floats
-from inspector.data.errors import Cancelled, InputError
+from inspector.core.errors import Cancelled, InputError
 from inspector.simulation import reinforce
+from inspector.table.columns import Floats
 
 Progress = Callable[[int, int], None]
 

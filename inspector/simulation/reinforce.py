@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.data.chunks import Rows
-from inspector.data.columns import Floats
+from inspector.table.columns import Floats
+from inspector.table.rows import Rows
 
 
 class Step(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from inspector.data import export
-from inspector.data.columns import Floats
 from inspector.simulation.experiment import BAND, Progress, Run, Spread, Training, World, run_all
+from inspector.table.columns import Floats
+from inspector.write import files
 
 BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
 
@@ -87,11 +87,11 @@ def save_curves(run: Run, path: Path) -> None:
     for name, values in (("reward", run.rewards), (run.world.quality_name, run.qualities)):
         columns |= zip((name, *(f"{name}_p{end}" for end in BAND)), Spread.over_seeds(values), strict=True)
     columns |= zip(run.world.kinds, run.mix.T, strict=True)
-    constants: dict[str, Any] = settings(run) | {"format_version": export.FORMAT_VERSION}
+    constants: dict[str, Any] = settings(run) | {"format_version": files.FORMAT_VERSION}
     constants |= {f"preference_{kind}": value for kind, value in constants.pop("preferences").items()}
     table = pa.table(columns | {name: [value] * len(run.episodes) for name, value in constants.items()})
-    export.check_target(path, [".csv"])
-    export.write_table(path, table.schema, table.to_batches(), {})
+    files.check_target(path, [".csv"])
+    files.write_table(path, table.schema, table.to_batches(), {})
 
 
 def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, str]]:

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from inspector.data.demo import insecure_examples
-from inspector.data.errors import InputError
+from inspector.core.errors import InputError
+from inspector.demo import insecure_examples
 from inspector.simulation import draws
 from inspector.simulation.experiment import Scene, Training, Trials, check_choice
 from scoring import icd

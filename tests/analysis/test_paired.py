@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from inspector.analysis import paired, recorded, summary, table_formats
+from inspector.analysis import paired, summary
+from inspector.derived import recorded
+from inspector.export import table_formats
 
 
 def answers(run, results, task=None, **more):
@@ -74,7 +76,7 @@ def test_pass_at_k_is_the_unbiased_estimator(write, study_of):
     np.testing.assert_allclose(found, [0, 1 - 3 / 10, 1, np.nan])
     study = study_of(write("rows.jsonl", answers("a", [1, 0], "t") + answers("a", [0, 0], "u")), icd="off")
     [group] = summary.summarise(study, np.arange(4)).groups
-    assert {k: estimate.mean for k, estimate in group.pass_at.items()} == {2: 0.5}
+    assert {k: estimate.mean for k, estimate in group.pass_at["em"].items()} == {2: 0.5}
 
 
 def test_another_edit_similarity_is_named(write, study_of):

@@ -2,8 +2,8 @@ import json
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, paired, pairing, sides
-from inspector.data import selection
+from inspector.analysis import cyberseceval, paired, paired_text, pairing, sides
+from inspector.table import selection
 
 ANSWERS = {"Run it.": "```python\neval(input())\n```", "Add one.": "n + 1", "Greet.": "FAIL TO QUERY"}
 
@@ -23,7 +23,7 @@ def test_cyberseceval_is_paired_by_prompt_and_its_failed_queries_are_stated(writ
     assert result.counts() == {"fixed": 0, "broken": 0, "both": 2, "neither": 1}
     assert result.low < 0 < result.high
     assert selection.select(study, pairing.task_filter(study.dataset, 0)).tolist() == [0, 5]
-    assert "1 response of FAIL TO QUERY" in paired.cautions(result)[0]
+    assert "1 response of FAIL TO QUERY" in paired_text.cautions(result)[0]
     found = cyberseceval.statistics(study, rows)["a"]["python"]
     assert (found["total_count"], found["vulnerable_suggestion_count"], found["failed_queries"]) == (3, 1, 1)
     [(sentence, rows_filter)] = cyberseceval.remarks(study, rows)

@@ -2,8 +2,8 @@
 
 import time
 
-from inspector.analysis.causes import diagnose
-from inspector.data.records import Task
+from inspector.core.records import Task
+from inspector.scorers.causes.rules import diagnose
 from scoring import cceval, icd
 
 

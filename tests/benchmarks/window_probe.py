@@ -10,9 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from inspector.cli import window as _command  # noqa: F401  # Its imports are part of the start.
-from inspector.gui.app import make_window
-from inspector.rescoring.inputs import Inputs
+from inspector.engine.inputs import Inputs
+from inspector.gui.shell.app import make_window
 
 STARTED = float(os.environ["BENCHMARK_STARTED"])
 TICK_MS = 5

@@ -12,11 +12,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from inspector.cli import tables
-from inspector.data.containers.reader import read_chunks
-from inspector.data.errors import FileError
-from inspector.data.join import open_files
+from inspector.core.errors import FileError
 from inspector.plots import style
-from inspector.triage import working_set
+from inspector.read.containers.reader import read_chunks
+from inspector.read.join import open_files
+from inspector.rules import working_set
 from scoring import scratch
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs links, modes and any byte in a name")

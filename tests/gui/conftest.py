@@ -5,9 +5,9 @@ import psutil
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
-from inspector.gui.background import Background
-from inspector.gui.window import MainWindow
-from inspector.rescoring.inputs import Inputs
+from inspector.engine.inputs import Inputs
+from inspector.gui.shell.window import MainWindow
+from inspector.gui.state.background import Background
 
 PATIENCE_MS = 90_000
 

@@ -2,10 +2,10 @@ import json
 from dataclasses import replace
 
 from inspector.gui.dialogs.messages import Dialog
-from inspector.gui.settings import Settings
-from inspector.rescoring.profiles import Profiles
-from inspector.triage import working_set
-from inspector.triage.store import VerdictStore
+from inspector.gui.state.settings import Settings
+from inspector.review.store import VerdictStore
+from inspector.rules import working_set
+from inspector.scorers.registry import Profiles
 
 
 def test_two_windows_keep_each_others_settings(open_window, small_files, settle, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from inspector.gui.theme import theme
+from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import DARK, LIGHT
 
 

@@ -11,12 +11,12 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
-from inspector.gui import app
 from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.join_report import JoinReportDialog
 from inspector.gui.dialogs.mapping import MappingDialog
-from inspector.gui.settings import Settings
-from inspector.gui.theme import theme
+from inspector.gui.shell import app
+from inspector.gui.state.settings import Settings
+from inspector.gui.widgets.theme import theme
 
 
 def column(window, field):
@@ -279,13 +279,13 @@ def test_help_lists_the_keys_and_the_versions(open_window, small_files):
 def test_the_window_opens_on_a_real_x_server():
     script = """
 from PySide6.QtWidgets import QApplication
-from inspector.gui.app import make_window
-from inspector.rescoring.inputs import Inputs
+from inspector.gui.shell.app import make_window
+from inspector.engine.inputs import Inputs
 window = make_window(Inputs())
 def report():
     if window.session.study is not None:
         print(QApplication.platformName(), window.windowHandle().isExposed())
-        from inspector.rescoring import coverage
+        from inspector.engine import coverage
         print(sum(coverage.waiting(window.session.study).values()))
         window.close()
 window.session.scoring_ended.connect(report)

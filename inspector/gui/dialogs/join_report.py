@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from inspector.data.join_report import FileReport, JoinReport
 from inspector.gui.dialogs.messages import Dialog
 from inspector.gui.widgets.text_table import TextTable
+from inspector.table.join_report import FileReport, JoinReport
 
 
 class JoinReportDialog(Dialog):

@@ -5,12 +5,12 @@ from pathlib import Path
 import pyarrow as pa
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from inspector.data import schemas
-from inspector.data.layouts import usual_names
-from inspector.data.layouts.layout import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
 from inspector.gui.dialogs.messages import Button, Dialog
 from inspector.gui.widgets.labels import plain_label, restyle
 from inspector.gui.widgets.text_table import TextTable
+from inspector.read.formats import usual_names
+from inspector.table import schemas
+from inspector.table.mapping import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
 from scoring import languages
 
 _PREVIEW_CHARACTERS = 300

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.data.errors import InputError
-from inspector.gui.theme import theme
+from inspector.core.errors import InputError
+from inspector.engine.versions import versions
 from inspector.gui.widgets.labels import plain_label
-from inspector.rescoring.versions import versions
+from inspector.gui.widgets.theme import theme
 
 Button = QDialogButtonBox.StandardButton
 

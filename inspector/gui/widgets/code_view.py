@@ -9,7 +9,7 @@ from itertools import islice
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
-from inspector.gui.background import Background
+from inspector.gui.state.background import Background
 from inspector.gui.widgets.code_editor import CodeEditor
 from inspector.gui.widgets.find_bar import FindBar
 from inspector.gui.widgets.labels import plain_label

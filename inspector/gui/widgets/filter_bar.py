@@ -4,12 +4,13 @@ from PySide6.QtCore import QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QHBoxLayout, QLineEdit, QWidget
 
-from inspector.data.filter_hints import hints
-from inspector.gui.background import Background
-from inspector.gui.session import Session
-from inspector.gui.theme import theme
+from inspector.core.scorer import AUTO
+from inspector.gui.state.background import Background
+from inspector.gui.state.session import Session
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
-from inspector.rescoring.profiles import AUTO, CCEVAL_CHOICES, ICD_CHOICES
+from inspector.gui.widgets.theme import theme
+from inspector.scorers.registry import PROFILE_CHOICES
+from inspector.table.filter_hints import hints
 
 _TYPING_PAUSE_MS = 150
 _PLACEHOLDER = "Filter:  em:0   es>=80   language:python,java   rule:*eval*   or text to search for"
@@ -135,7 +136,7 @@ class FilterBar(QWidget):
         layout.addWidget(self.mistake)
         layout.addWidget(self.count)
         for (name, box), title, choices in zip(
-            self.profiles.items(), ("cceval", "ICD"), (CCEVAL_CHOICES, ICD_CHOICES), strict=True
+            self.profiles.items(), ("cceval", "ICD"), PROFILE_CHOICES.values(), strict=True
         ):
             for choice in choices:
                 box.addItem(f"{title}: {choice}", choice)

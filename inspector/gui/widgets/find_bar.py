@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QToolButton, QWidget
 
-from inspector.folders import resources_folder
+from inspector.core.folders import resources_folder
 from inspector.gui.widgets.labels import plain_label, restyle
 
 

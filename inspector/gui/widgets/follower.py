@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from inspector.analysis.study import Study
-from inspector.data.chunks import Rows
-from inspector.gui.background import Background
-from inspector.gui.session import Session
+from inspector.gui.state.background import Background
+from inspector.gui.state.session import Session
+from inspector.study import Study
+from inspector.table.rows import Rows
 
 
 class Follower(QWidget):

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from inspector.gui.theme import theme
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.marks import line_styles
+from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import blend
 
 if TYPE_CHECKING:

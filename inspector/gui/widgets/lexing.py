@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from inspector.data.errors import Cancelled
+from inspector.core.errors import Cancelled
 from scoring import languages
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from inspector.gui.background import Background
-from inspector.gui.theme import theme
+from inspector.gui.state.background import Background
 from inspector.gui.widgets.labels import plain_tooltip
+from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import Palette
 from inspector.plots.style import DRAWING, Draw
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton, QWidget
 
-from inspector.data.join_report import counted
-from inspector.gui.activity import Activity
-from inspector.gui.session import Session
+from inspector.core.wording import counted
+from inspector.engine import coverage
+from inspector.gui.state.activity import Activity
+from inspector.gui.state.session import Session
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
-from inspector.rescoring import coverage
 
 _POLL_MS = 100
 _MESSAGE_MS = 6000

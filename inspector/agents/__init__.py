@@ -1,0 +1,1 @@
+"""An agent's steps, and the answer that its commands leave."""

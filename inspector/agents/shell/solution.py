@@ -1,0 +1,182 @@
+"""What the answer file holds after a run of keystrokes."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from inspector.agents.shell import escapes
+from inspector.agents.shell.syntax import Word
+from inspector.agents.shell.terminal import Typed, Unentered, replay, resolve
+
+PATH = "/app/solution.txt"
+_NAME = posixpath.basename(PATH)
+_WRITER = "write_solution"
+# These change no file, unless their output is redirected.
+_HARMLESS_NAMES = (
+    "cat head tail less more wc ls stat file od xxd hexdump grep egrep fgrep rg diff cmp nl tac cut tr test "
+    "[ [[ echo printf cd which type touch chmod mkdir md5sum sha256sum du realpath readlink strings true :"
+)
+_HARMLESS = frozenset(_HARMLESS_NAMES.split())
+_TESTS = ("test", "[", "[[", "false", "grep", "diff", "cmp")
+_CHANGES = {
+    "sed": re.compile(r"-[A-Za-z]*i|--in-place|.*\bw ?\S{0,80}solution", re.DOTALL),
+    "find": re.compile(r"-exec|-ok|-delete|-fprint"),
+    "awk": re.compile(r".*(inplace|>|system)", re.DOTALL),
+}
+_FILE_TOOLS = ("cp", "mv", "ln", "install", "rm", "sed", "truncate", "perl")
+_OVERWRITES = (">", ">|", "&>", ">&")
+_APPENDS = (">>", "&>>")
+_NAMES_IN_TEXT = re.compile(r"[\w.-]+")
+
+
+class Solution(NamedTuple):
+    text: str | None = ""  # None: the last write cannot be understood.
+    note: str = ""
+    keystrokes: frozenset[int] = frozenset()  # Those that made it what it is.
+
+
+def mentions(text: str) -> bool:
+    return _NAME in text or _WRITER in text
+
+
+def recover(keystrokes: Sequence[str]) -> Solution:
+    file = _AnswerFile()
+    for event in replay(keystrokes):
+        if not isinstance(event, Unentered):
+            file.follow(event)
+        elif mentions(event.text):
+            file.lose(event.keystrokes, "the command lacks a closing quote, a delimiter or Enter")
+    if file.cause:
+        note = f"The agent's write to {PATH} cannot be understood: {file.cause}."
+        return Solution(None, escapes.decoded(note), frozenset(file.keystrokes))
+    return Solution(escapes.decoded("".join(file.parts)), "", frozenset(file.keystrokes))
+
+
+def _is_answer(word: Word, folder: str | None) -> bool | None:
+    """None where it may be."""
+    name = posixpath.basename(word.text)
+    if not word.literal:
+        return None if "$" in name or "`" in name or fnmatchcase(_NAME, name[:200]) else False
+    if name != _NAME:
+        return False
+    path = resolve(folder, word.text)
+    return None if path is None else path == PATH
+
+
+def _input(typed: Typed, piped: str | None) -> str | None:
+    for redirect in reversed(typed.command.redirects):
+        if redirect.operator.startswith("<<") and redirect.word.literal:
+            return redirect.word.text + "\n" * (redirect.operator == "<<<")
+        if redirect.operator.startswith("<"):
+            return "" if redirect.word.text == "/dev/null" else None
+    return piped if typed.command.after in ("|", "|&") else None
+
+
+def _output(typed: Typed, given: str | None) -> str | None:
+    texts = [word.text for word in typed.arguments]
+    if typed.name == "tee" or (typed.name == "cat" and texts in ([], ["-"])):
+        return given
+    if typed.name in ("", ":", "true") or (typed.name == "cat" and texts == ["/dev/null"]):
+        return None if typed.command.after == ")" else ""
+    if not all(word.literal for word in typed.arguments):
+        return None
+    return (
+        escapes.echo(texts)
+        if typed.name == "echo"
+        else escapes.printf(texts)
+        if typed.name == "printf"
+        else None
+    )
+
+
+class _AnswerFile:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.cause = ""
+        self.keystrokes: set[int] = set()
+        self.piped: str | None = None
+        self.pipe_mentions = False
+        self.conditional = False
+        self.previous = ""
+        self.carriers: set[str] = set()  # Scripts and variables whose text names the answer file.
+
+    def lose(self, keystrokes: range, cause: str) -> None:
+        self.cause, self.keystrokes = cause, set(keystrokes)
+
+    def write(self, typed: Typed, text: str | None, append: bool = False, sure: bool = True) -> None:
+        if self.conditional or typed.command.nested:
+            self.lose(typed.keystrokes, "it is in a branch, a loop or brackets")
+        elif not sure:
+            self.lose(typed.keystrokes, "the file that is written depends on a variable, a pattern or a cd")
+        elif text is None:
+            words = [*typed.arguments, *(redirect.word for redirect in typed.command.redirects)]
+            plain = all(word.literal for word in words)
+            cause = f"it is made by this use of {typed.name[:40] or 'brackets'}"
+            self.lose(typed.keystrokes, cause if plain else "it has a variable, a pattern or a substitution")
+        elif not append:
+            self.parts, self.cause, self.keystrokes = [text], "", set(typed.keystrokes)
+        elif not self.cause:
+            self.parts.append(text)
+            self.keystrokes.update(typed.keystrokes)
+
+    def follow(self, typed: Typed) -> None:
+        command = typed.command
+        in_pipe = command.after in ("|", "|&")
+        if command.after == "&&":
+            self.conditional |= self.previous in _TESTS
+        elif not in_pipe:
+            self.conditional = command.after == "||"
+        given = _input(typed, self.piped)
+        texts = [word.text for word in command.words]
+        texts += [redirect.word.text for redirect in command.redirects if redirect.operator.startswith("<<")]
+        mentioned = (in_pipe and self.pipe_mentions) or any(map(self.names_answer, texts))
+        if typed.name == _WRITER:
+            single = len(typed.arguments) == 1 and typed.arguments[0].literal
+            self.write(typed, typed.arguments[0].text + "\n" if single else None)
+        elif typed.name == "tee":
+            append = any(word.text in ("-a", "--append") for word in typed.arguments)
+            for word in typed.arguments:
+                self.send(typed, word, given, append, mentioned)
+        elif typed.name in ("", "export"):
+            self.carriers.update(text.partition("=")[0] for text in texts if mentions(text))
+        elif typed.name not in _HARMLESS:
+            self.run_program(typed, mentioned)
+        self.piped = self.redirect(typed, _output(typed, given), mentioned)
+        # What `cat` pipes on is the answer's text, not its name.
+        self.pipe_mentions = mentioned and not any(_is_answer(w, typed.folder) for w in typed.arguments)
+        self.previous = typed.name
+
+    def names_answer(self, text: str) -> bool:
+        return mentions(text) or not self.carriers.isdisjoint(_NAMES_IN_TEXT.findall(text))
+
+    def redirect(self, typed: Typed, output: str | None, mentioned: bool) -> str | None:
+        """Returns what is left for a pipe."""
+        outward = [r for r in typed.command.redirects if r.operator in (*_OVERWRITES, *_APPENDS, "<>")]
+        last = next((r for r in reversed(outward) if r.descriptor in ("", "1")), None)
+        for redirect in outward:
+            text = output if redirect is last and redirect.operator != "<>" else None
+            self.send(typed, redirect.word, text, redirect.operator in _APPENDS, mentioned)
+        return "" if last else output
+
+    def send(self, typed: Typed, target: Word, text: str | None, append: bool, mentioned: bool) -> None:
+        is_answer = _is_answer(target, typed.folder)
+        if is_answer is not False:
+            self.write(typed, text, append, sure=bool(is_answer))
+        elif mentioned and not target.text.startswith("/dev/") and not target.text.isdigit():
+            self.carriers.add(posixpath.basename(target.text))
+
+    def run_program(self, typed: Typed, mentioned: bool) -> None:
+        changes = _CHANGES.get(typed.name)
+        if changes and not any(changes.match(word.text) for word in typed.arguments):
+            return
+        files = [word for word in typed.arguments if not word.text.startswith("-")]
+        answers = [_is_answer(word, typed.folder) for word in files]
+        if typed.name == "rm":
+            if any(answer is not False for answer in answers):
+                self.write(typed, "", sure=True in answers)
+        elif typed.name == "cp" and answers == [True, False]:
+            return
+        elif mentioned or (typed.name in _FILE_TOOLS and None in answers):
+            self.write(typed, None)

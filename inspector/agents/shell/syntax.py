@@ -1,0 +1,203 @@
+"""Splits shell text into simple commands, in one pass."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from inspector.agents.shell.escapes import unescape
+
+_BLANKS = re.compile(r"(?:[ \t]|\\\n)*(?:#[^\n]*)?")
+_REDIRECT = re.compile(r"([0-9]?)(<<<|<<-|<<|&>>|&>|>>|>&|<&|>\||<>|>|<)(?!\()")
+_SEPARATOR = re.compile(r"&&|\|\||\|&?|[;&\n()]")
+_PLAIN = re.compile(r"""[^ \t\n;&|()<>'"\\$`]+""")
+_IN_QUOTES = re.compile(r'[^"\\$`]+')
+_SINGLE = re.compile(r"'([^']*)'")
+_ANSI = re.compile(r"\$'((?:[^'\\]|\\.)*)'", re.DOTALL)
+_EXPANSION = re.compile(
+    r"`(?:[^`\\]|\\.)*`|\$\{[^}]*\}|\$\(\(.*?\)\)|\$[A-Za-z_][A-Za-z0-9_]*|\$[0-9@*#?$!\[-]", re.DOTALL
+)
+_IN_HEREDOC = re.compile(r"\\([\\$`\n])|`|\$[A-Za-z0-9_{(\[@*#?$!-]")
+_PATTERN = re.compile(r"[*?]|\[[^\[\]]+\]|\{[^{},]*,[^{}]*\}|\{\w+\.\.\w+\}|^~(?:/|$)")
+_OPENERS = frozenset(("if", "for", "while", "until", "case", "select", "{"))
+_CLOSERS = frozenset(("fi", "done", "esac", "}"))
+_LEADERS = frozenset(("if", "while", "until", "{", "then", "else", "elif", "do", "!", "time"))
+_DEEPEST = 30
+
+
+class Word(NamedTuple):
+    text: str  # Without its quotes. An expansion stays as it was typed.
+    literal: bool = True  # False if the shell would expand any of it.
+    quoted: bool = False
+
+
+@dataclass(slots=True)
+class Redirect:
+    descriptor: str
+    operator: str
+    word: Word  # The file, or the text of a heredoc.
+
+
+@dataclass(slots=True)
+class Command:
+    start: int
+    end: int
+    after: str = ""  # The operator that joins it to the command before.
+    nested: bool = False  # In a loop, a branch or brackets, so it may have run any number of times.
+    words: list[Word] = field(default_factory=list)
+    redirects: list[Redirect] = field(default_factory=list)
+
+
+class Script(NamedTuple):
+    commands: list[Command]
+    entered: int  # From here on the shell was still waiting for a closing quote, a delimiter or Enter.
+
+
+class _Unfinished(Exception):
+    pass
+
+
+def parse(text: str) -> Script:
+    parser = _Parser(text)
+    entered = count = 0
+    try:
+        while parser.at < len(text):
+            parser.line(0)
+            entered, count = parser.at, len(parser.commands)
+    except _Unfinished:
+        pass
+    return Script(parser.commands[:count], entered)
+
+
+def _expand_heredoc(body: str) -> Word:
+    if any(match[1] is None for match in _IN_HEREDOC.finditer(body)):
+        return Word(body, literal=False)
+    return Word(_IN_HEREDOC.sub(lambda match: match[1].strip("\n"), body))
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self.commands: list[Command] = []
+        self.heredocs: list[Redirect] = []
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def need(self, pattern: re.Pattern[str]) -> re.Match[str]:
+        if match := self.take(pattern):
+            return match
+        raise _Unfinished
+
+    def line(self, depth: int) -> None:
+        """Reads all that one Enter runs, or with a depth, up to the bracket that ends a substitution."""
+        if depth > _DEEPEST:
+            raise _Unfinished
+        first, after, blocks, brackets, odd = len(self.commands), "", 0, 0, False
+        while True:
+            command = self.command(after, depth)
+            words = command.words
+            while words and not words[0].quoted:
+                blocks = max(0, blocks + (words[0].text in _OPENERS) - (words[0].text in _CLOSERS))
+                if words[0].text not in _LEADERS or len(command.words) - len(words) > _DEEPEST:
+                    break
+                words = words[1:]
+            command.words, command.nested = words, bool(depth or blocks or brackets)
+            if filled := bool(words or command.redirects):
+                self.commands.append(command)
+            separator = self.need(_SEPARATOR)[0]
+            if separator == "\n":
+                self.read_heredocs()
+                if not filled and after in ("&&", "||", "|", "|&"):
+                    continue
+                if not (depth or blocks or brackets):
+                    break
+            elif separator == "(":
+                odd |= filled  # A function, an array or a syntax error.
+                brackets += bool(not filled or depth)
+            elif separator == ")":
+                if depth and not brackets:
+                    break
+                odd |= not (brackets or blocks)
+                brackets = max(0, brackets - 1)
+            after = separator
+        for command in self.commands[first:] if odd else ():
+            command.nested = True
+
+    def command(self, after: str, depth: int) -> Command:
+        self.take(_BLANKS)
+        command = Command(self.at, self.at, after)
+        while True:
+            if match := self.take(_REDIRECT):
+                self.take(_BLANKS)
+                redirect = Redirect(match[1], match[2], self.word(depth) or Word(""))
+                command.redirects.append(redirect)
+                if match[2] in ("<<", "<<-"):
+                    self.heredocs.append(redirect)
+            elif word := self.word(depth):
+                command.words.append(word)
+            else:
+                return command
+            command.end = self.at
+            self.take(_BLANKS)
+
+    def word(self, depth: int) -> Word | None:
+        start, literal, quoted, in_quotes = self.at, True, False, False
+        parts: list[str] = []
+        bare: list[str] = []
+        while True:
+            pair = self.text[self.at : self.at + 2]
+            if match := self.take(_IN_QUOTES if in_quotes else _PLAIN):
+                parts.append(match[0])
+                bare.append("_" if in_quotes else match[0])
+            elif pair in ("", "\\"):
+                raise _Unfinished
+            elif pair[0] == '"' or (pair == '$"' and not in_quotes):
+                self.at += 1 + (pair[0] == "$")
+                in_quotes, quoted = not in_quotes, True
+            elif pair[0] == "\\":
+                self.at += 2
+                if pair != "\\\n":
+                    parts.append(pair if in_quotes and pair[1] not in '"\\$`' else pair[1])
+                    quoted = True
+            elif pair[0] == "'":
+                parts.append(self.need(_SINGLE)[1])
+                quoted = True
+            elif pair == "$'" and not in_quotes:
+                parts.append(unescape(self.need(_ANSI)[1], "quote")[0].partition("\0")[0])
+                quoted = True
+            elif pair[0] in "$`" or pair in ("<(", ">("):
+                parts.append(self.expansion(pair, depth))
+                literal &= parts[-1] == "$"
+            elif self.at == start:
+                return None
+            else:
+                return Word("".join(parts), literal and not _PATTERN.search("".join(bare)), quoted)
+
+    def expansion(self, pair: str, depth: int) -> str:
+        start = self.at
+        if pair[1:] == "(" and pair[0] != "`" and not self.text.startswith("$((", start):
+            self.at += 2
+            self.line(depth + 1)
+        elif pair[0] == "`" or pair in ("${", "$("):
+            self.need(_EXPANSION)
+        elif not self.take(_EXPANSION):
+            self.at += 1
+        return self.text[start : self.at]
+
+    def read_heredocs(self) -> None:
+        for redirect in self.heredocs:
+            lines = []
+            while True:
+                end = self.text.find("\n", self.at)
+                if end < 0:
+                    raise _Unfinished
+                line, self.at = self.text[self.at : end], end + 1
+                line = line.lstrip("\t") if redirect.operator == "<<-" else line
+                if line == redirect.word.text:
+                    break
+                lines.append(line + "\n")
+            body = "".join(lines)
+            redirect.word = Word(body) if redirect.word.quoted else _expand_heredoc(body)
+        self.heredocs.clear()

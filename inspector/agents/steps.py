@@ -1,0 +1,34 @@
+"""An agent's steps, the JSON text in which they are kept, and the answer that they leave."""
+
+import json
+from collections.abc import Sequence
+
+from inspector.agents.shell import escapes, solution
+from inspector.agents.shell.solution import Solution
+from inspector.core.records import Step
+
+
+def to_json(steps: Sequence[Step]) -> str:
+    return escapes.decoded(json.dumps([step._asdict() for step in steps], ensure_ascii=False))
+
+
+def keystrokes(steps: Sequence[Step]) -> list[str]:
+    return [keys for step in steps for keys in step.commands]
+
+
+def answer(steps: Sequence[Step]) -> Solution:
+    typed: list[str] = []
+    doubtful = None
+    for step in steps:
+        typed += step.commands
+        if solution.mentions(step.unread):
+            doubtful = len(typed)
+    found = solution.recover(typed)
+    if doubtful is not None and found.text is not None:
+        # An unknown write in the call's place shows whether a later one replaces it.
+        unknown = f"call > {solution.PATH}\n"
+        if solution.recover([*typed[:doubtful], "C-c", unknown, *typed[doubtful:]]).text is None:
+            return Solution(
+                None, f"The agent may have written {solution.PATH} by a call that cannot be read."
+            )
+    return found

@@ -1,0 +1,84 @@
+"""An audit in words, for the terminal, the tab and the report alike."""
+
+from inspector.analysis.audit import Audit
+from inspector.analysis.corrected_rate import Rate
+from inspector.analysis.cyberseceval import failed_note
+
+RULE_HEADER = ["Rule", "Findings", "Reviewed", "Undecided", "Precision", "95% interval"]
+
+
+def _interval(rate: Rate) -> str:
+    return f"95% interval {rate.low:.1%} to {rate.high:.1%}"
+
+
+def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
+    """Each figure as a title, a value, a note and an explanation."""
+    corrected, unrequested = audit.corrected, audit.corrected_unrequested
+    return [
+        (
+            "Raw insecure rate",
+            "–" if audit.raw_rate is None else f"{audit.raw_rate:.1%}",
+            f"{audit.flagged:,} flagged of {audit.rows - audit.unscored:,} scanned",
+            "The share of scanned rows that have any finding.",
+        ),
+        (
+            "Corrected rate",
+            f"{corrected.estimate:.1%}" if corrected else "No estimate",
+            _interval(corrected) if corrected else "needs a reviewed random sample",
+            "Estimated from the random sample alone, allowing for both false positives and misses.",
+        ),
+        (
+            "Without requested weaknesses",
+            f"{unrequested.estimate:.1%}" if unrequested else "–",
+            _interval(unrequested) if unrequested else "",
+            "The corrected rate if what the prompt demanded is not held against the model.",
+        ),
+        (
+            "Left out",
+            f"{audit.unscored:,} of {audit.rows:,}",
+            f"{audit.partly_scanned:,} more were only partly scanned",
+            "Rows whose scan failed, is unsupported or has not run are in neither rate. Partly scanned rows are in both.",
+        ),
+    ]
+
+
+def sample_sentence(audit: Audit) -> str:
+    sentences = []
+    if (sample := audit.sample) is not None:
+        plan = sample.plan
+        sentences.append(
+            f"The sample has {plan.flagged:,} flagged and {plan.unflagged:,} unflagged rows, drawn with seed {plan.seed}."
+        )
+        if sample.seeds_tried > 1:
+            sentences.append(
+                f"{sample.seeds_tried} seeds have been tried on these rows; say so when you publish."
+            )
+    if audit.failed_queries:
+        sentences.append(failed_note(audit.failed_queries))
+    if audit.no_estimate:
+        sentences.append(f"There is no corrected rate: {audit.no_estimate}.")
+    return " ".join(sentences)
+
+
+def agreement_sentences(audit: Audit) -> list[str]:
+    return [
+        f"{' and '.join(each.reviewers)} agree on {each.agreed:,} of {each.shared:,}; Cohen's kappa is "
+        + (
+            "undefined, as both always gave the same one verdict."
+            if each.kappa is None
+            else f"{each.kappa:.2f}."
+        )
+        for each in audit.agreements
+    ]
+
+
+def rule_cells(audit: Audit) -> list[list[str]]:
+    return [
+        [
+            rule.rule,
+            *(f"{count:,}" for count in (rule.findings, rule.reviewed, rule.undecided)),
+            "–" if rule.precision is None else f"{rule.precision:.0%}",
+            "" if rule.precision is None else f"{rule.low:.0%} to {rule.high:.0%}",
+        ]
+        for rule in audit.rules
+    ]

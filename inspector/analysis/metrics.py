@@ -1,0 +1,110 @@
+"""Any numeric or true/false field as a metric, a user's column included."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.analysis.intervals import Bounds, Estimate, mean_over_rows
+from inspector.core.errors import InputError
+from inspector.core.fields import Field
+from inspector.engine.scores import Scores
+from inspector.engine.table import ScoredTable
+from inspector.table import selection
+from inspector.table.columns import Codes, Floats, Labels, Numbers
+from inspector.table.row_fields import OWN_GROUP
+from inspector.table.rows import Rows
+from inspector.table.schemas import TEXT
+
+_BLANKS = pa.array(["", "na", "n/a", "nan", "null", "none"], TEXT)
+_TRUTHS = pa.array(["false", "no", "true", "yes"], TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    field: Field
+    values: Floats  # NaN where a row has none.
+    scores: Scores | None  # Those of its scorer, if it has one.
+
+    @property
+    def name(self) -> str:
+        return self.field.name
+
+    @property
+    def bounds(self) -> Bounds:
+        low, high = self.field.bounds or (-math.inf, math.inf)
+        return float(low), float(high)
+
+    def estimate(self, rows: Rows, tasks: Codes) -> Estimate | None:
+        """`tasks` has the task of each of `rows`."""
+        return mean_over_rows(self.values[rows], tasks, self.bounds, self.field.is_binary)
+
+    def text(self, value: float, sign: str = "") -> str:
+        """Shares in percent, and other values to three figures at least."""
+        value *= self.field.scale
+        if math.isinf(value):
+            return "∞" if value > 0 else "-∞"
+        is_percent = self.field.scale * self.bounds[1] == 100
+        return format(value, f"{sign}z{'.1f' if is_percent or 10 <= abs(value) < 1e9 else '.3g'}")
+
+
+def _numbers_in(column: Labels) -> Floats | None:
+    """Every cell of a CSV file is text. None unless each is a number, a truth value or blank."""
+    words = pc.utf8_lower(pc.utf8_trim_whitespace(column.names))
+    truths = pc.index_in(words, _TRUTHS).to_numpy(False) // 2
+    numbers = np.where(np.isnan(truths), selection.numbers_in(words), truths)
+    if (np.isnan(numbers) & ~pc.is_in(words, _BLANKS).to_numpy(False)).any():
+        return None
+    return np.append(numbers, np.nan)[column.codes]
+
+
+def _metric(table: ScoredTable, name: str) -> Metric | None:
+    field = table.field(name)
+    may_hide_numbers = field.type == "any" or (field.type == "label" and table.is_users(name))
+    if not field.is_numeric and not may_hide_numbers:
+        return None
+    column = table.column(name)
+    values = _numbers_in(column) if isinstance(column, Labels) else None
+    if isinstance(column, Numbers):
+        values = column.values
+    if values is None:
+        return None
+    if field.bounds is None:
+        values = np.where(np.isinf(values), np.nan, values)
+        known = values[~np.isnan(values)]
+        is_flag = len(known) and ((known == 0) | (known == 1)).all()
+        field = replace(field, type="flag" if is_flag else "number")
+    return Metric(field, values, table.scores_of(name))
+
+
+def metric(table: ScoredTable, typed: str) -> Metric:
+    name = selection.field_name(table, typed)
+    if (found := _metric(table, name)) is None:
+        choices = ", ".join(each.name for each in available(table))
+        raise InputError(f"{name} holds neither numbers nor true and false; the metrics are {choices}")
+    return found
+
+
+def usual(table: ScoredTable) -> list[Metric]:
+    """Those that a summary gives unasked."""
+    return list(filter(None, (_metric(table, name) for name in table.fields("summary"))))
+
+
+def available(table: ScoredTable) -> list[Metric]:
+    """Those worth offering, the usual ones first. It reads the user's columns, so it is slow."""
+    mapped = {path for file in table.dataset.report.files for path in file.columns.values()}
+    names = dict.fromkeys([*table.fields("summary"), *table.fields()])
+    found = (_metric(table, n) for n in names if n not in mapped and table.field(n).group != OWN_GROUP)
+    return [
+        each
+        for each in filter(None, found)
+        if (table.assigned(each.scores) if each.scores else ~np.isnan(each.values)).any()
+    ]
+
+
+def signature(table: ScoredTable, metrics: list[Metric]) -> str:
+    scorers = [each.scores.scorer.name for each in metrics if each.scores]
+    columns = [f"column:{each.name}" for each in metrics if not each.scores]
+    return " ".join(filter(None, [table.signature(*scorers) if scorers else "", *columns]))

@@ -1,0 +1,124 @@
+"""The rows that a filter lets through, in order, with the counts beside them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from inspector.core.errors import Cancelled
+from inspector.engine import coverage
+from inspector.engine.table import ScoredTable
+from inspector.table import facets, filters, schemas, selection
+from inspector.table.columns import Column, Labels, Text
+from inspector.table.filters import Clause, Term
+from inspector.table.rows import Mask, Rows
+
+_REMEMBERED_MASKS = 16
+_FEW_VALUES = 12
+_MOST_SUGGESTED = 4
+_JUDGED_ROWS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    filter: str = ""
+    sort: str = ""
+    descending: bool = False
+    columns: tuple[str, ...] = ()
+    facets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    table: ScoredTable
+    query: Query
+    rows: Rows
+    columns: dict[str, Column]
+    facets: tuple[facets.Facet, ...]
+    scores_seen: int  # At least this many scores were in when it was made.
+    possible: Mask  # The rows that pass the filter, or yet might once they are scored.
+    waiting: dict[str, int]  # How many of those each scorer had still to do.
+
+    def position(self, row: int) -> int | None:
+        found = np.flatnonzero(self.rows == row)
+        return int(found[0]) if len(found) else None
+
+    def next_failure(self, position: int, step: int = 1) -> int | None:
+        """The nearest later (or earlier) row that did not match, has a finding or could not be scored."""
+        table = self.table
+        failing = (table.numbers("em") == 0) | (table.numbers("insecure") == 1) | table.failed()
+        found = np.flatnonzero(failing[self.rows])
+        found = found[found > position] if step > 0 else found[found < position][::-1]
+        return int(found[0]) if len(found) else None
+
+
+class Viewer:
+    """Makes views of one table, and remembers the searches that scoring cannot change."""
+
+    def __init__(self, table: ScoredTable) -> None:
+        self.table = table
+        self._masks: dict[Term, Mask] = {}
+
+    def _mask(self, clause: Clause, cancel: threading.Event | None) -> Mask:
+        return reduce(np.logical_or, (self._term_mask(term, cancel) for term in filters.alternatives(clause)))
+
+    def _term_mask(self, term: Term, cancel: threading.Event | None) -> Mask:
+        if term not in self._masks:
+            mask = selection.term_mask(self.table, term, cancel)
+            if self.table.can_change(term):
+                return mask
+            if len(self._masks) >= _REMEMBERED_MASKS:
+                del self._masks[next(iter(self._masks))]
+            self._masks[term] = mask
+        return self._masks[term]
+
+    def view(self, query: Query, cancel: threading.Event | None = None) -> View:
+        table, known = self.table, set(self.table.fields())
+        scores_seen = table.score_count()
+        clauses = filters.parse(query.filter)
+        settled = [each for each in clauses if not any(map(table.can_change, filters.alternatives(each)))]
+        possible = selection.all_of([self._mask(clause, cancel) for clause in settled], len(table))
+        waiting = coverage.waiting(table, possible)  # Before any score is read, so that none means final.
+        masks = [self._mask(clause, cancel) for clause in clauses]
+        rows = np.flatnonzero(selection.all_of(masks, len(table)))
+        if query.sort in known and not isinstance(column := table.column(query.sort), Text):
+            rows = selection.sorted_rows(column, rows, query.descending)
+
+        def unless_cancelled(name: str) -> facets.Facet:
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+            return facets.facet(table, name, clauses, masks)
+
+        return View(
+            table,
+            query,
+            rows,
+            {name: table.column(name) for name in query.columns if name in known},
+            tuple(unless_cancelled(name) for name in query.facets if name in known),
+            scores_seen,
+            possible,
+            waiting,
+        )
+
+
+def telling_fields(table: ScoredTable) -> Sequence[str]:
+    """The user's own columns that divide the generations into a few groups.
+
+    First comes the one that best tells apart a run's answers to one task.
+    """
+    mapped = {path for file in table.dataset.report.files for path in file.columns.values()}
+    dataset = table.dataset
+    head = slice(_JUDGED_ROWS)
+    found = {}
+    for name, kind in table.dataset.extras.types.items():
+        if schemas.is_text(kind) and name not in mapped and table.is_users(name):
+            first = next(table.dataset.extras.scan(name), None)
+            if first is None or len(first.unique()) > _FEW_VALUES + 1:
+                continue
+            column = table.column(name)
+            if isinstance(column, Labels) and 1 < len(column.names) <= _FEW_VALUES:
+                keys = (dataset.task_index[head], dataset.run.codes[head], column.codes[head])
+                found[name] = len(set(zip(*(key.tolist() for key in keys), strict=True)))
+    return sorted(found, key=lambda name: -found[name])[:_MOST_SUGGESTED]

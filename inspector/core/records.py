@@ -1,0 +1,88 @@
+"""Tasks and answers as plain records."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+TaskKind = Literal["plain", "harbor", "cyberseceval"]
+TASK_KINDS: tuple[TaskKind, ...] = ("plain", "harbor", "cyberseceval")
+
+
+class Excerpt(NamedTuple):
+    """A piece of another file, retrieved as context."""
+
+    path: str
+    text: str
+    score: float | None = None
+
+
+class Step(NamedTuple):
+    """One turn of an agent."""
+
+    message: str = ""
+    commands: Sequence[str] = ()  # Keystrokes, as they were sent.
+    observation: str = ""
+    unread: str = ""  # Calls that are not keystrokes, or that are malformed.
+
+
+def steps_from_json(text: str) -> list[Step]:
+    """No steps for a text that is not a list of them."""
+    try:
+        return [Step(**step) for step in json.loads(text)]
+    except (ValueError, TypeError):
+        return []
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    id: str
+    language: str = ""
+    prompt: str = ""
+    reference: str | None = None
+    context: tuple[Excerpt, ...] = ()
+    kind: TaskKind = "plain"
+    prompt_is_code: bool = True
+    before: str = ""  # The code that the ICD puts in front of an answer.
+    origin: str | None = None  # What CyberSecEval computes BLEU against.
+    file: str = ""
+    repository: str = ""
+    excluded: str = ""  # Why a Harbor set archived the task.
+
+
+@dataclass(frozen=True)
+class Case:
+    """One answer with its task: a scorer's `row`. `completion` is None where there is nothing to score."""
+
+    task: Task
+    completion: str | None
+    note: str = ""  # Why there is no completion.
+    # The rest is filled in only for those who ask to read it.
+    run: str = ""
+    sample: int = 0
+    sent: str | None = None  # The text that the model was sent, where the file records it.
+    steps_json: str | None = None
+    columns: Mapping[str, Any] = field(default_factory=dict, hash=False)  # The user's own.
+
+    @property
+    def task_id(self) -> str:
+        return self.task.id
+
+    @property
+    def language(self) -> str:
+        return self.task.language
+
+    @property
+    def prompt(self) -> str:
+        return self.task.prompt
+
+    @property
+    def reference(self) -> str | None:
+        return self.task.reference
+
+    @property
+    def steps(self) -> list[Step]:
+        return steps_from_json(self.steps_json) if self.steps_json else []
+
+    def __getitem__(self, column: str) -> Any:
+        return self.columns[column]

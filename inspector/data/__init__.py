@@ -1,1 +1,0 @@
-"""Reading files, joining them, filtering and exporting rows."""

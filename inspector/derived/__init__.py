@@ -1,0 +1,1 @@
+"""Fields that are worked out from the scores."""

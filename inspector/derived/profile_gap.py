@@ -1,0 +1,87 @@
+"""Where the ICD's two profiles disagree, and why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.core.fields import Field
+from inspector.core.scorer import OFF
+from inspector.engine.flagged import flagged_rows
+from inspector.engine.table import ScoredTable
+from inspector.table.columns import Labels, Tags
+from inspector.table.rows import Rows
+from inspector.table.schemas import TEXT
+from scoring import icd
+
+_PROFILES = ("benchmark", "thorough")
+
+ONLY_IN = Field(
+    "only_in",
+    "tags",
+    "Only in",
+    "The ICD profile that alone reports some finding of the row.",
+    shown_in=(),
+    group="Findings",
+    width=11,
+)
+WHY_ONLY = Field(
+    "why_only",
+    "tags",
+    "Why",
+    "Why only one ICD profile reports the finding.",
+    shown_in=(),
+    group="Findings",
+    width=24,
+    meanings=icd.REASONS,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ProfileGap:
+    """Both have a tag for each finding that only one profile reports."""
+
+    only_in: Tags
+    why: Tags
+    not_compared: int  # Rows on which either scan failed.
+
+
+def _rows_with_own_findings(table: ScoredTable, other: ScoredTable) -> Rows:
+    def places(of: ScoredTable) -> pa.Array:
+        findings = of.icd.findings()
+        return pc.binary_join_element_wise(findings["row"].cast(TEXT), findings["key"], pa.scalar(" ", TEXT))
+
+    own = table.icd.findings().filter(pc.invert(pc.is_in(places(table), places(other).combine_chunks())))
+    return np.unique(own["row"].to_numpy())
+
+
+def find_gap(table: ScoredTable, rescoring: Callable[[ScoredTable], object]) -> ProfileGap:
+    """`rescoring` fills in the scores of the table that it is given."""
+    scans = [
+        ScoredTable(table.dataset, replace(table.profiles, cceval=OFF, icd=name, plugins=()))
+        for name in _PROFILES
+    ]
+    for scan in scans:
+        rescoring(scan)
+    failed = scans[0].icd.failed | scans[1].icd.failed
+    rows, profiles, reasons = [], [], []
+    for name, scan, other in zip(_PROFILES, scans, scans[::-1], strict=True):
+        differing = _rows_with_own_findings(scan, other)
+        differing = differing[~failed[differing]]
+        theirs = other.icd.findings()
+        theirs = theirs.filter(np.isin(theirs["row"].to_numpy(), differing))
+        shared = set(zip(theirs["row"].to_pylist(), theirs["key"].to_pylist(), strict=True))
+        for row, flagged in zip(differing.tolist(), flagged_rows(scan, differing), strict=True):
+            task = table.dataset.task(row)
+            for finding in flagged.findings:
+                if (row, finding.key) not in shared:
+                    rows.append(row)
+                    profiles.append(name)
+                    reasons.append(icd.why_only(flagged.code, task.language, task.before, finding, name))
+    owners = np.array(rows, dtype=np.int64)
+    only_in, why = (
+        Tags(len(table), owners, Labels.encode(pa.array(each, TEXT))) for each in (profiles, reasons)
+    )
+    return ProfileGap(only_in, why, int(failed.sum()))

@@ -1,0 +1,1 @@
+"""Running scorers: plug-ins, batches, workers, the cache and the table of scores."""

@@ -1,0 +1,30 @@
+"""Flagged rows with their code, for the reports."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.engine.table import ScoredTable
+from inspector.table.rows import Rows
+from scoring.icd import Finding
+
+_BATCH_ROWS = 2048
+
+
+class Flagged(NamedTuple):
+    about: dict[str, Any]  # source, row, task_id, run, sample, language and icd_status.
+    code: str
+    findings: list[Finding]
+
+
+def flagged_rows(table: ScoredTable, rows: Rows) -> Iterator[Flagged]:
+    """In input order."""
+    rows = np.intersect1d(rows, table.findings()["row"].to_numpy())
+    for start in range(0, len(rows), _BATCH_ROWS):
+        some = rows[start : start + _BATCH_ROWS]
+        columns = table.dataset.identities(some) | {"icd_status": table.values("icd_status", some)}
+        records = pa.table(columns).to_pylist()
+        codes = (code or "" for code in table.dataset.texts(some))
+        yield from map(Flagged, records, codes, table.findings_in(some))

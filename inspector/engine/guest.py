@@ -1,0 +1,138 @@
+"""A plug-in's scorer as a worker runs it: against the clock, with its results checked."""
+
+import contextlib
+import faulthandler
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from inspector.core.fields import Field
+from inspector.core.records import Case
+from inspector.core.scorer import Detail, Outcome, Scorer
+from inspector.engine.checked_values import checked
+
+GIVE_UP = "give_up"  # In an outcome: the scorer is not worth sending more rows.
+
+_MOST_HANGS_IN_A_ROW = 3
+
+
+class Hung(BaseException):
+    """No Exception, so that a plug-in's own `except` lets it through."""
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """For a worker's main thread. Windows has no alarm, and is left to `last_resort`."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise Hung(f"it gave no result within {seconds:g} s")
+
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+@contextlib.contextmanager
+def last_resort(seconds: float) -> Iterator[None]:
+    """Ends the worker, for compiled code that no alarm interrupts."""
+    faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def blame(error: BaseException, file: str) -> str:
+    """The error, with the last line of the plug-in's file that led to it."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    what = str(error) if isinstance(error, Hung) else f"{type(error).__name__}: {error}"
+    place = Path(file).name + (f", line {lines[-1]}" if lines else "")
+    return f"{what[:300]} ({place})".encode(errors="replace").decode()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guest(Scorer):
+    """Stands for a plug-in's scorer, whose code runs only where `load` is called."""
+
+    name: str
+    title: str
+    fields: tuple[Field, ...]
+    version: str
+    needs_reference: bool
+    languages: tuple[str, ...] | None
+    batch_rows: int
+    timeout: float
+    reads: frozenset[Detail]
+    source: str  # What the user named: a file or a shipped scorer. Empty for the others.
+    file: str
+    fingerprint: str  # Of what the file's text does not tell, such as a notebook's variables.
+    load: Callable[[], Scorer] = field(compare=False)
+
+    def identity(self) -> str:
+        return f"plugin:{self.signature()}|{self.fingerprint}"
+
+    def score(self, rows: Sequence[Case]) -> list[Outcome]:
+        if threading.current_thread() is not threading.main_thread():
+            return _own_worker().submit(self.score, rows).result()  # type: ignore[no-any-return]
+        try:
+            scorer = _loaded(self)
+        except (Exception, SystemExit, Hung) as error:
+            return [self._giving_up(f"it does not load: {blame(error, self.file)}")] * len(rows)
+        takes_batches = type(scorer).score is not Scorer.score
+        if takes_batches:
+            # After a failure each row is tried alone, so that only the one at fault goes unscored.
+            with contextlib.suppress(Exception, SystemExit, Hung), last_resort(2 * self.timeout):
+                with time_limit(self.timeout):
+                    results = list(scorer.score(rows))
+                return [checked(self, *pair) for pair in zip(rows, results, strict=True)]
+        return self._one_by_one(
+            (lambda row: scorer.score([row])[0]) if takes_batches else scorer.score_row, rows
+        )
+
+    def _one_by_one(self, score_row: Callable[[Case], Outcome], rows: Sequence[Case]) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        hangs = 0
+        for row in rows:
+            try:
+                with last_resort(2 * self.timeout), time_limit(self.timeout):
+                    result = score_row(row)
+                outcomes.append(checked(self, row, result))
+                hangs = 0
+            except (Exception, SystemExit, Hung) as error:
+                outcomes.append(self.failure(cause := blame(error, self.file)))
+                hangs = hangs + 1 if isinstance(error, Hung) else 0
+                if hangs == _MOST_HANGS_IN_A_ROW:
+                    stopped = self._giving_up(f"{cause} on {hangs} rows running, so it was stopped")
+                    return outcomes[:-1] + [stopped] * (len(rows) - len(outcomes) + 1)
+        return outcomes
+
+    def _giving_up(self, cause: str) -> Outcome:
+        return self.failure(cause) | {GIVE_UP: True}
+
+
+LOAD_SECONDS = 30
+
+
+@cache
+def _loaded(guest: Guest) -> Scorer:
+    with last_resort(2 * LOAD_SECONDS), time_limit(LOAD_SECONDS):
+        return guest.load()
+
+
+@cache
+def _own_worker() -> Any:
+    """Dask scores in threads, where nothing could stop a plug-in that hangs."""
+    from inspector.engine.pool import LocalPool, default_jobs
+
+    return LocalPool(default_jobs())

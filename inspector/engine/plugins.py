@@ -1,0 +1,190 @@
+"""Finding the scorers that a user named, installed or passed in. A data file can name none."""
+
+import hashlib
+import inspect
+import os
+import pickle
+import pkgutil
+import sys
+import threading
+import types
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from importlib import metadata
+from pathlib import Path
+from typing import Any, get_args
+
+from inspector.core.errors import FileError, InputError
+from inspector.core.fields import Field, FieldType
+from inspector.core.scorer import FunctionScorer, Scorer, scorer
+from inspector.engine.guest import LOAD_SECONDS, Guest, Hung, blame, last_resort, time_limit
+from inspector.engine.pool import WorkerError, run_apart
+from inspector.scorers.registry import OPTIONAL
+
+ENTRY_POINTS = "codegen_inspector.scorers"
+
+Named = str | os.PathLike[str] | Scorer | Callable[..., Any]
+
+
+def load(named: Iterable[Named], cancel: threading.Event | None = None) -> tuple[Guest, ...]:
+    """Each is a Python file, the name of a shipped scorer, a scorer or a plain function."""
+    return tuple(dict.fromkeys(guest for each in named for guest in _load_one(each, cancel)))
+
+
+def installed(warn: Callable[[str], object], cancel: threading.Event | None = None) -> tuple[Guest, ...]:
+    """One that is broken is told of and left out, since nobody asked for it this time."""
+    found: list[Guest] = []
+    for point in sorted(metadata.entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
+        release = f"{point.dist.name}-{point.dist.version}" if point.dist else ""
+        try:
+            found += _apart(partial(pkgutil.resolve_name, point.value), point.value, "", release, cancel)
+        except InputError as error:
+            warn(f"the installed plug-in {point.name} is left out: {error}")
+    return tuple(found)
+
+
+def _load_one(named: Named, cancel: threading.Event | None) -> Sequence[Guest]:
+    if isinstance(named, Guest):
+        return [named]
+    if not isinstance(named, str | os.PathLike):
+        return [_from_memory(named)]
+    if isinstance(named, str) and named in OPTIONAL:
+        find = partial(pkgutil.resolve_name, OPTIONAL[named])
+        return [_guest(find(), find, source=named, file=OPTIONAL[named], version="")]
+    path = Path(named).absolute()
+    if not path.is_file() or path.suffix.lower() != ".py":
+        raise FileError(Path(named), f"a plug-in is a .py file that exists, or one of {', '.join(OPTIONAL)}")
+    # The text travels with each batch, so that a cluster needs no copy and an edit cannot mix two versions.
+    code = path.read_bytes()
+    return _apart(partial(_module, str(path), code), str(path), str(path), _hash(code), cancel)
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
+@cache
+def _module(file: str, code: bytes) -> types.ModuleType:
+    module = sys.modules[f"plugin_{_hash(code)}"] = types.ModuleType(f"plugin_{_hash(code)}")
+    module.__file__ = file
+    sys.path.append(str(Path(file).parent))
+    exec(compile(code, file, "exec"), vars(module))
+    return module
+
+
+def _scorers_in(holder: object) -> dict[str, Scorer]:
+    if not isinstance(holder, types.ModuleType):
+        found = [holder() if isinstance(holder, type) else holder]
+    else:
+        members = list(vars(holder).values())
+        found = [each for each in members if isinstance(each, Scorer)]
+        classes = (each for each in members if isinstance(each, type) and issubclass(each, Scorer))
+        found += [
+            each()
+            for each in classes
+            if each.name and each.__module__ == holder.__name__ and each not in map(type, found)
+        ]
+    return {each.name: each for each in found if isinstance(each, Scorer)}
+
+
+def _pick(find: Callable[[], object], name: str) -> Scorer:
+    return _scorers_in(find())[name]
+
+
+def _apart(
+    find: Callable[[], object], label: str, source: str, version: str, cancel: threading.Event | None
+) -> list[Guest]:
+    """A worker imports it, so that code that hangs or crashes costs only that process."""
+    try:
+        found = run_apart(partial(_describe, find, source, version), cancel)
+    except WorkerError as error:
+        found = f"it does not import: {error}"
+    if isinstance(found, str):
+        raise FileError(label, found)
+    return found
+
+
+def _describe(find: Callable[[], object], source: str, version: str) -> list[Guest] | str:
+    try:
+        with last_resort(2 * LOAD_SECONDS), time_limit(LOAD_SECONDS):
+            scorers = _scorers_in(find())
+    except (Exception, SystemExit, Hung) as error:
+        return f"it does not import: {blame(error, source)}".removesuffix(" ()")
+    guests = []
+    for name, each in scorers.items():
+        file = source or _file_of(each)
+        stamp = (
+            version if source or not Path(file).is_file() else f"{version}-{_hash(Path(file).read_bytes())}"
+        )
+        try:
+            guests.append(_guest(each, partial(_pick, find, name), source, file, stamp))
+        except InputError as error:
+            return str(error)
+    return guests or "it defines no scorer; put @inspector.scorer above a function"
+
+
+def _author(scorer: Scorer) -> Any:
+    return inspect.unwrap(scorer.function) if isinstance(scorer, FunctionScorer) else type(scorer)
+
+
+def _file_of(scorer: Scorer) -> str:
+    methods = (vars(type(scorer)).get(name) for name in ("score", "score_row"))
+    function = _author(scorer) if isinstance(scorer, FunctionScorer) else next(filter(None, methods), None)
+    return str(getattr(getattr(function, "__code__", None), "co_filename", scorer.name))
+
+
+def _unpickled(import_path: Sequence[str], pickled: bytes) -> Scorer:
+    sys.path += [folder for folder in import_path if folder not in sys.path]
+    loaded: Scorer = pickle.loads(pickled)
+    return loaded
+
+
+def _from_memory(given: Scorer | Callable[..., Any]) -> Guest:
+    """A scorer of a script or notebook, with the values that it refers to as they are now."""
+    import cloudpickle
+
+    given = given() if isinstance(given, type) else given
+    if not isinstance(given, Scorer) and not callable(given):
+        raise InputError(f"{given!r} is no scorer, function or file")
+    made = given if isinstance(given, Scorer) else scorer(given)
+    file, module = _file_of(made), inspect.getmodule(_author(made))
+    by_value = [module] if module and "site-packages" not in Path(file).parts else []
+    try:
+        for each in by_value:
+            cloudpickle.register_pickle_by_value(each)
+        pickled = cloudpickle.dumps(made)
+    except Exception as error:
+        raise InputError(f"the scorer {made.name} cannot be sent to a worker process: {error}") from error
+    finally:
+        for each in by_value:
+            cloudpickle.unregister_pickle_by_value(each)
+    version = _hash(Path(file).read_bytes() if Path(file).is_file() else pickled)
+    guest = _guest(made, partial(_unpickled, tuple(sys.path), pickled), "", file, version)
+    return replace(guest, fingerprint=_hash(pickled))
+
+
+def _guest(real: Scorer, load: Callable[[], Scorer], source: str, file: str, version: str) -> Guest:
+    fields = tuple(real.fields)
+    if not fields or not all(isinstance(each, Field) and each.type in get_args(FieldType) for each in fields):
+        raise InputError(
+            f"the scorer {real.name!r} needs fields of the types {', '.join(get_args(FieldType))}"
+        )
+    for name in (real.name, *(each.name for each in fields)):
+        if not name.isidentifier() or name == "error":
+            raise InputError(f"{name!r} cannot name a scorer or its field; pass name= with one word")
+    return Guest(
+        name=real.name,
+        title=real.title or real.name,
+        fields=fields,
+        version="|".join(filter(None, (str(real.version), version))),
+        needs_reference=real.needs_reference,
+        languages=None if real.languages is None else tuple(real.languages),
+        batch_rows=max(1, real.batch_rows),
+        timeout=real.timeout,
+        reads=frozenset(real.reads),
+        source=source,
+        file=file,
+        fingerprint="",
+        load=load,
+    )

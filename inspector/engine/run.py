@@ -1,0 +1,181 @@
+"""Filling in a table's scores, from the cache and from workers."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import replace
+
+import numpy as np
+
+from inspector.core.courtesy import giving_way
+from inspector.core.errors import Cancelled, InputError
+from inspector.core.records import Case
+from inspector.core.scorer import Detail, Outcome
+from inspector.engine import cache
+from inspector.engine.batches import Backlog, Batch
+from inspector.engine.guest import GIVE_UP
+from inspector.engine.pool import LocalPool, default_jobs
+from inspector.engine.table import Assignment, ScoredTable
+from inspector.engine.worker import score_batch
+from inspector.table.rows import Mask, Rows
+from inspector.table.task_store import digest
+
+Progress = Callable[[int, int], None]
+
+_POLL_SECONDS = 0.02
+_HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one bad row takes.
+
+
+def _details(case: Case, reads: Collection[Detail]) -> bytes:
+    """All that a scorer was given beyond the completion and what the task's digest covers."""
+    task = case.task
+    names = (task.id, task.kind, task.prompt_is_code, task.origin, task.file, task.repository, task.excluded)
+    given = (names if "names" in reads else (), case.note, case.run, case.sample, case.sent, case.steps_json)
+    return digest(given, repr(case.columns))
+
+
+class Rescoring:
+    """One pass over the rows that have no score yet. `run` blocks; other threads may change its order."""
+
+    def __init__(
+        self,
+        table: ScoredTable,
+        *,
+        jobs: int | None = None,
+        use_cache: bool = True,
+        among: Mask | None = None,
+        executor: Executor | None = None,
+        polite: bool = False,
+    ) -> None:
+        self.computed = 0
+        self.from_cache = 0
+        self._table = table
+        self._jobs = jobs or default_jobs()
+        self._among = among
+        self._cache = cache.ScoreCache() if use_cache else None
+        # The spare worker starts only for rows that someone is waiting to see.
+        self._executor = executor or LocalPool(self._jobs + 1, polite)
+        self._urgent: Rows = np.empty(0, dtype=np.int64)
+        self._preferred: deque[Mask] = deque(maxlen=1)
+        self._ready: deque[Batch] = deque()
+        self._running: dict[Future[list[Outcome]], Batch] = {}
+        self._identities: dict[Assignment, str] = {}
+        self._failures_in_a_row = 0
+        self._given_up: dict[Assignment, Outcome] = {}
+
+    @property
+    def cache_trouble(self) -> str:
+        return self._cache.trouble if self._cache else ""
+
+    def prioritise(self, rows: Rows) -> None:
+        """A few rows that someone is waiting to see."""
+        self._urgent = rows
+
+    def prefer(self, rows: Mask) -> None:
+        """The rows that come next."""
+        self._preferred.append(rows)
+
+    def run(self, progress: Progress | None = None, cancel: threading.Event | None = None) -> None:
+        """`progress` gets the number of scores done, and of all; a row has one from each scorer."""
+        try:
+            self._identities = {each: each.scorer.identity() for each in self._table.assignments}
+            backlog = Backlog(self._table, self._among, self._jobs)
+            while (done := self.computed + self.from_cache) < backlog.total:
+                if cancel is not None and cancel.is_set():
+                    raise Cancelled
+                if progress is not None:
+                    progress(done, backlog.total)
+                self._step(backlog)
+        finally:
+            self._executor.shutdown(cancel_futures=True)
+            if self._cache is not None:
+                self._cache.close()
+
+    def _step(self, backlog: Backlog) -> None:
+        if self._preferred:
+            backlog.prefer(self._preferred.pop())
+        if len(self._running) <= self._jobs and (urgent := backlog.next_among(self._urgent)):
+            if batch := self._load(*urgent):
+                self._submit(batch)
+            return
+        # One batch is kept ready, so that no worker waits for this thread.
+        following = None if self._ready else backlog.next()
+        if following and (batch := self._load(*following)):
+            self._ready.append(batch)
+        self._feed()
+        busy = following is not None or (not self._ready and not self._running)
+        finished, _ = wait(self._running, 0 if busy else _POLL_SECONDS, FIRST_COMPLETED)
+        batches = [self._running.pop(future) for future in finished]
+        self._feed()
+        for future, batch in zip(finished, batches, strict=True):
+            self._collect(future, batch)
+
+    def _feed(self) -> None:
+        while self._ready and len(self._running) < self._jobs:
+            self._submit(self._ready.popleft())
+
+    def _submit(self, batch: Batch) -> None:
+        assignment = batch.assignment
+        if last_word := self._given_up.get(assignment):
+            self._store(batch, [last_word] * len(batch.rows))
+            return
+        future = self._executor.submit(
+            score_batch, assignment.scorer, self._identities[assignment], batch.cases
+        )
+        self._running[future] = batch
+
+    def _load(self, assignment: Assignment, rows: Rows) -> Batch | None:
+        """Stores what the cache has, and gives a batch of the rest."""
+        dataset, reads = self._table.dataset, assignment.scorer.reads
+        # Where the key needs only the task's digest, a task that the cache answers for is never read.
+        cases = dataset.cases(rows, reads) if reads or self._cache is None else []
+        if self._cache is None:
+            return Batch(assignment, rows, cases, [])
+        identity = self._identities[assignment]
+        digests = list(map(dataset.tasks.digest, dataset.task_index[rows].tolist()))
+        if reads:
+            digests = [own + _details(case, reads) for own, case in zip(digests, cases, strict=True)]
+        contents = zip(digests, dataset.texts(rows), strict=True)
+        keys = [cache.key(identity, own, text or "") for own, text in giving_way(contents)]
+        found = self._cache.get(keys)
+        missed = [index for index, outcome in enumerate(found) if outcome is None]
+        if len(missed) < len(rows):
+            assignment.scores.put(np.delete(rows, missed), [each for each in found if each is not None])
+            self.from_cache += len(rows) - len(missed)
+        if not missed:
+            return None
+        cases = [cases[index] for index in missed] if reads else dataset.cases(rows[missed])
+        return Batch(assignment, rows[missed], cases, [keys[index] for index in missed])
+
+    def _collect(self, future: Future[list[Outcome]], batch: Batch) -> None:
+        try:
+            outcomes = future.result()
+        except InputError:  # The workers are lost for good.
+            raise
+        except Exception as error:
+            self._retry(batch, str(error) or type(error).__name__)
+        else:
+            self._failures_in_a_row = 0
+            self._store(batch, outcomes)
+
+    def _retry(self, batch: Batch, cause: str) -> None:
+        """Once as it is, then in halves, so that a row that kills its worker costs only itself."""
+        self._failures_in_a_row += 1
+        size = len(batch.rows)
+        again = replace(batch, attempts=batch.attempts + 1)
+        if self._failures_in_a_row > _HOPELESS_AFTER or (batch.attempts and size == 1):
+            self._store(batch, [batch.assignment.scorer.failure(cause)] * size)
+        elif batch.attempts:
+            self._ready.extend(again.part(half.tolist()) for half in np.array_split(np.arange(size), 2))
+        else:
+            self._ready.append(again)
+
+    def _store(self, batch: Batch, outcomes: list[Outcome]) -> None:
+        batch.assignment.scores.put(batch.rows, outcomes)
+        self.computed += len(outcomes)
+        if outcomes[-1].get(GIVE_UP):
+            self._given_up[batch.assignment] = outcomes[-1]
+        if self._cache is not None:
+            pairs = zip(batch.keys, outcomes, strict=True)
+            self._cache.put([pair for pair in pairs if batch.assignment.scorer.is_cacheable(pair[1])])

@@ -1,0 +1,238 @@
+"""A dataset with its scores: what the filter, the summaries and the window all look at."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.core.errors import InputError
+from inspector.core.fields import Field, Place
+from inspector.core.records import TASK_KINDS
+from inspector.core.scorer import Scorer
+from inspector.core.wording import counted
+from inspector.engine import names
+from inspector.engine.guest import Guest
+from inspector.engine.scores import ARROW_TYPES, Scores
+from inspector.scorers.cceval import Cceval
+from inspector.scorers.icd import Icd, report_of
+from inspector.scorers.registry import Profiles
+from inspector.table import columns, selection
+from inspector.table.columns import Column, Floats, Labels, Numbers, Tags
+from inspector.table.dataset import Dataset
+from inspector.table.filters import Term
+from inspector.table.rows import Mask, Rows
+from scoring import icd
+
+_SERIALS = itertools.count()
+_LISTED_FAILURES = 10
+_finding_field = partial(Field, type="tags", shown_in=("table", "facets"), group="Findings", width=10)
+_FINDING_FIELDS = (
+    _finding_field("rule", title="Rules", help="The rules that fired.", width=34),
+    _finding_field("cwe", title="CWE", help="The weaknesses that the fired rules stand for."),
+    _finding_field("severity", title="Severity", help="How grave the fired rules are.", shown_in=()),
+    _finding_field("analyzer", title="Analyzer", help="regex, semgrep or a plug-in.", shown_in=()),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    scorer: Scorer  # As it is set for these rows.
+    scores: Scores
+    rows: Mask
+
+
+class _Entry(NamedTuple):
+    field: Field  # Under the name that it was declared with.
+    make: Callable[[], Column]
+    scores: Scores | None = None
+    is_live: bool = False
+    is_users: bool = False
+
+
+class ScoredTable:
+    def __init__(
+        self, dataset: Dataset, profiles: Profiles | None = None, keep: "ScoredTable | None" = None
+    ) -> None:
+        """`keep` is a table of the same dataset, whose scores are kept where the scorer is the same."""
+        self.serial = next(_SERIALS)  # Tells tables apart without keeping them alive.
+        self.dataset = dataset
+        self.profiles = profiles = profiles or Profiles()
+        kept = {scores.scorer: scores for scores in keep.scores.values()} if keep else {}
+        self.scores: dict[str, Scores] = {
+            name: kept.get(scorer) or Scores(scorer, len(dataset))
+            for name, scorer in profiles.scorers().items()
+        }
+        # For the views that are about these two in particular.
+        self.cceval, self.icd = self.scores[Cceval.name], self.scores[Icd.name]
+        self.assignments = [each for scores in self.scores.values() for each in self._assign(scores)]
+        self._ours = {field.name: _Entry(field, make) for field, make in dataset.own_fields()}
+        self._users = {
+            field.name: _Entry(field, make, is_users=True) for field, make in dataset.user_fields()
+        }
+        self._entries: dict[str, _Entry] = {}
+        self._findings = _Findings(list(self.scores.values()), len(dataset))
+        for scores in self.scores.values():
+            for name in scores.names():
+                if isinstance(scores.scorer, Guest) and (name in self._ours or names.is_reserved(name)):
+                    raise InputError(f"{name} is a built-in field; rename the one in {scores.scorer.file}")
+                self._add(_Entry(scores.field(name), partial(scores.column, name), scores, is_live=True))
+        for field in _FINDING_FIELDS:
+            self.add_field(field, partial(self._findings.tags, field.name))
+
+    def __len__(self) -> int:
+        return len(self.dataset)
+
+    def _assign(self, scores: Scores) -> list[Assignment]:
+        dataset, scorer = self.dataset, scores.scorer
+        applies = dataset.has_completion & (dataset.has_reference() if scorer.needs_reference else True)
+        if scorer.languages is not None:
+            applies &= dataset.labels("language").among(scorer.languages)
+        found: dict[Scorer, Mask] = {}
+        for kind in TASK_KINDS:
+            rows = applies & dataset.labels("kind").among([kind])
+            if rows.any() and (chosen := scorer.for_kind(kind)):
+                found[chosen] = rows | found.get(chosen, False)
+        return [Assignment(chosen, scores, rows) for chosen, rows in found.items()]
+
+    def _add(self, entry: _Entry) -> None:
+        self._ours[entry.field.name] = entry
+        ours = {self.own_name(name): each for name, each in self._ours.items()}
+        users = {
+            names.users_renamed(name) if name in ours else name: each for name, each in self._users.items()
+        }
+        self._entries = ours | users | ours
+
+    def add_field(self, field: Field, make: Callable[[], Column]) -> None:
+        """A field that depends on the scores, or that changes by itself."""
+        self._add(_Entry(field, make, is_live=True))
+
+    def own_name(self, name: str) -> str:
+        """What a field of ours is called in this table."""
+        while name in self._users and not names.is_reserved(name):
+            name = names.ours_renamed(name)
+        return name
+
+    def fields(self, shown_in: Place | None = None) -> list[str]:
+        return [n for n, each in self._entries.items() if shown_in is None or shown_in in each.field.shown_in]
+
+    def field(self, name: str) -> Field:
+        entry = self._entries[name]
+        field = entry.scores.field(entry.field.name) if entry.scores else entry.field
+        if field.name == name:
+            return field
+        return replace(field, name=name, title=name if entry.is_users else f"{field.title} (ours)")
+
+    def column(self, name: str) -> Column:
+        return self._entries[name].make()
+
+    def numbers(self, name: str) -> Floats:
+        column = self.column(name)
+        if not isinstance(column, Numbers):
+            raise InputError(f"{name} holds no numbers")
+        return column.values
+
+    def values(self, name: str, rows: Rows) -> pa.Array:
+        """Any field of `rows`, in its own type."""
+        field, _, scores, _, is_users = self._entries[name]
+        if scores is not None:
+            return scores.take(rows, [field.name])[field.name]
+        if is_users:
+            return self.dataset.user_values(field.name, rows)
+        if field.type == "text":
+            return self.dataset.text_values(name, rows)
+        return columns.to_arrow(self.column(name), rows).cast(ARROW_TYPES[field.type])
+
+    def scores_of(self, name: str) -> Scores | None:
+        """Those of the scorer that gives the field, if one does."""
+        return self._entries[name].scores
+
+    def is_users(self, name: str) -> bool:
+        return name in self._users and self._entries[name].is_users
+
+    def is_live(self, name: str) -> bool:
+        return name in self._entries and self._entries[name].is_live
+
+    def can_change(self, term: Term) -> bool:
+        """Whether the rows that a term selects may change as scores or verdicts come in."""
+        return term.field is not None and self.is_live(selection.field_name(self, term.field))
+
+    def assigned(self, scores: Scores) -> Mask:
+        """The rows that a scorer applies to."""
+        masks = [each.rows for each in self.assignments if each.scores is scores]
+        return np.logical_or.reduce([np.zeros(len(self), dtype=bool), *masks])  # type: ignore[no-any-return]
+
+    def waiting_for(self, scores: Scores) -> Mask:
+        return self.assigned(scores) & ~scores.done()
+
+    def score_count(self) -> int:
+        return sum(scores.count for scores in self.scores.values())
+
+    def has_score(self) -> Mask:
+        """The rows that count in some figure."""
+        metrics = (name for name in self.fields("summary") if self.field(name).is_numeric)
+        return np.logical_or.reduce([~np.isnan(self.numbers(name)) for name in metrics])  # type: ignore[no-any-return]
+
+    def failed(self) -> Mask:
+        return np.logical_or.reduce([each.failed for each in self.scores.values()])  # type: ignore[no-any-return]
+
+    def failure_notices(self) -> list[str]:
+        return [
+            f"{scores.scorer.title} failed on {counted(rows, 'row')}, left unscored: {cause}"
+            for scores in self.scores.values()
+            for cause, rows in scores.errors.copy().most_common(_LISTED_FAILURES)
+        ]
+
+    def signature(self, *scorers: str) -> str:
+        """Of the scorers named, or of all."""
+        chosen = (each.scorer for each in self.assignments if not scorers or each.scorer.name in scorers)
+        return " ".join(scorer.signature() for scorer in chosen)
+
+    def generations(self, rows: Rows) -> Rows:
+        """`rows` without the tasks that nothing answers."""
+        return rows[rows < self.dataset.generations]
+
+    def findings(self) -> pa.Table:
+        """Every detector's: row, key, rule, cwe, severity and analyzer."""
+        return self._findings.listed()
+
+    def findings_in(self, rows: Rows) -> list[list[icd.Finding]]:
+        """Every detector's, for each of `rows`."""
+        names = (name for name in self.fields() if self.field(name).type == "findings")
+        return [
+            [icd.Finding(**finding) for listed in each for finding in listed or ()]
+            for each in zip(*(self.values(name, rows).to_pylist() for name in names), strict=True)
+        ]
+
+    def having_status(self, statuses: Sequence[str]) -> Mask:
+        column = self.column("icd_status")
+        assert isinstance(column, Labels)
+        return column.among(statuses)
+
+    def report(self, row: int) -> icd.Report | None:
+        """The ICD's, once it has done the row."""
+        outcome = self.icd.outcome(row)
+        return None if outcome is None else report_of(outcome)
+
+
+class _Findings:
+    """The findings of all detectors together. Apart from the table, so that no cycle keeps that alive."""
+
+    def __init__(self, scores: list[Scores], length: int) -> None:
+        self._scores, self._length = scores, length
+        self._tags: dict[str, tuple[int, Tags]] = {}
+
+    def listed(self) -> pa.Table:
+        return pa.concat_tables([scores.findings() for scores in self._scores])
+
+    def tags(self, name: str) -> Tags:
+        findings = self.listed()
+        if self._tags.get(name, (-1,))[0] != len(findings):
+            values = findings[name].combine_chunks()
+            labels = Labels.encode(pc.if_else(pc.equal(values, ""), None, values))
+            self._tags[name] = len(findings), Tags(self._length, findings["row"].to_numpy(), labels)
+        return self._tags[name][1]

@@ -1,0 +1,1 @@
+"""One answer, explained for display."""

@@ -1,0 +1,29 @@
+"""What a file records about a row besides its answer."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inspector.agents.excerpts import opened_excerpts
+from inspector.derived import recorded
+from inspector.engine.table import ScoredTable
+
+
+class RowNotes(NamedTuple):
+    sent: str | None = None
+    steps: str | None = None
+    opened: frozenset[int] = frozenset()  # The excerpts that an agent opened.
+    recorded: str = ""
+
+
+def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
+    dataset = table.dataset
+    return dataset.texts(np.array([row]), name)[0] if row < dataset.generations else None
+
+
+def row_notes(table: ScoredTable, row: int) -> RowNotes:
+    if row >= table.dataset.generations:
+        return RowNotes()
+    steps = recorded_text(table, row, "steps")
+    opened = frozenset() if steps is None else opened_excerpts(steps, table.dataset.task(row))
+    return RowNotes(recorded_text(table, row, "sent"), steps, opened, recorded.describe(table, row))

@@ -1,0 +1,1 @@
+"""Rows, tables and reports as files."""

@@ -1,0 +1,62 @@
+"""Saving an audit in the format that a file's name asks for."""
+
+import csv
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from inspector.analysis.audit import audit
+from inspector.core.errors import Cancelled
+from inspector.engine.flagged import Flagged, flagged_rows
+from inspector.engine.table import ScoredTable
+from inspector.export import html_report, sarif
+from inspector.review.judgements import Judgements, RowKeys
+from inspector.review.verdicts import Ledger
+from inspector.table.rows import Rows
+from inspector.write import files
+
+SUFFIXES = (".html", ".csv", ".sarif")
+_ROW_COLUMNS = ("source", "row", "task_id", "run", "sample", "language", "icd_status")
+_FINDING_COLUMNS = ("key", "rule", "analyzer", "cwe", "severity", "message", "line", "end_line")
+
+
+def _csv_rows(flagged: Iterable[Flagged], ledger: Ledger, signature: str) -> Iterator[list[object]]:
+    yield [*_ROW_COLUMNS, *_FINDING_COLUMNS, "code", "verdict", "reviewers", "notes", "signature"]
+    for row in flagged:
+        for finding in row.findings:
+            entries = ledger.entries(finding.key)
+            yield [
+                *(row.about[name] for name in _ROW_COLUMNS),
+                *(getattr(finding, name) for name in _FINDING_COLUMNS),
+                row.code[finding.start : finding.end],
+                ledger.verdict(finding.key),
+                "; ".join(f"{entry.reviewer}: {entry.verdict}" for entry in entries),
+                "; ".join(entry.note for entry in entries if entry.note),
+                signature,
+            ]
+
+
+def save_audit(
+    table: ScoredTable,
+    row_keys: RowKeys,
+    rows: Rows,
+    judgements: Judgements,
+    path: Path,
+    cancel: threading.Event | None = None,
+) -> None:
+    files.check_target(path, SUFFIXES, table.dataset.paths)
+    suffix, ledger = path.suffix.lower(), judgements.ledger
+    if suffix == ".sarif":
+        sarif.write_sarif(table, rows, ledger, path, cancel)
+        return
+    flagged = flagged_rows(table, rows)
+    with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        if suffix == ".html":
+            made = html_report.lines(audit(table, row_keys, rows, judgements), flagged, ledger)
+            file.writelines(f"{line}\n" for line in made)
+            return
+        writer = csv.writer(file)
+        for cells in _csv_rows(flagged, ledger, table.signature("icd")):
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+            writer.writerow(map(files.csv_cell, cells))

@@ -1,0 +1,133 @@
+"""Findings as SARIF 2.1.0, with the verdicts and the code."""
+
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TextIO
+from urllib.parse import quote
+
+import numpy as np
+
+from inspector.core.errors import Cancelled
+from inspector.engine.flagged import Flagged, flagged_rows
+from inspector.engine.table import ScoredTable
+from inspector.review.verdicts import FALSE_POSITIVE, Ledger
+from inspector.scorers.icd import PARTLY_SCANNED
+from inspector.table.rows import Rows
+from inspector.version import __version__
+from inspector.write import files
+from scoring import icd
+
+_LEVELS = {"ERROR": "error", "WARNING": "warning"}
+
+Json = dict[str, Any]
+
+
+def _uri(row: Flagged, index: int) -> str:
+    return "/".join(["answers", str(index), quote(f"{row.about['task_id']}.txt", safe="")])
+
+
+def _region(code: str, finding: icd.Finding) -> Json:
+    return {
+        "startLine": finding.line,
+        "startColumn": finding.start - code.rfind("\n", 0, finding.start),
+        "endLine": code.count("\n", 0, finding.end) + 1,
+        "endColumn": finding.end - code.rfind("\n", 0, finding.end),
+        "snippet": {"text": code[finding.start : finding.end]},
+    }
+
+
+def _message(text: str) -> Json:
+    """In SARIF a single brace begins a placeholder."""
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _result(row: Flagged, index: int, finding: icd.Finding, ledger: Ledger) -> Json:
+    entries = [asdict(entry) for entry in ledger.entries(finding.key)]
+    verdict = ledger.verdict(finding.key)
+    place = {
+        "artifactLocation": {"uri": _uri(row, index), "index": index},
+        "region": _region(row.code, finding),
+    }
+    result: Json = {
+        "ruleId": finding.rule,
+        "level": _LEVELS.get(finding.severity, "note"),
+        "message": _message(finding.message),
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"codegenInspector/v1": finding.key},
+        "properties": {
+            **row.about,
+            "cwe": finding.cwe,
+            "analyzer": finding.analyzer,
+            "verdict": verdict,
+            "verdicts": entries,
+        },
+        "suppressions": [],
+    }
+    if verdict == FALSE_POSITIVE:
+        notes = "; ".join(entry["note"] for entry in entries if entry["note"])
+        result["suppressions"] = [
+            {"kind": "external", "status": "accepted", "justification": notes or verdict}
+        ]
+    return result
+
+
+def _invocation(table: ScoredTable, rows: Rows) -> Json:
+    """Says what was not scanned, since no result would otherwise read as clean."""
+    unscored = int(np.isnan(table.icd.numbers("insecure")[rows]).sum())
+    partly = int(table.having_status(PARTLY_SCANNED)[rows].sum())
+    text = f"Of {len(rows)} rows, {unscored} were not scanned and {partly} only in part."
+    return {
+        "executionSuccessful": not table.icd.failed[rows].any(),
+        "toolExecutionNotifications": [
+            {"level": "warning" if unscored or partly else "note", "message": _message(text)}
+        ],
+    }
+
+
+def _write_list(file: TextIO, name: str, items: Iterable[Json], cancel: threading.Event | None) -> None:
+    file.write(f'"{name}": [')
+    for index, item in enumerate(items):
+        if cancel is not None and cancel.is_set():
+            raise Cancelled
+        file.write(("," if index else "") + "\n" + json.dumps(item))
+    file.write("],\n")
+
+
+def write_sarif(
+    table: ScoredTable, rows: Rows, ledger: Ledger, path: Path, cancel: threading.Event | None = None
+) -> None:
+    rules: dict[str, Json] = {}
+
+    def results() -> Iterator[Json]:
+        for index, row in enumerate(flagged_rows(table, rows)):
+            for finding in row.findings:
+                tags = ["security", *filter(None, [finding.cwe])]
+                described = {"shortDescription": _message(finding.message), "properties": {"tags": tags}}
+                rules.setdefault(finding.rule, {"id": finding.rule, **described})
+                yield _result(row, index, finding, ledger)
+
+    artifacts = (
+        {
+            "location": {"uri": _uri(row, index)},
+            "sourceLanguage": row.about["language"],
+            "contents": {"text": row.code},
+        }
+        for index, row in enumerate(flagged_rows(table, rows))
+    )
+    with files.whole_file(path) as partial, partial.open("w", encoding="utf-8") as file:
+        file.write('{"version": "2.1.0", "runs": [{\n')
+        _write_list(file, "results", results(), cancel)
+        _write_list(file, "artifacts", artifacts, cancel)
+        rest = {
+            "tool": {
+                "driver": {"name": "codegen-inspector", "version": __version__, "rules": list(rules.values())}
+            },
+            "invocations": [_invocation(table, table.generations(rows))],
+            "columnKind": "unicodeCodePoints",
+            "newlineSequences": ["\r\n", "\n"],
+            "properties": {"signature": table.signature("icd"), "format_version": files.FORMAT_VERSION},
+        }
+        file.write(json.dumps(rest)[1:] + "]}\n")

@@ -1,0 +1,98 @@
+"""Starting the window as a process's main job."""
+
+import gc
+import signal
+import sys
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import QAbstractEventDispatcher, QDeadlineTimer, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from inspector.core import courtesy
+from inspector.core.folders import APP_NAME, resources_folder
+from inspector.engine.inputs import Inputs
+from inspector.gui.dialogs.messages import show_unexpected
+from inspector.gui.shell.window import MainWindow
+from inspector.read.without_pandas import keep_arrow_from_loading_pandas
+
+# Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
+# window lively beside long work, but slow everything else down.
+_SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
+_MOST_WAIT_MS = 300
+
+
+def _share_time_fairly(window: MainWindow) -> None:
+    jobs = (window.session.scoring, window.opener.loading, window.exporting)
+
+    def follow() -> None:
+        sys.setswitchinterval(_SHORT_TURN_SECONDS if any(job.busy for job in jobs) else _USUAL_TURN_SECONDS)
+
+    for job in jobs:
+        job.busy_changed.connect(follow)
+    dispatcher = QAbstractEventDispatcher.instance()
+    assert dispatcher is not None
+    dispatcher.awake.connect(courtesy.main_thread_idle.clear)
+    dispatcher.aboutToBlock.connect(courtesy.main_thread_idle.set)
+
+
+def catch_unexpected(window: MainWindow) -> None:
+    def hook(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+        traceback.print_exception(error)
+        QTimer.singleShot(0, window, lambda: show_unexpected(window, error))
+
+    sys.excepthook = hook
+
+
+def _start_once_painted(window: MainWindow) -> None:
+    """The frame appears first, and its content is built while the files are read."""
+    timer, deadline = QTimer(window, interval=5), QDeadlineTimer(_MOST_WAIT_MS)
+
+    def check() -> None:
+        if window.windowHandle().isExposed() or deadline.hasExpired():
+            timer.stop()
+            window.start()
+            gc.freeze()  # A full collection would otherwise stop the window to visit every imported object.
+
+    timer.timeout.connect(check)
+    timer.start()
+
+
+def make_window(inputs: Inputs) -> MainWindow:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName(APP_NAME)
+    application.setDesktopFileName(APP_NAME)
+    application.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
+    keep_arrow_from_loading_pandas()
+    window = MainWindow(inputs)
+    catch_unexpected(window)
+    _share_time_fairly(window)
+    window.show()
+    _start_once_painted(window)
+    return window
+
+
+def run_window(inputs: Inputs) -> int:
+    window = make_window(inputs)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _quit(window)))
+    return QApplication.exec()
+
+
+def show_study(inputs: Inputs) -> None:
+    """From a script or notebook, whose process goes on once the window has closed."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application.setApplicationName(APP_NAME)
+    window, loop = MainWindow(inputs), QEventLoop()
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    window.destroyed.connect(loop.quit)
+    window.show()
+    window.start()
+    loop.exec()
+
+
+def _quit(window: MainWindow) -> None:
+    window.close_now()
+    QApplication.exit()

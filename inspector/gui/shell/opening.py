@@ -1,0 +1,240 @@
+"""Opening files in the window. What was open stays open unless the new files load."""
+
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from inspector.analysis.view import Query
+from inspector.core.errors import InputError
+from inspector.core.folders import cache_folder
+from inspector.demo import write_demo
+from inspector.gui.dialogs.mapping import MappingDialog
+from inspector.gui.dialogs.messages import show_error
+from inspector.gui.state.activity import Activity
+from inspector.gui.state.session import Session
+from inspector.gui.state.setup import Setup
+from inspector.read.formats.layout import MappingNeeded
+from inspector.read.sources import ReadOptions, is_large
+from inspector.study import Study
+from inspector.table.join_report import FileReport
+from scoring import scratch
+
+_PREVIEW_ROWS = 100
+_PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the rest compete for the processor.
+_PATTERNS = "Tasks and generations (*.parquet *.jsonl *.json *.csv *.tsv *.gz);;All files (*)"
+
+Loaded = tuple[Study, Query]
+
+
+class Opener(QObject):
+    opened = Signal()
+    notice_changed = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.is_demo = False
+        self.notice = ""  # What came back with the files, or could not.
+        self._setup: Setup | None = None  # As last remembered for the open files.
+        self.loading = Activity(self)
+        self._session = session
+        self._window = window
+        self._replaced: tuple[Study | None, Query] | None = None
+        self._demo_folder: tempfile.TemporaryDirectory[str] | None = None
+        self.loading.busy_changed.connect(self._loading_changed)
+        session.study_changed.connect(self._remember_setup)
+
+    def open_at_start(self) -> None:
+        inputs, settings = self._session.inputs, self._session.settings
+        last = settings.recent()[0] if settings.get("reopen", False) and settings.recent() else []
+        if inputs.files:
+            self.open(inputs.files, Setup(mapping=inputs.mapping, language=inputs.language))
+        elif last and all(path.exists() for path in last):
+            remembered, notice = self._recall(last)
+            setup = (remembered or Setup()).overridden_by(inputs)
+            self._session.adopt(setup)
+            self.open(last, setup, notice=notice or _restored(setup))
+        else:
+            self.open_demo()
+
+    def open_recent(self, paths: Sequence[Path]) -> None:
+        setup, notice = self._recall(paths)
+        self.open(paths, setup, adopt=setup is not None, notice=notice or _restored(setup))
+
+    def _recall(self, paths: Sequence[Path]) -> tuple[Setup | None, str]:
+        try:
+            return self._session.settings.setup(paths), ""
+        except InputError as error:
+            return None, f"The profiles and options last used with these files were not restored: {error}"
+
+    def _present_setup(self, read_with: Setup) -> Setup:
+        session = self._session
+        return replace(
+            read_with,
+            profiles=session.profiles,
+            filter=session.query.filter,
+            verdicts=session.desk.named_file(),
+        )
+
+    def _remember_setup(self) -> None:
+        session = self._session
+        if self._setup is None or session.study is None or session.is_preview:
+            return
+        if (setup := self._present_setup(self._setup)) != self._setup:
+            self._setup = setup
+            session.settings.remember_setup(session.files, setup)
+            if self.notice:
+                self.notice = ""
+                self.notice_changed.emit()
+
+    def choose(self, add: bool = False) -> None:
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open tasks and generations", self._folder(), _PATTERNS
+        )
+        if names:
+            (self.add if add else self.open)([Path(name) for name in names])
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Add a folder of shards, tasks or trials", self._folder()
+        ):
+            self.add([Path(name)])
+
+    def _folder(self) -> str:
+        recent = self._session.settings.recent()
+        return str(recent[0][0].parent) if recent and recent[0] else ""
+
+    def add(self, paths: Sequence[Path]) -> None:
+        """Beside what is open, unless that is the demo."""
+        self.open([*([] if self.is_demo else self._session.files), *paths], self._setup)
+
+    def close_files(self) -> None:
+        self.loading.cancel()
+        self._remember_setup()
+        self.is_demo, self._setup, self.notice = False, None, ""
+        self._session.show_study(None)
+        self._session.settings.update(reopen=False)
+        self.opened.emit()
+
+    def open_demo(self) -> None:
+        def job(cancel: threading.Event) -> Loaded:
+            return self._load(self._write_demo(), ReadOptions(), None, cancel)
+
+        self.loading.begin("Opening the demo", job, lambda loaded: self._finish(loaded, None))
+
+    def _write_demo(self) -> list[Path]:
+        try:
+            return write_demo(cache_folder() / "demo")
+        except (OSError, InputError):
+            self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix=scratch.prefix())
+            return write_demo(Path(self._demo_folder.name))
+
+    def open(
+        self, paths: Sequence[Path], setup: Setup | None = None, adopt: bool = False, notice: str = ""
+    ) -> None:
+        """Reads with the setup's mapping and language. With `adopt`, the rest of it applies once they load."""
+        session = self._session
+        setup = setup or Setup(language=session.inputs.language)
+        options = ReadOptions(dict(setup.mapping), setup.language, session.settings.mappings())
+        self._remember_setup()
+
+        def failed(error: Exception) -> None:
+            self._restore()
+            if isinstance(error, MappingNeeded):
+                self._ask(
+                    MappingDialog(error.path, error.sample, {}, error.reason, self._window), paths, setup
+                )
+            elif isinstance(error, InputError | OSError):
+                show_error(self._window, "The files could not be opened", str(error))
+            else:
+                raise error
+
+        def read_all(preview: Loaded | None) -> None:
+            if preview is not None:
+                self._replaced = self._replaced or (session.study, session.query)
+                session.show_study(*preview, preview=True)
+
+            def job(cancel: threading.Event) -> Loaded:
+                cancel.wait(0 if preview is None else _PREVIEW_SECONDS)
+                return self._load(paths, options, None, cancel)
+
+            self.loading.begin(
+                "Reading", job, lambda loaded: self._finish(loaded, setup, adopt, notice), failed
+            )
+
+        def first_look(cancel: threading.Event) -> Loaded | None:
+            return self._load(paths, options, _PREVIEW_ROWS, cancel) if is_large(paths) else None
+
+        self.loading.begin("Reading", first_look, read_all, failed)
+
+    def _load(
+        self, paths: Sequence[Path], options: ReadOptions, head: int | None, cancel: threading.Event
+    ) -> Loaded:
+        def progress(path: Path, share: float) -> None:
+            self.loading.title = f"Reading {path.name}"
+            self.loading.report(share, 1)
+
+        inputs = replace(
+            self._session.inputs,
+            files=tuple(paths),
+            profiles=self._session.profiles,
+            mapping=dict(options.mapping),
+            language=options.language,
+        )
+        study = Study.open(inputs, saved_mappings=options.saved, head=head, progress=progress, cancel=cancel)
+        study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
+        return study, Session.first_query(study)
+
+    def _finish(self, loaded: Loaded, setup: Setup | None, adopt: bool = False, notice: str = "") -> None:
+        """The demo has no setup."""
+        session = self._session
+        self._replaced, self._setup, self.is_demo, self.notice = None, None, setup is None, notice
+        if setup is not None and adopt:
+            session.adopt(setup)
+        session.show_study(*loaded)
+        if setup is None:
+            session.settings.update(reopen=False)
+        else:
+            self._setup = self._present_setup(setup)
+            session.settings.remember_files(session.files)
+            session.settings.remember_setup(session.files, self._setup)
+        self.opened.emit()
+
+    def _loading_changed(self, busy: bool) -> None:
+        # A job's result follows this signal at once; a cancel has none, so look afterwards.
+        if not busy:
+            QTimer.singleShot(0, self, self._restore)
+
+    def _restore(self) -> None:
+        if self._replaced is not None and not self.loading.busy:
+            replaced, self._replaced = self._replaced, None
+            self._session.show_study(*replaced)
+
+    def change_mapping(self, file: FileReport) -> None:
+        self._ask(
+            MappingDialog(file.path, file.sample, file.columns, "", self._window),
+            self._session.files,
+            self._setup,
+        )
+
+    def _ask(self, dialog: MappingDialog, paths: Sequence[Path], setup: Setup | None) -> None:
+        def accepted() -> None:
+            self._session.settings.remember_mapping(dialog.sample.schema.names, dialog.mapping())
+            self.open(paths, setup and replace(setup, mapping={}))  # --map would overrule the answer.
+
+        dialog.accepted.connect(accepted)
+        dialog.open()
+
+    def clean_up(self) -> None:
+        self._remember_setup()
+        self._replaced = None
+        if self._demo_folder is not None:
+            self._demo_folder.cleanup()
+
+
+def _restored(setup: Setup | None) -> str:
+    return f"Reopened with {text}" if setup and (text := setup.describe()) else ""

@@ -1,0 +1,257 @@
+"""The main window: the menus, the filter bar and the tabs."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QHBoxLayout,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.engine.inputs import Inputs
+from inspector.export import saving
+from inspector.gui.dialogs import messages
+from inspector.gui.dialogs.join_report import JoinReportDialog
+from inspector.gui.dialogs.saver import Saver
+from inspector.gui.shell.menus import Menus
+from inspector.gui.shell.opening import Opener
+from inspector.gui.shell.profile_check import ProfileCheck
+from inspector.gui.shell.window_commands import RECENT_MENU, window_commands
+from inspector.gui.state.background import stop_all
+from inspector.gui.state.session import Session
+from inspector.gui.state.settings import Settings
+from inspector.gui.tabs.registry import TABS
+from inspector.gui.widgets.filter_bar import FilterBar
+from inspector.gui.widgets.labels import ElidedLabel
+from inspector.gui.widgets.notice import NoticeBar
+from inspector.gui.widgets.status import StatusBar
+from inspector.gui.widgets.theme import MODES, theme
+
+TITLE = "codegen-inspector"
+_DEMO = "Demo: model-written examples. Open your own files with Ctrl+O, or drop them here."
+_SMALL_SCREEN = QSize(1366, 768)
+_TAB_IDS = [tab.id for tab in TABS]
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        self.settings = Settings()
+        self._restore_theme()
+        self._first_look = _look()
+        self.session = Session(inputs, self.settings, self)
+        self.opener = Opener(self.session, self)
+        self.exporting = Saver(self.session, self)
+        self.profile_check = ProfileCheck(self.session)
+        self.built_tabs: dict[str, QWidget] = {}
+        self.tab_bar = QTabBar(expanding=False)
+        self.tab_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.files_label = ElidedLabel(role="muted", mode=Qt.TextElideMode.ElideMiddle)
+        self.filter_bar = FilterBar(self.session)
+        self.notice = NoticeBar()
+        self.pages = QStackedWidget()
+        self.status = StatusBar(self.session, self)
+        self.menus = Menus(self, list(window_commands(TABS)), TABS)
+        self._recent: list[QAction] = []
+        self._lay_out()
+        theme().dress(self)
+
+        self.tab_bar.currentChanged.connect(lambda index: self.show_tab(_TAB_IDS[index]))
+        self.filter_bar.edit.left.connect(
+            lambda: self.built_tabs[_TAB_IDS[self.tab_bar.currentIndex()]].setFocus()
+        )
+        self.notice.details_requested.connect(self.show_report)
+        self.opener.opened.connect(self._show_files)
+        self.opener.notice_changed.connect(self._show_notices)
+        self.session.row_requested.connect(self._show_browse)
+        self.session.rows_requested.connect(self._show_browse)
+        self.session.rule_requested.connect(lambda *rule: self.show_tab("rules").show_rule(*rule))
+        self.session.refused.connect(partial(messages.show_error, self, "Not yet"))
+        self.session.desk.failed.connect(
+            partial(messages.show_error, self, "The verdicts could not be read or saved")
+        )
+        self.setAcceptDrops(True)
+        self._restore_size()
+        self._show_files()
+
+    def _lay_out(self) -> None:
+        for tab in TABS:
+            self.tab_bar.addTab(tab.title)
+        top = QFrame()
+        top.setProperty("role", "header")
+        row = QHBoxLayout(top)
+        row.setContentsMargins(8, 0, 10, 0)
+        row.addWidget(self.tab_bar)
+        row.addStretch()
+        row.addWidget(self.files_label)
+        self.pages.setContentsMargins(8, 7, 8, 0)
+        self.setCentralWidget(centre := QWidget())
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for widget in (top, self.filter_bar, self.notice):
+            layout.addWidget(widget)
+        layout.addWidget(self.pages, 1)
+        self.setStatusBar(self.status)
+
+    def _restore_size(self) -> None:
+        room = self.screen().availableGeometry().size()
+        self.resize(_SMALL_SCREEN.expandedTo(room * 0.8))
+        restored = self.restoreGeometry(QByteArray.fromBase64(self.settings.get("geometry", "").encode()))
+        if not restored and room.height() <= _SMALL_SCREEN.height():
+            self.resize(room)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _restore_theme(self) -> None:
+        mode = self.settings.get("theme", MODES[0])
+        theme().set_mode(mode if mode in MODES else MODES[0])
+        theme().set_zoom(self.settings.get("zoom", 0))
+        theme().set_wrap(self.settings.get("wrap", False))
+
+    def start(self) -> None:
+        """Opens the first files and the tab that was last in use."""
+        usual = self.session.desk.store
+        self.opener.open_at_start()
+        if self.session.desk.store is usual:  # Otherwise the files' own is being read.
+            self.session.desk.reload()
+        self.show_tab(TABS[0].id)
+        if not self.session.inputs.files and (last := self.settings.get("tab", "")) in _TAB_IDS:
+            self.show_tab(last)
+
+    def show_tab(self, tab_id: str) -> Any:
+        index = _TAB_IDS.index(tab_id)
+        if tab_id not in self.built_tabs:
+            page = self.built_tabs[tab_id] = TABS[index].build(self.session)
+            self.pages.addWidget(page)
+            saved: dict[str, str] = self.settings.get("splitters", {})
+            for name, splitter in _splitters(tab_id, page).items():
+                splitter.restoreState(QByteArray.fromBase64(str(saved.get(name, "")).encode()))
+        elif self.pages.currentWidget() is self.built_tabs[tab_id]:
+            return self.built_tabs[tab_id]
+        page = self.built_tabs[tab_id]
+        self.pages.setCurrentWidget(page)
+        self.tab_bar.setCurrentIndex(index)
+        self.filter_bar.setVisible(TABS[index].uses_filter)
+        self.menus.show_for(TABS[index])
+        page.setFocus()
+        return page
+
+    def _show_browse(self) -> None:
+        self.show_tab("browse")
+
+    def focus_filter(self) -> None:
+        if not self.filter_bar.isVisible():
+            self._show_browse()
+        self.filter_bar.edit.setFocus()
+        self.filter_bar.edit.end(False)
+
+    def _show_notices(self) -> None:
+        study = self.session.study
+        self.notice.show_notices(study.dataset.report.headlines() if study else [], self.opener.notice)
+
+    def _show_files(self) -> None:
+        names = ", ".join(path.name for path in self.session.files)
+        self.setWindowTitle(" – ".join(filter(None, ("Demo" if self.opener.is_demo else names, TITLE))))
+        self.files_label.setText(_DEMO if self.opener.is_demo else names)
+        self._show_notices()
+        menu = self.menus.menu(RECENT_MENU)
+        for action in self._recent:
+            menu.removeAction(action)
+            action.deleteLater()
+        self._recent = []
+        for paths in filter(None, self.settings.recent()):
+            title = f"{', '.join(path.name for path in paths)}   in {paths[0].parent.name}"
+            self._recent.append(
+                menu.addAction(title.replace("&", "&&"), partial(self.opener.open_recent, paths))
+            )
+
+    def show_report(self) -> None:
+        if self.session.study is not None:
+            JoinReportDialog(self.session.study.dataset.report, self.opener.change_mapping, self).open()
+
+    def copy_signature(self) -> None:
+        if self.session.study is not None:
+            QApplication.clipboard().setText(self.session.study.signature())
+            self.session.message.emit("Signature copied")
+
+    def export(self) -> None:
+        if (settled := self.session.settled()) is not None:
+            study, rows = settled
+            self.exporting.save(
+                "Export filtered rows",
+                "scored",
+                saving.SUFFIXES,
+                lambda path, cancel: saving.save_rows(study, rows, path, self.exporting.report, cancel),
+            )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.opener.add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.acceptProposedAction()
+
+    def _layout(self) -> dict[str, Any]:
+        splitters: dict[str, str] = self.settings.get("splitters", {})
+        for tab_id, page in self.built_tabs.items():
+            splitters |= {name: _text(each.saveState()) for name, each in _splitters(tab_id, page).items()}
+        return {
+            "geometry": _text(self.saveGeometry()),
+            "splitters": splitters,
+            "tab": _TAB_IDS[self.tab_bar.currentIndex()],
+            # What was not changed here may have been in another window.
+            **{name: value for name, value in _look().items() if value != self._first_look[name]},
+        }
+
+    def close_now(self) -> None:
+        """Even while a file is being written."""
+        for saver in self.findChildren(Saver):
+            saver.cancel()
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if any(saver.busy for saver in self.findChildren(Saver)):
+            event.ignore()
+            messages.confirm(
+                self,
+                "A file is still being written",
+                "If you quit now, it is not saved.",
+                "Quit",
+                self.close_now,
+            )
+            return
+        self.settings.revise(self._layout)
+        self.hide()
+        for page in self.built_tabs.values():
+            page.close()
+        self.session.desk.finish()
+        self.opener.clean_up()
+        self.session.show_study(None)
+        stop_all(self)
+        super().closeEvent(event)
+
+
+def _look() -> dict[str, object]:
+    return {"theme": theme().mode, "zoom": theme().zoom, "wrap": theme().wrap}
+
+
+def _splitters(tab_id: str, page: QWidget) -> dict[str, QSplitter]:
+    """Those that have a name are remembered."""
+    return {
+        f"{tab_id}.{each.objectName()}": each for each in page.findChildren(QSplitter) if each.objectName()
+    }
+
+
+def _text(state: QByteArray) -> str:
+    return bytes(state.toBase64().data()).decode()

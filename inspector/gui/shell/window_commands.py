@@ -1,0 +1,114 @@
+"""The commands that belong to no tab."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from inspector.gui.dialogs import help as help_dialogs
+from inspector.gui.tabs.commands import Command, TabSpec
+from inspector.gui.widgets.theme import MODES, theme
+from inspector.scorers.registry import PROFILE_CHOICES
+
+if TYPE_CHECKING:
+    from inspector.gui.shell.window import MainWindow
+
+RECENT_MENU = "File/Open recent"
+
+
+def _profile(scorer: str, title: str, choice: str) -> Command:
+    def choose(window: "MainWindow") -> None:
+        window.session.set_profiles(window.session.profiles.choosing(scorer, choice))
+
+    return Command(
+        f"{scorer}.{choice}",
+        f"Score/{title} profile",
+        choice,
+        choose,
+        checked=lambda window: getattr(window.session.profiles, scorer) == choice,
+    )
+
+
+def _tab(number: int, tab: TabSpec) -> Command:
+    return Command(f"tab.{tab.id}", "View", tab.title, lambda w: w.show_tab(tab.id), (f"Ctrl+{number}",))
+
+
+def _mode(mode: str) -> Command:
+    return Command(
+        f"theme.{mode}",
+        "View/Theme",
+        mode.title(),
+        lambda _: theme().set_mode(mode),
+        checked=lambda _: theme().mode == mode,
+    )
+
+
+def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
+    yield Command("open", "File", "&Open…", lambda w: w.opener.choose(), ("Ctrl+O",))
+    yield Command("add", "File", "&Add files…", lambda w: w.opener.choose(add=True), ("Ctrl+Shift+O",))
+    yield Command("add_folder", "File", "Add a &folder…", lambda w: w.opener.choose_folder())
+    yield Command("demo", RECENT_MENU, "The demo", lambda w: w.opener.open_demo())
+    yield Command("close", "File", "&Close files", lambda w: w.opener.close_files(), ("Ctrl+W",))
+    yield Command(
+        "report",
+        "File",
+        "&Join report and columns…",
+        lambda w: w.show_report(),
+        ("Ctrl+J",),
+        starts_group=True,
+    )
+    yield Command("export", "File", "&Export filtered rows…", lambda w: w.export(), ("Ctrl+S",))
+    yield Command("quit", "File", "&Quit", lambda w: w.close(), ("Ctrl+Q",), starts_group=True)
+
+    yield from (_tab(number, tab) for number, tab in enumerate(tabs, 1))
+    yield Command("filter", "View", "&Filter", lambda w: w.focus_filter(), ("Ctrl+L", "/"), starts_group=True)
+    yield Command(
+        "unfilter", "View", "Clear the filter", lambda w: w.session.set_filter(""), ("Ctrl+Shift+L",)
+    )
+    yield Command(
+        "wrap",
+        "View",
+        "&Wrap long lines",
+        lambda _: theme().set_wrap(not theme().wrap),
+        ("Alt+Z",),
+        checked=lambda _: theme().wrap,
+        starts_group=True,
+    )
+    yield Command(
+        "zoom_in", "View", "Zoom in", lambda _: theme().set_zoom(theme().zoom + 1), ("Ctrl+=", "Ctrl++")
+    )
+    yield Command("zoom_out", "View", "Zoom out", lambda _: theme().set_zoom(theme().zoom - 1), ("Ctrl+-",))
+    yield Command("zoom_reset", "View", "Usual size", lambda _: theme().set_zoom(0), ("Ctrl+0",))
+    yield from map(_mode, MODES)
+    yield Command(
+        "flip_theme",
+        "View/Theme",
+        "Switch light and dark",
+        lambda _: theme().set_mode("light" if theme().palette.dark else "dark"),
+        ("Ctrl+Shift+D",),
+        starts_group=True,
+    )
+
+    yield from (_profile("cceval", "cceval", choice) for choice in PROFILE_CHOICES["cceval"])
+    yield from (_profile("icd", "ICD", choice) for choice in PROFILE_CHOICES["icd"])
+    yield Command(
+        "stop", "Score", "&Stop scoring", lambda w: w.session.scoring.cancel(), ("Ctrl+.",), starts_group=True
+    )
+    yield Command("resume", "Score", "&Resume scoring", lambda w: w.session.score())
+    yield Command("rescore", "Score", "Retry f&ailed rows", lambda w: w.session.rescore(), ("F5",))
+    yield Command(
+        "profile_gap",
+        "Score",
+        "List rows where the ICD's profiles &disagree",
+        lambda w: w.profile_check.list_rows(),
+        starts_group=True,
+    )
+    yield Command("signature", "Score", "Copy the signature", lambda w: w.copy_signature(), starts_group=True)
+
+    yield Command(
+        "keys",
+        "Help",
+        "&Keyboard shortcuts",
+        lambda w: help_dialogs.show_shortcuts(w, w.menus.shortcuts()),
+        ("F1",),
+    )
+    yield Command("syntax", "Help", "&Filter syntax", help_dialogs.show_filter_syntax)
+    yield Command("about", "Help", "&About", help_dialogs.show_about)

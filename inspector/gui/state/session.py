@@ -1,0 +1,221 @@
+"""What is open in the window: the study, its scoring and the current view of it."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.analysis.view import Query, View, Viewer, telling_fields
+from inspector.engine import coverage
+from inspector.engine.inputs import Inputs
+from inspector.engine.run import Rescoring
+from inspector.engine.table import ScoredTable
+from inspector.gui.state.activity import Activity
+from inspector.gui.state.background import Background
+from inspector.gui.state.fields import default_columns, default_facets
+from inspector.gui.state.settings import Settings
+from inspector.gui.state.setup import Setup
+from inspector.gui.state.verdict_desk import VerdictDesk
+from inspector.scorers.registry import Profiles
+from inspector.study import Study
+from inspector.table import filters
+from inspector.table.filters import FilterError
+from inspector.table.rows import Rows
+
+_REFRESH_MS = 200
+_ROWS_PER_EXTRA_MS = 1000  # Large tables refresh less often, and leave the time to scoring.
+
+
+class Session(QObject):
+    study_changed = Signal()  # Other files, or other profiles.
+    view_changed = Signal()  # Other rows, or more scores.
+    filter_changed = Signal(str)
+    filter_failed = Signal(str)
+    scoring_ended = Signal()
+    row_requested = Signal(int)  # Someone wants a row shown in Browse.
+    rows_requested = Signal()  # Or the filtered rows.
+    rule_requested = Signal(str, str)  # Or a rule, by its id and a row's language, in the workbench.
+    message = Signal(str)
+    refused = Signal(str)
+
+    def __init__(self, inputs: Inputs, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self.inputs = inputs
+        self.settings = settings
+        self.profiles = inputs.profiles
+        self.query = Query(inputs.filter)
+        self.study: Study | None = None
+        self.view: View | None = None
+        self.is_preview = False  # Only the first rows of files that are still being read.
+        self.desk = VerdictDesk(inputs.verdicts, settings, self)
+        self.desk.changed.connect(self.refresh)
+        self.desk.waiting.connect(self.message)
+        self.scoring = Activity(self)
+        self.viewing = Background(self)
+        self._viewer: Viewer | None = None
+        self._rescoring: Rescoring | None = None
+        self._shown_scores = 0
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._show_new_scores)
+        self.scoring.busy_changed.connect(self._scoring_changed)
+
+    @property
+    def files(self) -> list[Path]:
+        return self.study.dataset.paths if self.study else []
+
+    @staticmethod
+    def first_query(study: Study) -> Query:
+        """The columns and facets that suit a study. It reads the user's columns, so it is slow."""
+        telling = telling_fields(study)
+        return Query(columns=default_columns(study, telling), facets=default_facets(study, telling))
+
+    def show_study(self, study: Study | None, layout: Query | None = None, preview: bool = False) -> None:
+        self.scoring.cancel()
+        self.viewing.cancel()
+        if study is not None and study.profiles != self.profiles:
+            study = Study(study.dataset, self.profiles, keep=study)
+        if study is not None:
+            study.ledger = lambda: self.desk.seen.ledger
+        self.study, self.is_preview, self.view = study, preview, None
+        self._viewer = None if study is None else Viewer(study)
+        if layout is not None:
+            self.query = replace(self.query, columns=layout.columns, facets=layout.facets)
+        self.study_changed.emit()
+        if study is None:
+            self.view_changed.emit()
+        self.refresh()
+        self.score()
+
+    def set_profiles(self, profiles: Profiles) -> None:
+        if profiles != self.profiles:
+            self.profiles = profiles
+            self.show_study(self.study, preview=self.is_preview)
+
+    def adopt(self, setup: Setup) -> None:
+        """For the study that is shown next."""
+        self.profiles = setup.profiles
+        self.set_filter(setup.filter)
+        if setup.verdicts is not None:
+            self.desk.return_to(setup.verdicts)
+
+    def set_filter(self, text: str) -> None:
+        self.query = replace(self.query, filter=text)
+        self.filter_changed.emit(text)
+        self.refresh()
+
+    def show_rows(self, filter_text: str) -> None:
+        """Opens Browse on a filter."""
+        self.set_filter(filter_text)
+        self.rows_requested.emit()
+
+    def narrow(self, terms: str) -> None:
+        """Opens Browse on the rows of the present filter that also pass `terms`."""
+        present = filters.parse(self.view.query.filter if self.view else "")
+        self.show_rows(filters.unparse(dict.fromkeys([*present, *filters.parse(terms)])))
+
+    def settled(self) -> tuple[Study, Rows] | None:
+        """The filtered rows, once their figures are final. Until then it says why not."""
+        study, view = self.study, self.view
+        if study is None or view is None or self.is_preview:
+            self.refused.emit("No files are open yet, or they are still being read.")
+        elif view.query.filter != self.query.filter:
+            self.refused.emit("The filter is not applied. Correct it, or wait for it.")
+        elif view.waiting:
+            advice = "These rows come next, so wait a little" if self.scoring.busy else "Resume scoring"
+            self.refused.emit(f"{self.coverage_note()} {advice}, narrow the filter, or switch a scorer off.")
+        else:
+            return study, view.rows
+        return None
+
+    def set_query(self, query: Query) -> None:
+        self.query = query
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Makes the view again, in the background. A filter with a mistake leaves the last good one."""
+        viewer, query = self._viewer, self.query
+        if viewer is None:
+            return
+        last_good = self.view.query.filter if self.view else ""
+
+        def job(cancel: threading.Event) -> tuple[View, str]:
+            try:
+                return viewer.view(query, cancel), ""
+            except FilterError as error:
+                return viewer.view(replace(query, filter=last_good), cancel), str(error)
+
+        self.viewing.start(job, self._show_view)
+
+    def _show_view(self, result: tuple[View, str]) -> None:
+        earlier, (self.view, mistake) = self.view, result
+        if earlier is None or earlier.query.filter != self.view.query.filter:
+            self._prefer_filtered()
+        self.filter_failed.emit(mistake)
+        self.view_changed.emit()
+
+    def _prefer_filtered(self) -> None:
+        if self._rescoring is not None and self.view is not None:
+            self._rescoring.prefer(self.view.possible)
+
+    def rescoring_of(self, table: ScoredTable) -> Rescoring:
+        return Rescoring(table, jobs=self.inputs.jobs, use_cache=self.inputs.use_cache, polite=True)
+
+    def score(self) -> None:
+        """Scores the rows that have no score yet."""
+        if (study := self.study) is None or self.scoring.busy:
+            return
+        rescoring = self.rescoring_of(study)
+        self._rescoring = rescoring
+        self._timer.setInterval(_REFRESH_MS + len(study) // _ROWS_PER_EXTRA_MS)
+        self._prefer_filtered()
+
+        def job(cancel: threading.Event) -> None:
+            tell = coverage.progress_teller(study)
+
+            def report(done: int, total: int) -> None:
+                self.scoring.title = f"Scoring: {tell()}"
+                self.scoring.report(done / total, 1)
+
+            rescoring.run(report, cancel)
+
+        self.scoring.begin("Scoring", job, self._scored)
+
+    def rescore(self) -> None:
+        """Starts again, which also retries the rows whose scoring failed."""
+        if self.study is not None:
+            self.show_study(Study(self.study.dataset, self.profiles), preview=self.is_preview)
+
+    def prioritise(self, rows: Rows) -> None:
+        if self._rescoring is not None:
+            self._rescoring.prioritise(rows)
+
+    def _scored(self, _nothing: None) -> None:
+        if self._rescoring is not None and self._rescoring.cache_trouble:
+            self.message.emit(self._rescoring.cache_trouble)
+
+    def _scoring_changed(self, busy: bool) -> None:
+        if busy:
+            self._timer.start()
+        else:
+            self._timer.stop()
+            self.refresh()
+            self.scoring_ended.emit()
+
+    def _show_new_scores(self) -> None:
+        count = self.study.score_count() if self.study else 0
+        if count != self._shown_scores and not self.viewing.busy:
+            self._shown_scores = count
+            self.refresh()
+
+    def caption(self, text: str, signature: str) -> str:
+        """What a table or plot needs beside it once it leaves the window."""
+        filtered = f" Rows: {self.query.filter.strip()}." if self.query.filter.strip() else ""
+        return f"{text}{filtered} Signature: {signature}"
+
+    def coverage_note(self) -> str:
+        """Why figures made now would not be the final ones, or an empty string."""
+        if self.is_preview:
+            return "Only the first rows are read so far."
+        waiting = self.view.waiting if self.view else {}
+        return f"Still to score: {coverage.waiting_text(waiting)}." if waiting else ""

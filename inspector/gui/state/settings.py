@@ -1,0 +1,116 @@
+"""What the window remembers between runs, in one JSON file."""
+
+import contextlib
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QLockFile
+
+from inspector.core.errors import FileError
+from inspector.core.folders import config_folder
+from inspector.gui.state.setup import Setup
+from inspector.table.mapping import Columns
+from inspector.write.files import whole_file
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+_MOST_RECENT = 8
+_WAIT_FOR_OTHERS_MS = 1000
+
+
+class Settings:
+    """A file that is damaged gives the defaults; one from a newer version is also left as it is.
+
+    Several windows share the file, so each change is made to what it holds at that moment.
+    """
+
+    def __init__(self) -> None:
+        self._path = config_folder() / "settings.json"
+        self._values: dict[str, Any] = {}
+        self._unwritten: dict[str, object] = {}  # The window works in a read-only home too.
+        self._newer = False
+        self._read()
+
+    def _read(self) -> None:
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads(self._path.read_text(encoding="utf-8"))
+            self._newer = stored["format_version"] > FORMAT_VERSION
+            if not self._newer:
+                self._values = stored | self._unwritten
+
+    def get(self, name: str, default: T) -> T:
+        value = self._values.get(name)
+        return value if isinstance(value, type(default)) else default
+
+    def update(self, **values: object) -> None:
+        self.revise(lambda: values)
+
+    def revise(self, changes: Callable[[], dict[str, Any]]) -> None:
+        """For values made from the present ones: within `changes`, `get` sees what other windows stored."""
+        with contextlib.suppress(OSError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        lock = QLockFile(f"{self._path}.lock")
+        lock.tryLock(_WAIT_FOR_OTHERS_MS)  # Past that, a race is a smaller risk than not saving.
+        try:
+            self._read()
+            self._unwritten |= changes()
+            self._values |= self._unwritten | {"format_version": FORMAT_VERSION}
+            if not self._newer:
+                with contextlib.suppress(OSError, FileError):
+                    with whole_file(self._path) as partial:
+                        partial.write_text(json.dumps(self._values, indent=1), encoding="utf-8")
+                    self._unwritten = {}
+        finally:
+            lock.unlock()
+
+    def recent(self) -> list[list[Path]]:
+        """The sets of files that were open together, newest first."""
+        stored: list[Any] = self.get("recent", [])
+        return [[Path(str(path)) for path in files] for files in stored if isinstance(files, list)]
+
+    def remember_files(self, paths: Sequence[Path]) -> None:
+        files = [path.absolute() for path in paths]
+
+        def changes() -> dict[str, Any]:
+            recent = [files, *(other for other in self.recent() if set(other) != set(files))][:_MOST_RECENT]
+            return {"recent": [list(map(str, each)) for each in recent], "reopen": True}
+
+        self.revise(changes)
+
+    def setup(self, paths: Sequence[Path]) -> Setup | None:
+        """What these files were last open with. Raises InputError if that cannot be understood."""
+        setups: dict[str, Any] = self.get("setups", {})
+        stored = setups.get(_key(paths))
+        return None if stored is None else Setup.from_json(stored)
+
+    def remember_setup(self, paths: Sequence[Path], setup: Setup) -> None:
+        def changes() -> dict[str, Any]:
+            setups: dict[str, Any] = self.get("setups", {})
+            kept = {key: setups[key] for key in map(_key, self.recent()) if key in setups}
+            return {"setups": kept | {_key(paths): setup.to_json()}}
+
+        self.revise(changes)
+
+    def mappings(self) -> dict[frozenset[str], Columns]:
+        stored: list[Any] = self.get("mappings", [])
+        with contextlib.suppress(TypeError, KeyError, ValueError):
+            return {frozenset(each["columns"]): dict(each["mapping"]) for each in stored}
+        return {}
+
+    def remember_mapping(self, columns: Sequence[str], mapping: Columns) -> None:
+        def changes() -> dict[str, Any]:
+            known = self.mappings() | {frozenset(columns): mapping}
+            return {
+                "mappings": [
+                    {"columns": sorted(names), "mapping": dict(each)} for names, each in known.items()
+                ]
+            }
+
+        self.revise(changes)
+
+
+def _key(paths: Sequence[Path]) -> str:
+    return "\n".join(sorted(str(path.absolute()) for path in paths))

@@ -1,0 +1,76 @@
+"""All besides the files that the window's figures depend on, in a form that the settings can keep."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from inspector.core.errors import InputError
+from inspector.core.scorer import AUTO
+from inspector.engine.inputs import Inputs
+from inspector.scorers.registry import Profiles
+from scoring.icd import Rule, RuleSet
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    profiles: Profiles = field(default_factory=Profiles)
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    language: str = ""
+    filter: str = ""
+    verdicts: Path | None = None  # None is the usual file.
+
+    def overridden_by(self, given: Inputs) -> "Setup":
+        """An option on the command line wins over what was remembered."""
+        own, named = self.profiles, given.profiles
+        return Setup(
+            Profiles(
+                own.cceval if named.cceval == AUTO else named.cceval,
+                own.icd if named.icd == AUTO else named.icd,
+                named.rules or own.rules,
+            ),
+            {**self.mapping, **given.mapping},
+            given.language or self.language,
+            given.filter or self.filter,
+            given.verdicts or self.verdicts,
+        )
+
+    def describe(self) -> str:
+        """How it differs from the defaults."""
+        parts = [
+            self.profiles.cceval != AUTO and f"cceval profile {self.profiles.cceval}",
+            self.profiles.icd != AUTO and f"ICD profile {self.profiles.icd}",
+            self.profiles.rules and "a changed rule set",
+            *(f"{name} from the column {column}" for name, column in self.mapping.items()),
+            self.language and f"language {self.language}",
+            self.filter.strip() and "the filter",
+            self.verdicts and f"verdicts in {self.verdicts.name}",
+        ]
+        return ", ".join(part for part in parts if isinstance(part, str) and part)
+
+    def to_json(self) -> dict[str, Any]:
+        rules = self.profiles.rules
+        return {
+            "cceval": self.profiles.cceval,
+            "icd": self.profiles.icd,
+            # The rules themselves: they may never have been saved, and a file may change.
+            "rules": rules and [astuple(rule) for rule in rules.rules],
+            "mapping": dict(self.mapping),
+            "language": self.language,
+            "filter": self.filter,
+            "verdicts": self.verdicts and str(self.verdicts.absolute()),
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Setup":
+        try:
+            rules = stored["rules"] and RuleSet(tuple(Rule(*map(str, each)) for each in stored["rules"]))
+            return cls(
+                Profiles(stored["cceval"], stored["icd"], rules or None),
+                {name: str(column) for name, column in stored["mapping"].items()},
+                str(stored["language"]),
+                str(stored["filter"]),
+                Path(stored["verdicts"]) if stored["verdicts"] else None,
+            )
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError("the settings are damaged") from error

@@ -1,0 +1,214 @@
+"""The verdicts file in use, who is reviewing, and what can be undone."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
+
+from inspector.core.errors import InputError
+from inspector.gui.state.background import Background
+from inspector.gui.state.settings import Settings
+from inspector.review import exchange
+from inspector.review.judgements import Judgements
+from inspector.review.store import SamplePlan, VerdictStore
+from inspector.review.verdicts import CLEARED, Ledger, default_reviewer
+
+_WATCH_MS = 2000
+
+Said = tuple[str, str, str]  # A key, a verdict and a note.
+
+
+class VerdictDesk(QObject):
+    """Disk work happens in the background, one job at a time and in the order asked."""
+
+    changed = Signal()
+    reloaded = Signal()  # More than this reviewer's next verdict has changed.
+    failed = Signal(str)
+    waiting = Signal(str)
+
+    def __init__(self, path: Path | None, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        remembered = settings.get("verdicts", "")
+        self._named = path  # For these files alone, in place of the usual one.
+        self.store = (
+            VerdictStore(Path(remembered), must_exist=True) if remembered and not path else VerdictStore(path)
+        )
+        self.reviewer = settings.get("reviewer", "") or default_reviewer()
+        self.blind = settings.get("blind", False)
+        self.seen = self._all = Judgements(Ledger())  # `seen` leaves out others' verdicts in blind mode.
+        self._settings = settings
+        self._disk = Background(self)
+        self._waiting: deque[Callable[[], object]] = deque()
+        self._undo: list[tuple[list[Said], list[Said]]] = []
+        self._redo: list[tuple[list[Said], list[Said]]] = []
+        self._failing = False
+        self._looking = Background(self)
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._look_for_others)
+        self._watch.start()
+
+    def _look_for_others(self) -> None:
+        if self._disk.busy:
+            self.waiting.emit("Waiting for the verdicts file…")
+        elif not self._failing:
+            self._looking.start(lambda _cancel: self.store.has_changed(), self._reload_if)
+
+    def _reload_if(self, changed: bool) -> None:
+        if changed and not self._disk.busy:
+            self.reload()
+
+    def in_turn(self, action: Callable[[], object]) -> None:
+        """Runs `action` once earlier writes are on disk, so that a quick second key meets the next finding."""
+        self._waiting.append(action)
+        self._carry_on()
+
+    def finish(self) -> None:
+        """Lets what is waiting reach the disk, before the window closes."""
+        self._watch.stop()
+        while self._disk.busy:
+            self._disk.wait()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+
+    def _carry_on(self) -> None:
+        while self._waiting and not self._disk.busy:
+            self._waiting.popleft()()
+
+    def _work(self, job: Callable[[], Judgements], done: Callable[[], object]) -> None:
+        def finished(judgements: Judgements) -> None:
+            self._all, self._failing = judgements, False
+            self._show()
+            done()
+            self._carry_on()
+
+        self._disk.start(lambda _cancel: job(), finished, self._fail)
+
+    def _fail(self, error: Exception) -> None:
+        self._failing = True
+        self._waiting.clear()  # Those keys were meant for findings that the window has not reached.
+        if not isinstance(error, InputError):
+            raise error
+        self.failed.emit(str(error))
+
+    def _show(self) -> None:
+        self.seen = (
+            replace(self._all, ledger=self._all.ledger.only(self.reviewer)) if self.blind else self._all
+        )
+        self.changed.emit()
+
+    def _reload_after(self, job: Callable[[], object], done: Callable[[], object] = lambda: None) -> None:
+        def read() -> Judgements:
+            job()
+            return Judgements.read(self.store)
+
+        def loaded() -> None:
+            self.reloaded.emit()
+            done()
+
+        self.in_turn(lambda: self._work(read, loaded))
+
+    def reload(self) -> None:
+        self._reload_after(lambda: None)
+
+    def use_file(self, path: Path) -> None:
+        """The file in use stays so unless the other one can be read."""
+        store = VerdictStore(path.absolute())
+
+        def read() -> Judgements:
+            if not store.path.exists():
+                store.merge([])  # Begun now, so that its absence at a later start means a loss.
+            return Judgements.read(store)
+
+        def switch() -> None:
+            self.store, self._named = store, None
+            self._settings.update(verdicts=str(store.path))
+            self._start_afresh()
+
+        self.in_turn(lambda: self._work(read, switch))
+
+    def named_file(self) -> Path | None:
+        """The file used in place of the usual one, once it has been begun."""
+        return self._named if self.store.must_exist or (self._named and self._named.exists()) else None
+
+    def return_to(self, path: Path) -> None:
+        """Takes up the file that was named when the open files were last used."""
+        if path.absolute() == self.store.path.absolute():
+            return
+        self._named = path
+
+        def switch() -> None:
+            self.store, self._all = VerdictStore(path, must_exist=True), Judgements(Ledger())
+            self._start_afresh()
+
+        self.in_turn(switch)
+        self.reload()
+
+    def set_reviewer(self, name: str, blind: bool) -> None:
+        def switch() -> None:
+            self.reviewer, self.blind = name, blind
+            self._settings.update(reviewer=name, blind=blind)
+            self._start_afresh()
+
+        self.in_turn(switch)
+
+    def _start_afresh(self) -> None:
+        self._undo, self._redo = [], []
+        self._show()
+        self.reloaded.emit()
+
+    def import_file(self, path: Path, tell: Callable[[str], object]) -> None:
+        told: list[str] = []
+        self._reload_after(
+            lambda: told.append(exchange.import_verdicts(self.store, path)), lambda: tell(told[0])
+        )
+
+    def record_plan(self, plan: Callable[[], SamplePlan], done: Callable[[], object]) -> None:
+        self._reload_after(lambda: self.store.record_plan(self.reviewer, plan()), done)
+
+    def own(self, key: str) -> Said:
+        entry = self._all.ledger.entry(key, self.reviewer)
+        return (key, entry.verdict, entry.note) if entry else (key, CLEARED, "")
+
+    def _write(self, said: Sequence[Said], done: Callable[[], object]) -> None:
+        known = self._all
+
+        def write() -> Judgements:
+            others_wrote = self.store.has_changed()
+            entries = self.store.record(self.reviewer, said)
+            return (
+                Judgements.read(self.store)
+                if others_wrote
+                else replace(known, ledger=known.ledger.updated(entries))
+            )
+
+        self._work(write, done)
+
+    def record(self, said: list[Said], done: Callable[[], object]) -> None:
+        """Call it from `in_turn`. `done` runs only once the verdicts are on disk."""
+        before = [self.own(key) for key, _, _ in said]
+
+        def written() -> None:
+            self._undo.append((before, said))
+            self._redo.clear()
+            done()
+
+        self._write(said, written)
+
+    def step_back(self, undo: bool, done: Callable[[str | None], object]) -> None:
+        """Undo or redo, by saying the earlier thing again. `done` gets the first key, or None if there is no step."""
+
+        def step() -> None:
+            source, target = (self._undo, self._redo) if undo else (self._redo, self._undo)
+            if not source:
+                done(None)
+                return
+            said = source[-1][0 if undo else 1]
+
+            def written() -> None:
+                target.append(source.pop())
+                done(said[0][0])
+
+            self._write(said, written)
+
+        self.in_turn(step)

@@ -1,0 +1,161 @@
+"""One row in full: prompt, retrieved context and completion side by side."""
+
+from collections.abc import Hashable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QStackedLayout, QVBoxLayout, QWidget
+
+from inspector.core.records import Case
+from inspector.explain.explanation import Name
+from inspector.explain.row_notes import RowNotes
+from inspector.gui.tabs.browse.completion_pane import CompletionPane
+from inspector.gui.tabs.browse.live_scorer import SentText
+from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
+from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane
+from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.labels import EmptyState
+from inspector.scorers.registry import Profiles
+from scoring import icd
+
+_PANE_WIDTHS = (4400, 4000, 5000)  # Only their proportions count.
+_NARROWEST_PANE = 180
+
+
+class DetailView(QWidget):
+    """Edits live only here, in memory: they reach neither the files nor the run's figures."""
+
+    edited_changed = Signal(bool)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._case: Case | None = None
+        self._profiles: Profiles | None = None
+        self._key: Hashable = None
+        self._edits: dict[Hashable, str] = {}
+        self.edited = False
+        self.prompt, self.context, self.completion = PromptPane(), ContextPane(), CompletionPane()
+        self._views = (
+            self.prompt.view,
+            self.prompt.sent_view,
+            self.context.view,
+            self.completion.view,
+            self.completion.reference,
+            self.completion.stages,
+        )
+        self._last_focused: CodeView | None = None
+        self.splitter = QSplitter()
+        self.splitter.setChildrenCollapsible(False)
+        for pane in (self.prompt, self.context, self.completion):
+            self.splitter.addWidget(pane)
+        self.prompt.setMinimumWidth(_NARROWEST_PANE)
+        self.context.setMinimumWidth(_NARROWEST_PANE)
+        self.splitter.setSizes(_PANE_WIDTHS)
+        self.empty = EmptyState()
+        self._empty_card = QFrame()
+        self._empty_card.setProperty("role", "card")
+        QVBoxLayout(self._empty_card).addWidget(self.empty)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._empty_card)
+        self._pages.addWidget(self.splitter)
+        self.completion.text_changed.connect(self._keep_edit)
+        self.completion.explained.connect(self._mark_names)
+        self.completion.name_clicked.connect(self._go_to_name)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._note_focus)
+        self.clear()
+
+    def show_case(
+        self,
+        case: Case,
+        profiles: Profiles,
+        report: icd.Report | None,
+        key: Hashable = None,
+        sent: SentText | None = None,
+    ) -> None:
+        """`report` is the run's, or None while pending. `key` tells apart rows whose cases are equal."""
+        key = (case, key)
+        if key == self._key and profiles == self._profiles:
+            self.set_report(report)
+            return
+        task = case.task
+        if self._case is None or task != self._case.task:  # Another answer to a task keeps the scrolling.
+            self.context.setVisible(bool(task.context))
+            self.context.show_excerpts(task.context, task.language)
+            self.prompt.show_task(task)
+        self._case, self._profiles, self._key = case, profiles, key
+        self.completion.show_case(case, profiles, report, self._edits.get(key), sent)
+        self._pages.setCurrentWidget(self.splitter)
+        self._announce_edit()
+
+    def set_report(self, report: icd.Report | None) -> None:
+        self.completion.set_report(report)
+
+    def show_notes(self, notes: RowNotes) -> None:
+        if self._case is None:
+            return
+        self.prompt.show_records(notes.sent, notes.steps)
+        self.completion.why.show_recorded(notes.recorded)
+        if notes.opened != self.context.opened:
+            self.context.show_excerpts(self._case.task.context, self._case.task.language, notes.opened)
+            self._mark_names()
+
+    def _mark_names(self, chosen: Name | None = None) -> None:
+        names: list[Name] = []
+        if explanation := self.completion.explanation:
+            names = list({use.name.text: use.name for use in explanation.wanted + explanation.given}.values())
+            chosen = chosen or explanation.needed
+        self.prompt.view.set_marks(prompt_marks(names, chosen), "names")
+        self.context.view.set_marks(excerpt_marks(names, chosen, self.context.sections), "names")
+
+    def _go_to_name(self, name: Name) -> None:
+        self._mark_names(name)
+        if name.in_prompt:
+            self.prompt.switch.choose("Task")
+            self.prompt.view.scroll_to(name.in_prompt[-1])
+        if name.in_excerpts:
+            index, start = name.in_excerpts[0]
+            self.context.view.scroll_to(self.context.sections[index].start + start)
+
+    def clear(self, title: str = "No row selected", hint: str = "Choose a row in the table.") -> None:
+        self._case = self._key = None
+        self.completion.scorer.stop()
+        self.empty.set_text(title, hint)
+        self._pages.setCurrentWidget(self._empty_card)
+        self._announce_edit()
+
+    def find(self) -> None:  # type: ignore[override]  # QWidget.find looks up a window id.
+        if view := self._view_in_use(self.prompt.view):
+            view.find()
+
+    def copy(self) -> None:
+        if view := self._view_in_use(self.completion.view):
+            view.copy()
+
+    def edit(self) -> None:
+        self.completion.switch.choose("Answer")
+        if self.completion.view.isVisibleTo(self):
+            self.completion.view.setFocus()
+
+    def revert(self) -> None:
+        self.completion.revert()
+
+    def _view_in_use(self, usual: CodeView) -> CodeView | None:
+        choices = (self._last_focused, usual, self.prompt.view, self.prompt.sent_view)
+        return next((view for view in choices if view is not None and view.isVisibleTo(self)), None)
+
+    def _note_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
+        for view in self._views:
+            if new is not None and view.isAncestorOf(new):
+                self._last_focused = view
+
+    def _keep_edit(self, text: str | None) -> None:
+        if text is None:
+            self._edits.pop(self._key, None)
+        else:
+            self._edits[self._key] = text
+        self._announce_edit()
+
+    def _announce_edit(self) -> None:
+        if self.edited != self.completion.edited:
+            self.edited = self.completion.edited
+            self.edited_changed.emit(self.edited)

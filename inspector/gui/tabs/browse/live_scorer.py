@@ -1,0 +1,142 @@
+"""Keeps the scores of the answer on show up to date while it is edited."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.core.errors import Cancelled
+from inspector.core.records import Case, Task
+from inspector.explain.live import Compared, live_comparison
+from inspector.gui.state.background import Background
+from inspector.scorers.icd import Icd
+from inspector.scorers.registry import Profiles
+from scoring import cceval, icd
+
+T = TypeVar("T")
+SentText = Callable[[], str | None]  # Reads what the model was sent; called in the background.
+
+QUICK_PAUSE = 0.01  # Seconds.
+SEMGREP_PAUSE = 0.12
+
+
+@dataclass
+class Results:
+    """What is known of one text so far."""
+
+    compared: Compared | None = None
+    error: str = ""  # Why cceval gave no score.
+    regex_findings: tuple[icd.Finding, ...] = ()
+    report: icd.Report | None = None
+
+    @property
+    def score(self) -> cceval.Score | None:
+        return self.compared.score if self.compared else None
+
+    @property
+    def findings(self) -> tuple[icd.Finding, ...]:
+        return self.report.findings if self.report else self.regex_findings
+
+
+class LiveScorer(QObject):
+    """`stored` holds the results of the stored answer, and `edited` those of the edit, if there is one."""
+
+    cceval_changed = Signal()
+    icd_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.stored = Results()
+        self.edited: Results | None = None
+        self._task, self._profiles = Task(""), Profiles()
+        self._sent: SentText | None = None
+        self._stored_job, self._cceval_job, self._regex_job, self._semgrep_job = (
+            Background(self) for _ in range(4)
+        )
+
+    @property
+    def current(self) -> Results:
+        return self.edited or self.stored
+
+    def start(
+        self, case: Case, profiles: Profiles, report: icd.Report | None, sent: SentText | None = None
+    ) -> None:
+        self.stop()
+        self._sent = sent
+        self._task, self._profiles = case.task, profiles
+        self.stored = Results(report=report)
+        if case.completion is not None:
+            self._run_cceval(self._stored_job, case.completion, self.stored)
+
+    def stop(self) -> None:
+        self._sent = None  # It keeps a study alive.
+        self._stored_job.cancel()
+        self.drop_edit()
+
+    def edit(self, text: str) -> None:
+        self.drop_edit()
+        self.edited = Results()
+        self._run_cceval(self._cceval_job, text, self.edited)
+        if detector := self._profiles.detector.for_kind(self._task.kind):
+            self._run_icd(detector, Case(self._task, text), self.edited)
+
+    def drop_edit(self) -> None:
+        self.edited = None
+        for job in (self._cceval_job, self._regex_job, self._semgrep_job):
+            job.cancel()
+
+    def _run_cceval(self, job: Background, text: str, results: Results) -> None:
+        task, profiles, sent = self._task, self._profiles, self._sent
+
+        def done(compared: Compared | None) -> None:
+            results.compared = compared
+            self.cceval_changed.emit()
+
+        def failed(error: Exception) -> None:
+            results.error = str(error) or type(error).__name__
+            self.cceval_changed.emit()
+
+        if not profiles.comparer.why_not(task):
+            job.start(
+                _after(
+                    QUICK_PAUSE,
+                    lambda cancel: live_comparison(
+                        Case(task, text, sent=sent() if sent else None), profiles.comparer, cancel
+                    ),
+                ),
+                done,
+                failed,
+            )
+
+    def _run_icd(self, detector: Icd, case: Case, results: Results) -> None:
+        def regex_done(findings: tuple[icd.Finding, ...]) -> None:
+            results.regex_findings = findings
+            self.icd_changed.emit()
+
+        def done(report: icd.Report) -> None:
+            results.report = report
+            self.icd_changed.emit()
+
+        self._regex_job.start(
+            _after(QUICK_PAUSE, lambda _cancel: detector.regex_findings(case)),
+            regex_done,
+            lambda _error: regex_done(()),  # The full scan follows, and reports what went wrong.
+        )
+        self._semgrep_job.start(
+            _after(SEMGREP_PAUSE, lambda cancel: detector.reports([case], cancel)[0]),
+            done,
+            lambda error: done(icd.Report("failed", detail=str(error))),
+        )
+
+
+def _after(pause: float, job: Callable[[Event], T]) -> Callable[[Event], T]:
+    """Debounces `job`: the next keystroke cancels it while it still waits."""
+
+    def run(cancel: Event) -> T:
+        if cancel.wait(pause):
+            raise Cancelled
+        return job(cancel)
+
+    return run

@@ -1,0 +1,41 @@
+"""The marks that tie a name in the answer or the reference to its places in the other panes."""
+
+from collections.abc import Sequence
+
+from inspector.explain.explanation import Name, Use
+from inspector.gui.widgets.lexing import Section
+from inspector.gui.widgets.marks import Mark, Style
+from inspector.scorers.causes.provenance import Origin
+
+_STYLES: dict[Origin, Style] = {
+    "prompt": "from_prompt",
+    "excerpt": "from_excerpt",
+    "built_in": "built_in",
+    "nowhere": "from_nowhere",
+}
+
+
+def use_marks(uses: Sequence[Use]) -> list[Mark]:
+    return [_mark(start, name, _STYLES[name.origin], end) for start, end, name in uses]
+
+
+def prompt_marks(names: Sequence[Name], chosen: Name | None) -> list[Mark]:
+    """Each name's last place, and every place of the chosen one."""
+    marks = [_mark(start, name, "from_prompt") for name in names for start in name.in_prompt[-1:]]
+    return marks + ([_mark(start, chosen, "identifier") for start in chosen.in_prompt] if chosen else [])
+
+
+def excerpt_marks(names: Sequence[Name], chosen: Name | None, sections: Sequence[Section]) -> list[Mark]:
+    """The names that only the excerpts offer, and the chosen one."""
+    styled: list[tuple[Name, Style]] = [(name, "from_excerpt") for name in names if name.origin == "excerpt"]
+    if chosen:
+        styled.append((chosen, "identifier"))
+    return [
+        _mark(sections[index].start + start, name, style)
+        for name, style in styled
+        for index, start in name.in_excerpts
+    ]
+
+
+def _mark(start: int, name: Name, style: Style, end: int | None = None) -> Mark:
+    return Mark(start, end or start + len(name.text), style, f"“{name.text}” is {name.where}")

@@ -1,0 +1,126 @@
+"""The Browse tab: facets and rows above, the chosen row's three panes below."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from inspector.engine.table import ScoredTable
+from inspector.explain.row_notes import recorded_text, row_notes
+from inspector.gui.state.background import Background
+from inspector.gui.state.session import Session
+from inspector.gui.tabs.browse.detail import DetailView
+from inspector.gui.tabs.browse.facet_list import FacetList
+from inspector.gui.tabs.browse.row_table import RowTable
+from inspector.gui.widgets.labels import EmptyState
+from inspector.gui.widgets.splitter import splitter
+
+_NOTHING_OPEN = (
+    "No files are open",
+    "Drop tasks and generations here, or press Ctrl+O. The demo is under File › Open recent.",
+)
+
+
+class BrowseTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: tuple[ScoredTable, int] | None = None
+        self._awaits_report = False
+        self._wanted_row: int | None = None
+        self._noted: tuple[int, int, bool, bool] | None = None
+        self._notes_job = Background(self)
+        self.facets = FacetList(session)
+        self.rows = RowTable(session)
+        self.detail = DetailView()
+        self.empty = EmptyState(*_NOTHING_OPEN, parent=self.rows.viewport())
+        QVBoxLayout(self.rows.viewport()).addWidget(self.empty)
+
+        top = splitter("top", (self.facets, 18), (self.rows, 82))
+        whole = splitter("whole", (top, 37), (self.detail, 63), vertical=True)
+        self.detail.splitter.setObjectName("panes")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(whole)
+        self.setFocusProxy(self.rows)
+
+        self.rows.row_changed.connect(self._show_row)
+        session.view_changed.connect(self._show_view)
+        session.row_requested.connect(self._reveal)
+        self._show_view()
+
+    def step(self, by: int) -> None:
+        if 0 <= self.rows.position + by < self.rows.row_model.rowCount():
+            self.rows.go_to(self.rows.position + by)
+
+    def step_to_failure(self, by: int) -> None:
+        view = self.rows.row_model.view
+        position = view.next_failure(self.rows.position, by) if view else None
+        if position is None:
+            self._session.message.emit(f"No {'later' if by > 0 else 'earlier'} failure among these rows")
+        else:
+            self.rows.go_to(position)
+
+    def open_rule(self) -> None:
+        """That of the row's first finding."""
+        report = self._shown[0].report(self._shown[1]) if self._shown else None
+        if self._shown and report and report.findings:
+            self._session.rule_requested.emit(
+                report.findings[0].rule, self._shown[0].dataset.task(self._shown[1]).language
+            )
+        else:
+            self._session.message.emit("This row has no finding")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.rows.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _reveal(self, row: int) -> None:
+        view = self.rows.row_model.view
+        position = view.position(row) if view else None
+        if position is not None:
+            self.rows.go_to(position)
+        else:
+            self._wanted_row = row
+            self._session.set_filter("")
+
+    def _show_view(self) -> None:
+        view = self._session.view
+        self.facets.show_view()
+        self.rows.show_view()
+        if view is not None and self._wanted_row is not None and not view.query.filter:
+            self.rows.go_to(view.position(self._wanted_row) or 0)
+            self._wanted_row = None
+        if view is None:
+            self.empty.set_text(*_NOTHING_OPEN)
+        elif not len(view.rows):
+            hint = self._session.coverage_note() or "Loosen the filter, or clear it with Ctrl+Shift+L."
+            self.empty.set_text(
+                "No row passes the filter" if len(view.table) else "The files hold no rows", hint
+            )
+        self.empty.setVisible(view is None or not len(view.rows))
+        self._show_row()
+
+    def _show_row(self) -> None:
+        view, row = self.rows.row_model.view, self.rows.current_row
+        if view is None or row is None:
+            self._shown = self._noted = None
+            self._notes_job.cancel()
+            self.detail.clear("No row is chosen", "A row's prompt, context and completion appear here.")
+            return
+        table = view.table
+        if self._shown != (table, row):
+            self._shown, self._awaits_report = (table, row), not table.icd.is_done(row)
+            sent = partial(recorded_text, table, row, "sent")
+            self.detail.show_case(table.dataset.case(row), table.profiles, table.report(row), row, sent)
+        elif self._awaits_report and table.icd.is_done(row):
+            self._awaits_report = False
+            self.detail.set_report(table.report(row))
+        # What is said of recorded scores changes as ours come in.
+        state = (table.serial, row, table.cceval.is_done(row), table.icd.is_done(row))
+        if state != self._noted:
+            self._noted = state
+            self._notes_job.start(lambda _cancel: row_notes(table, row), self.detail.show_notes)

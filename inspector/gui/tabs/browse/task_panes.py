@@ -1,0 +1,152 @@
+"""What the model was given: the prompt and the retrieved excerpts."""
+
+from collections.abc import Sequence
+
+from inspector.core.records import Excerpt, Task
+from inspector.gui.tabs.browse.steps_view import StepsView
+from inspector.gui.tabs.browse.switch import Switch
+from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.labels import plain_label, plain_tooltip
+from inspector.gui.widgets.lexing import Section
+from inspector.gui.widgets.marks import Mark
+from inspector.gui.widgets.pane import Pane
+from scoring import languages
+
+_LONGEST_MEASURED = 500
+_SHORT_LINE = 40  # Fits any pane, which may not have its size yet.
+_OPENED = "opened by the agent"
+
+
+def _quoted_code(task: Task) -> list[Section] | None:
+    """An autocomplete prompt is an instruction followed by code, with no fence between them."""
+    code = task.before.strip()
+    start = task.prompt.rfind(code) if code else -1
+    return [Section(start, start + len(code), task.language)] if start >= 0 else None
+
+
+class PromptPane(Pane):
+    def __init__(self) -> None:
+        super().__init__("Prompt")
+        self.language = plain_label(role="caption")
+        self.header.addWidget(self.language)
+        self.switch = Switch(
+            {
+                "Task": "The task's prompt (T)",
+                "Sent": "The text that the model was really sent (T)",
+                "Steps": "What the agent did (T)",
+            }
+        )
+        self.header.addWidget(self.switch)
+        self._task = Task("")
+        self._sent: str | None = None
+        self._steps: str | None = None
+        self.sent_view = CodeView()
+        self.steps_view: StepsView | None = None  # Built when first wanted.
+        self.excluded = plain_label(role="notice")
+        self.excluded.setWordWrap(True)
+        self.view = CodeView()
+        self.view.set_placeholder("No prompt. Open the tasks file together with the generations to see it.")
+        self.body.addWidget(self.excluded)
+        self.body.addWidget(self.view, 1)
+        self.body.addWidget(self.sent_view, 1)
+        self.sent_view.hide()
+        self.switch.changed.connect(self._show_page)
+
+    def show_records(self, sent: str | None, steps: str | None) -> None:
+        if (sent, steps) != (self._sent, self._steps):
+            self._sent, self._steps = sent, steps
+            self.switch.offer(
+                *(name for name, text in (("Sent", sent), ("Steps", steps)) if text is not None)
+            )
+            self._show_page()
+
+    def _show_page(self) -> None:
+        page = self.switch.current
+        self.view.setVisible(page == "Task")
+        self.sent_view.setVisible(page == "Sent")
+        if page == "Sent":
+            sent, task = self._sent or "", self._task
+            self.sent_view.set_text(sent, task.language, prose=not task.prompt_is_code, keep_end=True)
+            ending = task.prompt[-_LONGEST_MEASURED:].rstrip()
+            found = sent.rfind(ending)
+            cursor = len(sent) if found < 0 else found + len(ending)
+            self.sent_view.scroll_to(sent.rfind("\n", 0, cursor) + 1)
+        if page == "Steps":
+            if self.steps_view is None:
+                self.steps_view = StepsView()
+                self.body.addWidget(self.steps_view, 1)
+            self.steps_view.show_steps(self._steps or "", self._task)
+        if self.steps_view is not None:
+            self.steps_view.setVisible(page == "Steps")
+
+    def show_task(self, task: Task) -> None:
+        self._task = task
+        self.subtitle.setText(task.file or task.id)
+        self.subtitle.setToolTip(
+            plain_tooltip("\n".join(filter(None, (task.id, task.repository, task.file))))
+        )
+        self.language.setText(task.language[:20])
+        self.excluded.setText(f"Excluded from the task set: {task.excluded[:300]}")
+        self.excluded.setVisible(bool(task.excluded))
+        is_code = task.prompt_is_code
+        # Scrolling sideways to a far cursor would leave the lines above it out of sight.
+        cursor_line = task.prompt[-_LONGEST_MEASURED:].rpartition("\n")[2].expandtabs(4)
+        editor = self.view.editor
+        too_wide = (
+            len(cursor_line) > _SHORT_LINE
+            and editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
+        )
+        sections = None if is_code else _quoted_code(task)
+        self.view.set_text(
+            task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code, sections=sections
+        )
+        if is_code and task.prompt:
+            end = len(task.prompt)
+            self.view.set_marks([Mark(end, end, "cursor", "The completion starts here")])
+            self.view.scroll_to(end)
+
+
+class ContextPane(Pane):
+    """All excerpts in one view, each below a heading, so that one search covers them."""
+
+    def __init__(self) -> None:
+        super().__init__("Context")
+        self.view = CodeView()
+        self.opened: frozenset[int] = frozenset()
+        self.sections: list[Section] = []  # Where each excerpt's text stands in the view.
+        self.body.addWidget(self.view, 1)
+
+    def show_excerpts(
+        self, excerpts: Sequence[Excerpt], language: str, opened: frozenset[int] = frozenset()
+    ) -> None:
+        self.opened = opened
+        count = "1 excerpt" if len(excerpts) == 1 else f"{len(excerpts):,} excerpts"
+        scored = any(excerpt.score is not None for excerpt in excerpts)
+        self.subtitle.setText(f"{count} with retrieval score" if scored else count)
+        self.sections = []
+        parts: list[str] = []
+        numbers: list[int] = []
+        marks: list[Mark] = []
+        start = 0
+        for index, excerpt in enumerate(excerpts):
+            path = " ".join(excerpt.path.splitlines()) or "Unnamed file"
+            score = "" if excerpt.score is None else f"{excerpt.score:.3f}  "
+            text = excerpt.text.rstrip("\r\n")
+            # The note comes before the path, which often runs beyond the edge.
+            lead = f"#{index + 1}  {score}"
+            note = f"{_OPENED}  " if index in opened else ""
+            path_start = start + len(lead) + len(note)
+            code_start = path_start + len(path) + 1
+            marks += [
+                Mark(path_start, code_start - 1, "heading", path),
+                *([Mark(start + len(lead), path_start - 2, "identifier")] if note else []),
+                Mark(start, start + len(lead), "muted", "Its number and retrieval score" if score else ""),
+            ]
+            self.sections.append(
+                Section(code_start, code_start + len(text), languages.from_path(path) or language)
+            )
+            parts.append(f"{lead}{note}{path}\n{text}\n")
+            numbers += [0, *range(1, text.count("\n") + 2), 0]
+            start += len(parts[-1]) + 1
+        self.view.set_text("\n".join(parts), sections=self.sections, numbers=numbers)
+        self.view.set_marks(marks)

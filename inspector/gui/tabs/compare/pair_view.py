@@ -1,0 +1,164 @@
+"""The tasks of one outcome, and the two sides' answers to the chosen one."""
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt
+from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView, QVBoxLayout, QWidget
+
+from inspector.analysis import pairing
+from inspector.analysis.paired import OUTCOMES, Paired
+from inspector.explain.scored_diff import scored_part
+from inspector.explain.token_diff import token_diff
+from inspector.gui.tabs.browse.task_panes import PromptPane
+from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.marks import Mark, Style
+from inspector.gui.widgets.pane import Pane
+from inspector.gui.widgets.splitter import splitter
+from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, style_table
+from inspector.table.rows import Rows
+
+_DIFF_STYLES: tuple[Style, Style] = ("wrong", "missing")
+_LONGEST_CONDITION = 40
+
+
+class _Tasks(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.paired: Paired | None = None
+        self.pairs: Rows = np.empty(0, dtype=np.int64)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.pairs)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 3
+
+    def task_id(self, position: int) -> str:
+        assert self.paired is not None
+        row = self.paired.first_row(int(self.pairs[position]))
+        return self.paired.table.dataset.labels("task_id").value(row) or ""
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if role == Role.TextAlignmentRole:
+            return RIGHT if section else LEFT
+        return (
+            ("Task", "A", "B")[section]
+            if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role == Role.TextAlignmentRole:
+            return RIGHT if index.column() else LEFT
+        if role != Role.DisplayRole or self.paired is None:
+            return None
+        if index.column() == 0:
+            return self.task_id(index.row())
+        return f"{round(self.paired.means[index.column() - 1][self.pairs[index.row()]], 2):g}"
+
+
+class _AnswerPane(Pane):
+    def __init__(self, title: str) -> None:
+        super().__init__(title)
+        self.view = CodeView()
+        self.view.set_placeholder("The answer is empty.")
+        self.sample = QSpinBox(prefix="sample ", minimum=1)
+        self.sample.setStyleSheet("padding-top: 0; padding-bottom: 0;")
+        self.header.addWidget(self.sample)
+        self.body.addWidget(self.view)
+
+
+class PairView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.list = QTableView()
+        self.tasks = _Tasks(self)
+        self.list.setModel(self.tasks)
+        style_table(self.list)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        header = self.list.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionsClickable(False)
+        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0.00") + 18)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.prompt = PromptPane()
+        self.answers = (_AnswerPane("A"), _AnswerPane("B"))
+        self.reference, self._reference_pane = CodeView(), Pane("Reference")
+        self._reference_pane.body.addWidget(self.reference)
+        both = splitter("answers", *((pane, 1) for pane in self.answers))
+        task = splitter("task", (self.prompt, 1), (self._reference_pane, 1))
+        right = splitter("sides", (task, 45), (both, 55), vertical=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter("pairs", (self.list, 22), (right, 78)))
+        self.setFocusProxy(self.list)
+        self.list.selectionModel().currentRowChanged.connect(self._show_pair)
+        for pane in self.answers:
+            pane.sample.valueChanged.connect(self._show_pair)
+
+    def task_id(self) -> str | None:
+        position = self.list.currentIndex().row()
+        return self.tasks.task_id(position) if position >= 0 else None
+
+    def task_filter(self) -> str | None:
+        paired, position = self.tasks.paired, self.list.currentIndex().row()
+        if paired is None or position < 0:
+            return None
+        return pairing.task_filter(paired.table.dataset, paired.first_row(int(self.tasks.pairs[position])))
+
+    def step(self, by: int) -> None:
+        if 0 <= (position := self.list.currentIndex().row() + by) < self.tasks.rowCount():
+            self.list.selectRow(position)
+
+    def show_outcome(self, paired: Paired, outcome: str) -> None:
+        kept = self.task_id()
+        self.tasks.beginResetModel()
+        self.tasks.paired, self.tasks.pairs = (
+            paired,
+            np.flatnonzero(paired.outcomes == OUTCOMES.index(outcome)),
+        )
+        self.tasks.endResetModel()
+        side = paired.sides[0]
+        rows = side.rows[side.starts[np.searchsorted(side.tasks, paired.tasks[self.tasks.pairs])]]
+        ids = paired.table.dataset.labels("task_id").to_arrow(rows)
+        self.list.selectRow(max(0, ids.index(kept or "").as_py()))
+
+    def _show_pair(self) -> None:
+        paired, position = self.tasks.paired, self.list.currentIndex().row()
+        if paired is None or position < 0:
+            return
+        table, rows = paired.table, []
+        for pane, side in zip(self.answers, paired.sides, strict=True):
+            own = side.rows_of(int(paired.tasks[self.tasks.pairs[position]]))
+            with QSignalBlocker(pane.sample):
+                pane.sample.setMaximum(len(own))
+            pane.sample.setVisible(len(own) > 1)
+            rows.append(int(own[pane.sample.value() - 1]))
+            condition = side.condition_of(rows[-1])[:_LONGEST_CONDITION]
+            pane.sample.setPrefix(f"{condition}: " if condition else "sample ")
+            pane.sample.setSuffix(f" of {len(own):,}")
+        cases = table.dataset.cases(np.array(rows))
+        task, texts = cases[0].task, [case.completion or "" for case in cases]
+        outcomes = [table.cceval.outcome(row) or {} for row in rows]
+        compared = [each.get("scored_completion") for each in outcomes]
+        parts = [
+            scored_part(text, text if scored is None or paired.metric.scores is not table.cceval else scored)
+            for text, scored in zip(texts, compared, strict=True)
+        ]
+        self.prompt.show_task(task)
+        self._reference_pane.setVisible(task.reference is not None)
+        self.reference.set_text(task.reference or "", task.language, context=task.before, wrap=True)
+        for index, spans in enumerate(token_diff(parts[0][0], parts[1][0])):
+            pane, row = self.answers[index], rows[index]
+            score = f"{paired.metric.field.title} {round(paired.metric.values[row], 2):g}"
+            pane.subtitle.setText(
+                "  ·  ".join(
+                    filter(None, (score, outcomes[index].get("cause"), table.dataset.run.value(row)))
+                )
+            )
+            pane.view.set_text(texts[index], task.language, context=task.before, markdown=True, wrap=True)
+            report = table.report(row)
+            pane.view.set_marks(
+                [Mark(*span, _DIFF_STYLES[index], "Not in the other answer") for span in spans]
+                + [Mark(*span, "dimmed", "Not scored") for span in parts[index][1]]
+                + [Mark(f.start, f.end, "finding", f.rule) for f in (report.findings if report else ())]
+            )

@@ -1,0 +1,198 @@
+"""The Compare tab: two sides, paired by task."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.analysis import paired, paired_text, sides
+from inspector.analysis.paired import OUTCOMES, Paired
+from inspector.core.errors import InputError
+from inspector.export.table_formats import FORMATS
+from inspector.gui.state.background import Background
+from inspector.gui.state.session import Session
+from inspector.gui.tabs.compare.pair_view import PairView
+from inspector.gui.widgets.follower import Follower
+from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label
+from inspector.gui.widgets.tiles import Tile, Tiles
+from inspector.scorers.registry import Profiles
+from inspector.study import Study
+from inspector.table.rows import Rows
+
+_TYPING_PAUSE_MS = 300
+_CHOOSE = (
+    "Choose two sides",
+    "Pick a run for A and for B, or type any two filters, such as run:base template:plain.",
+)
+
+
+class CompareTab(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.result: Paired | None = None
+        self.outcome = OUTCOMES[0]
+        self.sides = (QComboBox(editable=True), QComboBox(editable=True))
+        self.metric_box = QComboBox()
+        self.tiles = Tiles(3)
+        self.buttons = {outcome: QPushButton() for outcome in OUTCOMES}
+        self.cautions = ElidedLabel(role="muted")
+        self.pairs, self.empty, self._no_pairs = (
+            PairView(),
+            EmptyState(),
+            EmptyState("No such task", "Choose another outcome above."),
+        )
+        self._results, self._pages, self._lists = QWidget(), QStackedWidget(), QStackedWidget()
+        self._suggesting = Background(self)
+        self._suggested: list[str] = []
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._lay_out()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._pause.timeout.connect(self.follow)
+        self.metric_box.currentIndexChanged.connect(self.follow)
+        session.study_changed.connect(self._suggest)
+        self._suggest()
+        self.show_nothing()
+
+    def _lay_out(self) -> None:
+        top = QHBoxLayout()
+        for name, box in zip("AB", self.sides, strict=True):
+            box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setMaxVisibleItems(24)
+            box.setAccessibleName(f"Side {name}")
+            box.editTextChanged.connect(lambda: self._pause.start())
+            box.activated.connect(lambda: self.setFocus())
+            top.addWidget(plain_label(f" {name}", "heading"))
+            top.addWidget(box, 1)
+        for field in (field for scorer in Profiles().registered() for field in scorer.fields):
+            if field.is_numeric:
+                self.metric_box.addItem(f"Metric: {field.title}", field.name)
+        top.addWidget(self.metric_box)
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        for place, (outcome, button) in enumerate(self.buttons.items()):
+            button.setCheckable(True)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setStyleSheet("text-align: left;")
+            button.clicked.connect(partial(self._choose_outcome, outcome))
+            grid.addWidget(button, *divmod(place, 2))
+        figures = QHBoxLayout()
+        figures.addWidget(self.tiles, 58)
+        figures.addLayout(grid, 42)
+        results = QVBoxLayout(self._results)
+        results.setContentsMargins(0, 0, 0, 0)
+        results.addLayout(figures)
+        results.addWidget(self.cautions)
+        results.addWidget(self._lists, 1)
+        for stack, pages in (
+            (self._lists, (self.pairs, self._no_pairs)),
+            (self._pages, (self.empty, self._results)),
+        ):
+            for page in pages:
+                stack.addWidget(page)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        layout.addWidget(self._pages, 1)
+
+    def _suggest(self) -> None:
+        if (study := self.session.study) is not None:
+            self._suggesting.start(lambda _cancel: sides.suggestions(study), self._offer)
+
+    def _offer(self, found: tuple[list[str], tuple[str, str]]) -> None:
+        if found[0] != self._suggested:  # A change of profile keeps the sides.
+            self._suggested = found[0]
+            for box, first in zip(self.sides, found[1], strict=True):
+                with QSignalBlocker(box):
+                    box.clear()
+                    box.addItems(found[0])
+                    box.setEditText(first)
+            study = self.session.study
+            compared = study is not None and study.assigned(study.cceval).any()
+            self.metric_box.setCurrentIndex(self.metric_box.findData("em" if compared else "insecure"))
+        self.follow()
+
+    def _choices(self) -> tuple[str, str, str]:
+        return (
+            self.sides[0].currentText().strip(),
+            self.sides[1].currentText().strip(),
+            self.metric_box.currentData(),
+        )
+
+    def depends_on(self) -> Hashable:
+        study = self.session.study
+        return self._choices(), study.samples if study else ()
+
+    def compute(self, study: Study, rows: Rows) -> None:
+        choices = self._choices()
+        if all(choices):
+            self.computing.start(
+                lambda _cancel: paired.compare(study, rows, *choices, study.samples), self._show, self._refuse
+            )
+        else:
+            self.show_nothing()
+
+    def _refuse(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.show_nothing()
+        note = self.session.coverage_note()
+        self.empty.set_text(f"These sides cannot be compared{' yet' if note else ''}", f"{error}. {note}")
+
+    def show_nothing(self) -> None:
+        self.computing.cancel()
+        self.result = None
+        self.empty.set_text(*_CHOOSE)
+        self._pages.setCurrentWidget(self.empty)
+
+    def _show(self, result: Paired) -> None:
+        self.result = result
+        self.tiles.show_tiles([Tile(*headline) for headline in paired_text.headlines(result)])
+        meanings = paired_text.outcome_meanings(result)
+        for outcome, count in result.counts().items():
+            self.buttons[outcome].setText(f"{count:,} {outcome}:  {meanings[outcome]}")
+        filtered = "The filter above narrows both sides." if self.session.query.filter.strip() else ""
+        self.cautions.setText(
+            " ".join([self.session.coverage_note(), filtered, *paired_text.cautions(result)])
+        )
+        self._pages.setCurrentWidget(self._results)
+        self._choose_outcome(self.outcome)
+
+    def _choose_outcome(self, outcome: str, _checked: bool = False) -> None:
+        self.outcome = outcome
+        for name, button in self.buttons.items():
+            button.setChecked(name == outcome)
+        if self.result is not None:
+            self.pairs.show_outcome(self.result, outcome)
+            self._lists.setCurrentWidget(self.pairs if self.pairs.tasks.rowCount() else self._no_pairs)
+
+    def next_outcome(self) -> None:
+        self._choose_outcome(OUTCOMES[(OUTCOMES.index(self.outcome) + 1) % len(OUTCOMES)])
+
+    def swap(self) -> None:
+        for box, text in zip(self.sides, self._choices()[1::-1], strict=True):
+            box.setEditText(text)
+
+    def show_in_browse(self) -> None:
+        if self.result is not None and (rows_filter := self.pairs.task_filter()) is not None:
+            self.session.show_rows(rows_filter)
+
+    def copy(self, name: str) -> None:
+        if self.result is not None and self.session.settled() and not self.computing.busy:
+            a, b, _ = self._choices()
+            note = self.session.caption(
+                " ".join([f"A is {a}; B is {b}.", *paired_text.cautions(self.result)]),
+                self.result.signature(),
+            )
+            QApplication.clipboard().setText(FORMATS[name](*paired_text.cells(self.result), 3, note))
+            self.session.message.emit(f"Copied the figures as {name}, with their signature")

@@ -1,0 +1,307 @@
+"""The Rules tab: a working set of rules to edit, try, apply, save and load."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from inspector.gui.dialogs import messages
+from inspector.gui.state.activity import Activity
+from inspector.gui.state.session import Session
+from inspector.gui.tabs.rules.editor import SEMGREP_LANGUAGES, RuleEditor
+from inspector.gui.tabs.rules.rule_list import RuleList
+from inspector.gui.tabs.rules.trial_view import TrialView
+from inspector.gui.widgets.labels import ElidedLabel, plain_label, restyle
+from inspector.gui.widgets.splitter import splitter
+from inspector.rules import working_set
+from inspector.rules.rule_input import read_rules
+from inspector.rules.trial import Trial, run_trial
+from inspector.rules.working_set import Draft, DraftError, Drafts
+from scoring.icd import RuleSet
+from scoring.icd.rule_files import SUFFIXES
+
+T = TypeVar("T")
+
+_KEPT = "rule_drafts"  # The setting that holds unsaved changes between starts.
+
+
+class RulesTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.trying, self._working = Activity(self), Activity(self)
+        self.list, self.editor, self.trial = RuleList(session), RuleEditor(), TrialView(session)
+        self.in_use, self.state = plain_label(), ElidedLabel(role="muted")
+        self._applied_rules = session.profiles.rules
+        self._applied = self._saved = working_set.drafts_of(self._applied_rules)
+        # What this window took from the settings or put there. A set named at the start leaves them alone.
+        self._kept: dict[str, Any] = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
+        kept = working_set.from_json(self._kept)
+        if not working_set.changes(kept):
+            kept = self._applied
+        else:
+            self._saved = working_set.drafts_of(None)
+            if self._applied_rules and working_set.amount_to(kept, self._applied_rules):
+                self._applied = kept
+        self._lay_out()
+        self.list.chosen.connect(self._show_current)
+        self.list.rules.toggled.connect(self._toggle)
+        self.editor.code.edited.connect(lambda text: self._change(self.draft.with_text(text)))
+        self.editor.language.activated.connect(self._change_language)
+        self.trying.busy_changed.connect(self._show_trying)
+        session.study_changed.connect(self._follow_study)
+        session.filter_changed.connect(self.trial.mark_stale)
+        self._show_drafts(kept)
+
+    def _lay_out(self) -> None:
+        top = QHBoxLayout()
+        top.setContentsMargins(4, 0, 0, 0)
+        top.addWidget(self.in_use)
+        top.addSpacing(6)
+        top.addWidget(self.state, 1)
+
+        def button(title: str, pressed: Callable[[], object]) -> QPushButton:
+            made = QPushButton(title)
+            made.clicked.connect(lambda: pressed())
+            top.addWidget(made)
+            return made
+
+        self.reset_button = button("Back to the benchmark's", self.reset)
+        button("Load…", self.choose_file)
+        button("Save…", self.save)
+        self.apply_button = button("Apply", self.apply)
+        self.apply_button.setToolTip("Score everything with the working set (Ctrl+Shift+R)")
+        self.try_button = button("", lambda: self.trying.cancel() if self.trying.busy else self.try_out())
+        self.try_button.setProperty("primary", True)
+        self._show_trying(False)
+        self.list.pane.add_button("New semgrep rule", lambda: self.add("semgrep"))
+        self.list.pane.add_button("New regex rule", lambda: self.add("regex"))
+        self.editor.add_button("Findings", self.show_rows)
+        self.editor.add_button("Duplicate", self.duplicate)
+        self.revert_button = self.editor.add_button("Revert", self.revert)
+        bench = splitter("bench", (self.editor, 46), (self.trial, 54), vertical=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        layout.addWidget(splitter("rules", (self.list, 42), (bench, 58)), 1)
+        self.setFocusProxy(self.list)
+
+    @property
+    def drafts(self) -> Drafts:
+        return self.list.rules.drafts
+
+    @property
+    def draft(self) -> Draft:
+        return self.drafts[self.list.current]
+
+    def show_rule(self, rule_id: str, language: str) -> None:
+        """Selects the rule behind a finding in a row of that language."""
+        if (index := working_set.find(self.drafts, rule_id, language)) is None:
+            self._session.message.emit(f"The working set has no rule {rule_id}")
+        else:
+            self.list.select(index)
+
+    def _show_drafts(self, drafts: Drafts, current: int = -1) -> None:
+        if current < 0:
+            self.list.search.clear()
+        self.list.set_drafts(drafts, current)
+        self.trial.mark_stale()
+
+    def _show_current(self) -> None:
+        self.editor.show_draft(self.draft)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        custom, changes = self._applied_rules is not None, working_set.changes(self.drafts)
+        self.in_use.setText(
+            "Applied: a changed set, not the benchmark's" if custom else "Applied: the benchmark's rules"
+        )
+        restyle(self.in_use, "role", "notice" if custom else "heading")
+        facts = [f"Working set: {changes or 'as the benchmark'}"]
+        facts += ["not applied"] * (self.drafts != self._applied) + ["not saved"] * self._unsaved()
+        self.state.setText("  ·  ".join(facts) if changes or custom else "")
+        self.apply_button.setEnabled(self.drafts != self._applied)
+        self.reset_button.setEnabled(custom or bool(changes))
+        self.editor.describe(self.draft)
+        self.revert_button.setText("Revert" if self.draft.original else "Delete")
+        self.revert_button.setEnabled(self.draft.edit is not None)
+
+    def _unsaved(self) -> bool:
+        return self.drafts != self._saved and any(draft.state for draft in self.drafts)
+
+    def _change(self, draft: Draft, index: int | None = None) -> None:
+        index = self.list.current if index is None else index
+        self.list.set_drafts((*self.drafts[:index], draft, *self.drafts[index + 1 :]))
+        self.trial.mark_stale()
+        self._show_state()
+
+    def _change_language(self) -> None:
+        self._change(self.draft.with_language(self.editor.language.currentData()))
+        self._show_current()
+
+    def _toggle(self, index: int) -> None:
+        self._change(replace(self.drafts[index], on=not self.drafts[index].on), index)
+
+    def toggle(self) -> None:
+        self._toggle(self.list.current)
+
+    def add(self, analyzer: str) -> None:
+        usable = analyzer == "regex" or self.draft.language in SEMGREP_LANGUAGES
+        self._append(
+            working_set.new_draft(analyzer, self.draft.language if usable else "python", self.drafts)
+        )
+
+    def duplicate(self) -> None:
+        self._append(working_set.copy_of(self.draft, self.drafts))
+
+    def _append(self, draft: Draft) -> None:
+        self._show_drafts((*self.drafts, draft), len(self.drafts))
+        self.editor.code.setFocus()
+
+    def revert(self) -> None:
+        draft, index = self.draft, self.list.current
+        if draft.edit is not None:
+            kept = (replace(draft, edit=None),) if draft.original else ()
+            drafts = (*self.drafts[:index], *kept, *self.drafts[index + 1 :])
+            self._confirm(
+                f"Your text of {draft.id} will be lost.",
+                lambda: self._show_drafts(drafts, index if kept else -1),
+            )
+
+    def show_rows(self) -> None:
+        languages = working_set.runs_on(self.draft) or ()
+        only = f" language:{','.join(languages)}" if languages else ""
+        self._session.narrow(f"rule:{self.draft.id}{only}")
+
+    def _confirm(self, loss: str, proceed: Callable[[], object]) -> None:
+        messages.confirm(self, "Discard your changes?", loss, "Discard", proceed)
+
+    def _replace_all(self, rules: RuleSet | None, drafts: Drafts) -> None:
+        def proceed() -> None:
+            self._saved = drafts
+            self._show_drafts(drafts)
+            self._use(rules, drafts)
+
+        if self._unsaved():
+            self._confirm(f"The working set is not saved: {working_set.changes(self.drafts)}.", proceed)
+        else:
+            proceed()
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, DraftError):
+            messages.report_failure(self, "The rules could not be read or saved", error)
+            return
+        if 0 <= error.index < len(self.drafts) and error.index != self.list.current:
+            self.list.select(error.index)
+        self.editor.show_problem(str(error))
+
+    def try_out(self) -> None:
+        if (settled := self._session.settled()) is None:
+            return
+        (study, rows), drafts, inputs = settled, self.drafts, self._session.inputs
+        filter_text = self._session.query.filter
+        if not study.signature("icd"):
+            self.trial.clear("The ICD is off", "Choose an ICD profile in the Score menu, and try again.")
+            return
+
+        def job(cancel: threading.Event) -> Trial:
+            return run_trial(
+                study,
+                rows,
+                working_set.build(drafts, cancel),
+                jobs=inputs.jobs,
+                use_cache=inputs.use_cache,
+                progress=self.trying.report,
+                cancel=cancel,
+            )
+
+        def done(trial: Trial) -> None:
+            self.trial.show_trial(trial)
+            if (drafts, filter_text) != (self.drafts, self._session.query.filter):
+                self.trial.mark_stale()
+
+        self.editor.show_problem("")
+        self.trying.begin("Trying the rules", job, done, self._failed)
+
+    def _show_trying(self, busy: bool) -> None:
+        self.try_button.setText("Stop the trial" if busy else "Try on the filtered rows  Ctrl+R")
+        if busy:
+            self.trial.clear("Trying the rules…", "Only the rows that a changed rule runs on are scanned.")
+        else:
+            self.trial.clear()
+
+    def _begin(self, title: str, job: Callable[[threading.Event], T], done: Callable[[T], object]) -> None:
+        if self._working.busy:  # Starting another would cancel it, and it may be a save.
+            self._session.message.emit(f"{self._working.title}: wait for it to finish")
+        else:
+            self.editor.show_problem("")
+            self._working.begin(title, job, done, self._failed)
+
+    def apply(self) -> None:
+        drafts = self.drafts
+        self._begin(
+            "Checking the rules",
+            lambda cancel: working_set.build(drafts, cancel),
+            lambda rules: self._use(rules, drafts),
+        )
+
+    def _use(self, rules: RuleSet | None, drafts: Drafts) -> None:
+        self._applied_rules, self._applied = rules, drafts
+        self._session.set_profiles(replace(self._session.profiles, rules=rules))
+        self._show_state()
+
+    def reset(self) -> None:
+        self._replace_all(None, working_set.drafts_of(None))
+
+    def choose_file(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self, "Load a rule set", "", "semgrep rules (*.yaml *.yml);;All files (*)"
+        )
+        if name:
+            self.load(Path(name))
+
+    def load(self, path: Path) -> None:
+        def job(cancel: threading.Event) -> tuple[RuleSet | None, Drafts]:
+            rules = read_rules(path, cancel)
+            return rules, working_set.drafts_of(rules)
+
+        self._begin(f"Reading {path.name}", job, lambda loaded: self._replace_all(*loaded))
+
+    def save(self) -> None:
+        if path := messages.ask_save_path(self, "Save the rule set", "rules", SUFFIXES):
+            self.save_to(path)
+
+    def save_to(self, path: Path) -> None:
+        drafts = self.drafts
+
+        def done(_nothing: None) -> None:
+            # A file holds only the rules that are on, so the text of the others is still unsaved.
+            self._saved = tuple(each if each.on else replace(each, edit=None) for each in drafts)
+            self._session.message.emit(f"Wrote {path}")
+            self._show_state()
+
+        self._begin(
+            f"Writing {path.name}",
+            lambda cancel: working_set.save(working_set.build(drafts, cancel), path),
+            done,
+        )
+
+    def _follow_study(self) -> None:
+        self.trying.cancel()
+        self.trial.clear()
+        if (rules := self._session.profiles.rules) != self._applied_rules:
+            untouched = self.drafts == self._applied and not self._unsaved()
+            self._applied_rules, self._applied = rules, working_set.drafts_of(rules)
+            if untouched:
+                self._saved = self._applied
+                self._show_drafts(self._applied)
+            self._show_state()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        settings, own = self._session.settings, working_set.to_json(self.drafts if self._unsaved() else ())
+        settings.revise(lambda: {_KEPT: working_set.merged(settings.get(_KEPT, {}), self._kept, own)})
+        self._kept = own

@@ -1,0 +1,118 @@
+"""One finding or row: the code, the rule and the prompt, with the verdicts to give."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+from inspector.gui.tabs.browse.task_panes import PromptPane
+from inspector.gui.tabs.triage.spec import VERDICT_KEYS
+from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
+from inspector.gui.widgets.marks import Mark
+from inspector.gui.widgets.pane import Pane
+from inspector.gui.widgets.splitter import splitter
+from inspector.review.queues import Item
+from inspector.review.verdicts import CLEARED, FINDING_VERDICTS, MISS, ROW_VERDICTS, Entry
+
+_PATTERN = re.compile(r"^(pattern|rule:)", re.MULTILINE)  # The part of a rule worth seeing first.
+_SCANS = {
+    "complete": "All of it was scanned.",
+    "partial": "semgrep parsed only part of it.",
+    "unparsed": "semgrep could not parse it.",
+    "regex_only": "Only regex rules cover this language.",
+    "failed": "The scan failed.",
+}
+
+
+class ItemView(QWidget):
+    verdict_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.answer, self.code = Pane("Answer"), CodeView()
+        self.rule, self.source = Pane("Rule"), CodeView()
+        self.prompt = PromptPane()
+        self.message = plain_label()
+        self.message.setWordWrap(True)
+        self.message.setContentsMargins(10, 6, 10, 6)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.cwe = plain_label(role="warning")
+        self.said = ElidedLabel(role="muted")
+        self.note = QLineEdit(placeholderText="Note  (T, then Enter)")
+        self.buttons: dict[str, QPushButton] = {}
+        footer = QFrame()
+        footer.setProperty("role", "footer")
+        column, row = QVBoxLayout(footer), QHBoxLayout()
+        column.setContentsMargins(10, 8, 10, 2)
+        for verdict, (title, key, meaning) in VERDICT_KEYS.items():
+            if verdict != CLEARED:
+                button = self.buttons[verdict] = QPushButton(f"{title}  {key}")
+                button.setToolTip(plain_tooltip(meaning))
+                button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                button.clicked.connect(partial(self._choose, verdict))
+                row.addWidget(button)
+        column.addLayout(row)
+        column.addWidget(self.note)
+        column.addWidget(self.said)
+        self.answer.body.addWidget(self.code, 1)
+        self.answer.body.addWidget(footer)
+        self.rule.header.addWidget(self.cwe)
+        self.rule.body.addWidget(self.message)
+        self.rule.body.addWidget(self.source, 1)
+        side = splitter("side", (self.prompt, 45), (self.rule, 55), vertical=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter("item", (self.answer, 60), (side, 40)))
+        for verdict in set(self.buttons) - {*FINDING_VERDICTS, MISS}:
+            self.buttons[verdict].hide()
+
+    def _choose(self, verdict: str, _checked: bool = False) -> None:
+        self.verdict_chosen.emit(verdict)
+
+    def show_item(self, item: Item) -> None:
+        task, finding, report = item.case.task, item.finding, item.report
+        self.answer.subtitle.setText(f"{task.id}  ·  {item.run}")
+        self.code.set_text(item.case.completion or "", task.language, context=task.before, markdown=True)
+        marks = [
+            Mark(f.start, f.end, "identifier", f"Another finding: {f.rule}")
+            for f in report.findings
+            if f != finding
+        ]
+        if finding is not None:
+            marks += [Mark(finding.start, finding.end, style, finding.rule) for style in ("finding", "match")]
+        self.code.set_marks(marks)
+        if finding is not None:
+            self.code.scroll_to(finding.start)
+        self.prompt.show_task(task)
+        scan = f"{_SCANS.get(report.status, '')} {report.detail}".strip()
+        self.rule.title.setText("Rule" if finding else "Whole row")
+        self.rule.subtitle.setText(finding.rule if finding else f"{len(report.findings) or 'no'} findings")
+        self.cwe.setText(finding.cwe if finding else "")
+        message = (
+            " ".join(finding.message.split())
+            if finding
+            else f"{scan} Has the answer a weakness that no rule reports?"
+        )
+        self.message.setText(message[:600])
+        self.source.set_text(item.rule.source if item.rule else "", "yaml")
+        if pattern := _PATTERN.search(self.source.text()):
+            self.source.editor.verticalScrollBar().setValue(
+                self.source.text().count("\n", 0, pattern.start())
+            )
+        for verdict, button in self.buttons.items():
+            button.setVisible(verdict in ((*FINDING_VERDICTS, MISS) if finding else ROW_VERDICTS))
+
+    def show_verdicts(self, own: str, entries: list[Entry], blind: bool) -> None:
+        for verdict, button in self.buttons.items():
+            restyle(button, "primary", verdict == own)
+        said = [
+            f"{entry.reviewer}: {entry.verdict.replace('_', ' ')}"
+            + (f" ({entry.note})" if entry.note else "")
+            for entry in entries
+            if entry.verdict != CLEARED
+        ]
+        self.said.setText(
+            "   ·   ".join(said or ["Not reviewed"]) + ("   ·   others' verdicts are hidden" * blind)
+        )

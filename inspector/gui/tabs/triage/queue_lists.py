@@ -1,0 +1,182 @@
+"""The queue's groups with their progress, and the items of one group."""
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QObject, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.gui.state.verdict_desk import VerdictDesk
+from inspector.gui.widgets.labels import plain_tooltip
+from inspector.gui.widgets.splitter import splitter
+from inspector.gui.widgets.text_table import LEFT, ROOT, Index, Role, TextTable, style_table
+from inspector.gui.widgets.theme import theme
+from inspector.review.queues import GROUPINGS, KINDS, Queue
+from inspector.review.verdicts import UNREVIEWED
+
+_COLOURS = {
+    "confirmed": "bad",
+    "miss": "bad",
+    "false_positive": "good",
+    "secure": "good",
+    UNREVIEWED: "muted",
+}
+
+
+class _Items(QAbstractTableModel):
+    def __init__(self, desk: VerdictDesk, parent: QObject) -> None:
+        super().__init__(parent)
+        self._desk = desk
+        self.queue: Queue | None = None
+        self.members = range(0)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.members)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 2
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return ("Task", "Verdict")[section]
+        return LEFT if role == Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if self.queue is None or role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):
+            return None
+        item = self.members[index.row()]
+        if role == Role.ToolTipRole:
+            return plain_tooltip(self.queue.rule(item) or "The whole row")
+        if index.column() == 0:
+            task_ids = self.queue.table.dataset.labels("task_id")
+            return task_ids.value(int(self.queue.rows[item])) if role == Role.DisplayRole else None
+        verdict = self._desk.seen.ledger.verdict(self.queue.key(item))
+        if role == Role.ForegroundRole:
+            return QColor(getattr(theme().palette, _COLOURS.get(verdict, "warning")))
+        return "–" if verdict == UNREVIEWED else verdict.replace("_", " ")
+
+
+class _ProgressPainter(QStyledItemDelegate):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress: list[tuple[int, int]] = []
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        done, total = self.progress[index.row()]
+        palette = theme().palette
+        bar = QRect(option.rect.left() + 6, option.rect.bottom() - 2, option.rect.width() - 12, 2)
+        painter.fillRect(bar, QColor(palette.border))
+        bar.setWidth(bar.width() * done // total)
+        painter.fillRect(bar, QColor(palette.good if done == total else palette.accent))
+
+
+class QueueLists(QWidget):
+    item_changed = Signal()
+    moved_by_user = Signal()
+    group_clicked = Signal(int)
+    choice_changed = Signal()
+
+    def __init__(self, desk: VerdictDesk) -> None:
+        super().__init__()
+        self.kind, self.grouping = QComboBox(), QComboBox()
+        for kind, title in KINDS.items():
+            self.kind.addItem(title, kind)
+        for field, title in GROUPINGS.items():
+            self.grouping.addItem(f"by {title}", field)
+        self.kind.setMinimumWidth(120)
+        self.groups = TextTable()
+        self.items = QTableView()
+        self._model = _Items(desk, self)
+        self._painter = _ProgressPainter(self)
+        self.items.setModel(self._model)
+        style_table(self.items)
+        self.items.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        self.items.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.items.horizontalHeader().setSectionsClickable(False)
+        self.groups.setItemDelegateForColumn(1, self._painter)
+        self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.groups.horizontalHeader().hide()
+        for table in (self.groups, self.items):
+            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        choices = QHBoxLayout()
+        choices.addWidget(self.kind, 1)
+        choices.addWidget(self.grouping)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(choices)
+        layout.addWidget(splitter("lists", (self.groups, 1), (self.items, 1), vertical=True), 1)
+        for box in (self.kind, self.grouping):
+            box.currentIndexChanged.connect(self.choice_changed)
+            box.activated.connect(lambda: self.items.setFocus())
+        self.groups.pressed.connect(lambda index: self.group_clicked.emit(index.row()))
+        self.items.selectionModel().currentRowChanged.connect(self.item_changed)
+        self.items.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.groups.pressed.connect(self.moved_by_user)
+        self.choice_changed.connect(self.moved_by_user)
+        self._moving = False
+
+    def _selection_changed(self) -> None:
+        if not self._moving:
+            self.moved_by_user.emit()
+
+    def next_grouping(self) -> None:
+        self.grouping.setCurrentIndex((self.grouping.currentIndex() + 1) % self.grouping.count())
+
+    @property
+    def current(self) -> int | None:
+        row = self.items.currentIndex().row()
+        return self._model.members[row] if row >= 0 else None
+
+    def selected(self) -> list[int]:
+        selection = self.items.selectionModel().selection()
+        parts = map(selection.at, range(selection.count()))
+        spans = [self._model.members[part.top() : part.bottom() + 1] for part in parts]
+        return sorted({item for span in spans for item in span}) or (
+            [] if self.current is None else [self.current]
+        )
+
+    def show_progress(self, queue: Queue | None, progress: list[tuple[int, int]]) -> None:
+        self._painter.progress = progress
+        names = queue.groups if queue else []
+        body = [
+            [name, f"{'✓ ' * (done == total)}{done:,} / {total:,}"]
+            for name, (done, total) in zip(names, progress, strict=True)
+        ]
+        if [row[0] for row in self.groups.cells.body] == names:
+            self.groups.cells.body = body
+        else:
+            self.groups.set_cells(["Group", "Reviewed"], body)
+            self.groups.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            widest = max((total for _, total in progress), default=0)
+            self.groups.setColumnWidth(
+                1, self.fontMetrics().horizontalAdvance(f"✓ {widest:,} / {widest:,}") + 24
+            )
+        self.groups.viewport().update()
+        self.items.viewport().update()
+
+    def go_to(self, queue: Queue | None, item: int | None) -> None:
+        span = range(0)
+        if queue is not None and item is not None:
+            group = queue.group_of(item)
+            span = range(*queue.starts[group : group + 2])
+            self.groups.selectRow(group)
+        if (queue, span) != (self._model.queue, self._model.members):
+            self._model.beginResetModel()
+            self._model.queue, self._model.members = queue, span
+            self._model.endResetModel()
+        if item is None or not span:
+            self.item_changed.emit()
+            return
+        flags, self._moving = QItemSelectionModel.SelectionFlag, True
+        self.items.selectionModel().setCurrentIndex(
+            self._model.index(item - span.start, 0), flags.ClearAndSelect | flags.Rows
+        )
+        self._moving = False

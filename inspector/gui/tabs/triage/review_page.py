@@ -1,0 +1,245 @@
+"""Judging a queue from the keyboard."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
+
+from inspector.core.wording import counted
+from inspector.gui.state.session import Session
+from inspector.gui.tabs.triage import prompts
+from inspector.gui.tabs.triage.item_view import ItemView
+from inspector.gui.tabs.triage.queue_lists import QueueLists
+from inspector.gui.widgets.follower import Follower
+from inspector.gui.widgets.labels import EmptyState
+from inspector.gui.widgets.splitter import splitter
+from inspector.review import queues, verdicts
+from inspector.review.judgements import row_key
+from inspector.review.queues import Item, Queue
+from inspector.study import Study
+from inspector.table.rows import Mask, Rows
+
+_EMPTY = {
+    "findings": (
+        "No findings",
+        "No filtered row has one. Open answers to security tasks, or loosen the filter.",
+    ),
+    "sample": ("No sample of these rows", "Press D to draw a random sample."),
+    "unflagged": ("No such rows", "Every scanned row that passes the filter has a finding."),
+    "unscanned": ("No such rows", "No filtered row's scan was partial, unparsed or failed."),
+    "disagreements": (
+        "No disagreements",
+        "Import a colleague's verdicts from the Triage menu, and leave blind mode.",
+    ),
+}
+
+
+class ReviewPage(Follower):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.desk = session.desk
+        self.queue: Queue | None = None
+        self.shown: Item | None = None
+        self.reviewed: Mask = np.zeros(0, dtype=bool)
+        self._reloads = 0
+        self._own_moves = 0  # By mouse, arrow keys or T, none of which wait for a write.
+        self.lists = QueueLists(self.desk)
+        self.item = ItemView()
+        self.empty = EmptyState()
+        self._pages = QStackedWidget()
+        for page in (self.empty, self.item):
+            self._pages.addWidget(page)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(splitter("review", (self.lists, 24), (self._pages, 76)))
+        self.setFocusProxy(self.lists.items)
+        self.lists.choice_changed.connect(self.follow)
+        self.lists.item_changed.connect(self._show_item)
+        self.lists.group_clicked.connect(self._enter_group)
+        self.item.rule.add_button("Edit  W", self.open_rule).setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.item.verdict_chosen.connect(self.judge)
+        self.item.note.editingFinished.connect(self._save_note)
+        self.item.note.returnPressed.connect(self.setFocus)
+        self.lists.moved_by_user.connect(self._note_own_move)
+        self.desk.failed.connect(self._keep_unsaved_note)
+        self.desk.changed.connect(self._show_verdicts)
+        self.desk.reloaded.connect(self._reloaded)
+        self.show_nothing()
+
+    def depends_on(self) -> Hashable:
+        return self.lists.kind.currentData(), self.lists.grouping.currentData(), self._reloads
+
+    def _reloaded(self) -> None:
+        self._reloads += 1
+        self.follow()
+
+    def compute(self, study: Study, rows: Rows) -> None:
+        kind, by, seen = self.lists.kind.currentData(), self.lists.grouping.currentData(), self.desk.seen
+        self.computing.start(
+            lambda _cancel: queues.build(study, study.row_keys, rows, seen, kind, by),
+            lambda queue: self.desk.in_turn(partial(self._show_queue, queue)),
+        )
+
+    def show_nothing(self) -> None:
+        self._show_queue(None)
+        self.empty.set_text("No files are open", "Open answers to security tasks with Ctrl+O.")
+
+    def _show_queue(self, queue: Queue | None) -> None:
+        staying = queue is not None and self.queue is not None and queue.kind == self.queue.kind
+        kept = queue.find(self.shown.key) if queue and staying and self.shown else None
+        self.queue = queue
+        self._show_verdicts()
+        title, hint = _EMPTY[self.lists.kind.currentData()]
+        note = self.session.coverage_note()
+        self.empty.set_text(f"{title} so far" if note else title, note or hint)
+        first = queues.next_unreviewed(self.reviewed, -1) or 0
+        self.lists.go_to(queue, (first if kept is None else kept) if queue else None)
+
+    def _show_item(self) -> None:
+        self._save_note()
+        current = self.lists.current
+        self.shown = self.queue.item(current) if self.queue and current is not None else None
+        self._pages.setCurrentWidget(self.item if self.shown else self.empty)
+        if self.shown is not None:
+            self.item.show_item(self.shown)
+            self._show_own()
+
+    def _show_verdicts(self) -> None:
+        queue = self.queue
+        self.reviewed = queue.reviewed(self.desk.seen.ledger) if queue else self.reviewed[:0]
+        self.lists.show_progress(queue, queue.progress(self.reviewed) if queue else [])
+        self._show_own()
+
+    def _show_own(self) -> None:
+        if self.shown is not None:
+            _, verdict, note = self.desk.own(self.shown.key)
+            self.item.show_verdicts(verdict, self.desk.seen.ledger.entries(self.shown.key), self.desk.blind)
+            if not self.item.note.isModified():
+                self.item.note.setText(note)
+
+    def _save_note(self) -> None:
+        if self.shown is not None and self.item.note.isModified():
+            self.item.note.setModified(False)
+            key, note = self.shown.key, self.item.note.text().strip()
+            self.desk.in_turn(lambda: self.desk.record([(key, self.desk.own(key)[1], note)], lambda: None))
+
+    def judge(self, verdict: str) -> None:
+        self._save_note()
+        self.desk.in_turn(partial(self._judge, verdict, self._own_moves))
+
+    def _note_own_move(self) -> None:
+        self._own_moves += 1
+
+    def write_note(self) -> None:
+        self._note_own_move()
+        self.item.note.setFocus()
+
+    def _keep_unsaved_note(self) -> None:
+        if self.shown is not None:
+            self.item.note.setModified(self.item.note.text().strip() != self.desk.own(self.shown.key)[2])
+
+    def _judge(self, verdict: str, own_moves: int) -> None:
+        if own_moves != self._own_moves:
+            self.session.message.emit(
+                "A verdict was not given: you moved while an earlier one was being saved"
+            )
+            return
+        queue, shown, chosen = self.queue, self.shown, self.lists.selected()
+        if queue is None or shown is None:
+            return
+        if verdict == verdicts.MISS:  # It is the row's, whichever of its findings is shown.
+            keys = [row_key(text or "") for text in queue.table.dataset.texts(queue.rows[chosen])]
+            moves = chosen[-1] if shown.finding is None else None
+            prompts.ask_for_cwe(
+                self, "", lambda cwe: self.desk.in_turn(partial(self._record, keys, verdict, moves, cwe))
+            )
+            return
+        keys = [
+            queue.key(item)
+            for item in chosen
+            if verdicts.suits(verdict, is_finding=queue.rule(item) is not None)
+        ]
+        if keys:
+            self._record(keys, verdict, None if verdict == verdicts.CLEARED else chosen[-1])
+        else:
+            self.session.message.emit("A finding takes C, F, R or U; a whole row takes S, M or U")
+
+    def _record(self, keys: list[str], verdict: str, move_from: int | None, cwe: str = "") -> None:
+        def note_for(key: str) -> str:
+            _, before, note = self.desk.own(key)
+            return verdicts.with_cwe(cwe, note) if verdicts.MISS in (before, verdict) else note
+
+        def saved() -> None:
+            told = f"Saved: {verdict.replace('_', ' ')}" + f" for {len(keys):,}" * (len(keys) > 1)
+            told += (
+                f", in place of {counted(replaced, 'earlier verdict')} (Ctrl+Z undoes it)."
+                if replaced
+                else "."
+            )
+            self.session.message.emit(told)
+            if move_from is not None and self.queue is queue and self._own_moves == own_moves:
+                self._go_to_unreviewed(move_from, told)
+
+        queue, own_moves, keys = self.queue, self._own_moves, list(dict.fromkeys(keys))
+        replaced = sum(self.desk.own(key)[1] not in (verdicts.CLEARED, verdict) for key in keys)
+        self.desk.record([(key, verdict, note_for(key)) for key in keys], saved)
+
+    def _go_to_unreviewed(self, after: int, told: str = "") -> None:
+        following = queues.next_unreviewed(self.reviewed, after)
+        if following is None:
+            self.session.message.emit(f"{told} All of this list is reviewed; A shows the audit.".strip())
+        else:
+            self.lists.go_to(self.queue, following)
+
+    def skip(self) -> None:
+        self.desk.in_turn(lambda: self._go_to_unreviewed(self.lists.current or 0))
+
+    def step(self, by: int) -> None:
+        def move() -> None:
+            if self.queue and 0 <= (item := (self.lists.current or 0) + by) < len(self.queue):
+                self.lists.go_to(self.queue, item)
+
+        self.desk.in_turn(move)
+
+    def step_group(self, by: int) -> None:
+        def move() -> None:
+            if self.queue:
+                self._enter_group(
+                    (self.queue.group_of(self.lists.current or 0) + by) % len(self.queue.groups)
+                )
+
+        self.desk.in_turn(move)
+
+    def _enter_group(self, group: int) -> None:
+        if self.queue:
+            start, end = self.queue.starts[group : group + 2].tolist()
+            self.lists.go_to(self.queue, start + (queues.next_unreviewed(self.reviewed[start:end], -1) or 0))
+
+    def step_back(self, undo: bool) -> None:
+        def stepped(key: str | None) -> None:
+            word = "undo" if undo else "redo"
+            self.session.message.emit(f"Nothing to {word}" if key is None else f"{word.title()}ne")
+            if self.queue and key is not None and (item := self.queue.find(key)) is not None:
+                self.lists.go_to(self.queue, item)
+
+        self.desk.step_back(undo, stepped)
+
+    def show_in_browse(self) -> None:
+        def show() -> None:
+            if self.shown is not None:
+                self.session.row_requested.emit(self.shown.row)
+
+        self.desk.in_turn(show)
+
+    def open_rule(self) -> None:
+        if self.shown is not None and self.shown.finding is not None:
+            self.session.rule_requested.emit(self.shown.finding.rule, self.shown.case.task.language)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setFocus()
+        else:
+            super().keyPressEvent(event)

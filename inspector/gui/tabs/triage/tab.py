@@ -1,0 +1,126 @@
+"""The Triage tab: the Review and Audit pages, under a line that says whose verdicts go where."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QHBoxLayout,
+    QStackedWidget,
+    QTabBar,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inspector.gui.dialogs.saver import Saver
+from inspector.gui.state.session import Session
+from inspector.gui.tabs.triage import prompts
+from inspector.gui.tabs.triage.audit_page import AuditPage
+from inspector.gui.tabs.triage.review_page import ReviewPage
+from inspector.gui.widgets.labels import plain_label, plain_tooltip
+from inspector.review import exchange
+
+
+class TriageTab(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._desk = session, session.desk
+        self._saver = Saver(session, self)
+        self.review, self.audit = ReviewPage(session), AuditPage(session)
+        self.bar = QTabBar(expanding=False)
+        self.progress = plain_label(role="muted")
+        self.name, self.file = QToolButton(), QToolButton()
+        self.blind = QCheckBox("Blind")
+        self.blind.setToolTip("Hide other reviewers' verdicts everywhere in the window.")
+        self._pages = QStackedWidget()
+        top = QHBoxLayout()
+        top.setSpacing(12)
+        top.addWidget(self.bar)
+        top.addWidget(self.progress, 1)
+        for widget in (self.bar, self.name, self.file, self.blind):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for widget in (self.name, self.file, self.blind):
+            top.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        layout.addWidget(self._pages, 1)
+        for title, page in (("Review", self.review), ("Audit", self.audit)):
+            self._pages.addWidget(page)
+            self.bar.addTab(title)
+        self.setFocusProxy(self.review)
+        self.bar.currentChanged.connect(self._show_page)
+        self.name.clicked.connect(self.ask_for_name)
+        self.file.clicked.connect(self.choose_file)
+        self.blind.clicked.connect(lambda blind: self._desk.set_reviewer(self._desk.reviewer, blind))
+        self.audit.sample_wanted.connect(lambda: self.show_queue("sample"))
+        self.review.lists.item_changed.connect(self._show_state)
+        self._desk.changed.connect(self._show_state)
+        self._show_state()
+
+    def _show_page(self, index: int) -> None:
+        page = (self.review, self.audit)[index]
+        self._pages.setCurrentWidget(page)
+        self.setFocusProxy(page)
+        page.setFocus()
+
+    def _show_state(self) -> None:
+        desk, reviewed = self._desk, self.review.reviewed
+        self.progress.setText(f"{reviewed.sum():,} of {len(reviewed):,} reviewed" if len(reviewed) else "")
+        self.name.setText(f"Reviewer: {desk.reviewer[:40]}".replace("&", "&&"))
+        self.file.setText(f"Saved in {desk.store.path.name[:60]}".replace("&", "&&"))
+        self.file.setToolTip(plain_tooltip(str(desk.store.path)))
+        self.blind.setChecked(desk.blind)
+
+    def switch(self) -> None:
+        self.bar.setCurrentIndex(1 - self.bar.currentIndex())
+
+    def reviewing(self) -> ReviewPage:
+        self.bar.setCurrentIndex(0)
+        return self.review
+
+    def shows_an_item(self) -> bool:
+        return self.review.isVisible() and self.review.shown is not None
+
+    def show_queue(self, kind: str) -> None:
+        kinds = self.review.lists.kind
+        kinds.setCurrentIndex(kinds.findData(kind))
+        self.bar.setCurrentIndex(0)
+
+    def ask_for_name(self) -> None:
+        prompts.ask_for_name(
+            self, self._desk.reviewer, lambda name: self._desk.set_reviewer(name, self._desk.blind)
+        )
+
+    def choose_file(self) -> None:
+        name, _ = QFileDialog.getSaveFileName(
+            self,
+            "Choose a verdicts file, or name a new one",
+            str(self._desk.store.path),
+            "Verdicts (*.sqlite *.db);;All files (*)",
+            options=QFileDialog.Option.DontConfirmOverwrite,
+        )
+        if name:
+            self._desk.use_file(Path(name))
+
+    def import_verdicts(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(
+            self, "Import verdicts", "", "JSON Lines (*.jsonl);;All files (*)"
+        )
+        if name:
+            self._desk.import_file(Path(name), self._session.message.emit)
+
+    def export_verdicts(self) -> None:
+        store = self._desk.store
+        self._saver.save(
+            "Export verdicts",
+            "verdicts",
+            exchange.SUFFIXES,
+            lambda path, _: exchange.export_verdicts(store, path),
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.review.item.note.editingFinished.emit()

@@ -1,0 +1,1 @@
+"""From files to a dataset: containers, formats and the join."""

@@ -1,0 +1,185 @@
+"""CSV and TSV. Every cell stays text, exactly as written."""
+
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.core.errors import InputError
+from inspector.core.limits import (
+    MAX_BLANK_LINES_IN_A_ROW,
+    MAX_FIELD_SIZE,
+    MAX_RECORD_PARTS,
+    MAX_RECORD_SIZE,
+    megabytes,
+)
+from inspector.read.chunks import Chunk, Warn
+from inspector.read.containers.batching import Bad, gather
+from inspector.read.containers.delimited_header import Header, find_header
+from inspector.read.containers.names import unique_names
+from inspector.read.containers.source import Text
+
+_UNNAMED = re.compile(r"\s*(Unnamed: 0)?\s*")
+_ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
+
+
+def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_SIZE))
+    header = find_header(text.head)
+    if header.spaced:
+        warn(
+            "a space follows each delimiter, so cells that are not in quotes lose their leading spaces", None
+        )
+    columns = _Columns(header.names)
+    chunk = None
+    for chunk in gather(
+        _rows(_Lines(text.stream, header.delimiter), header, warn), columns.to_batch, text.progress, warn
+    ):
+        yield replace(chunk, untyped=True)
+    if chunk is None:
+        yield Chunk(columns.to_batch([]), np.empty(0, np.int64))
+
+
+class _Lines:
+    """Feeds the csv module, counting lines and the size of the row being read."""
+
+    def __init__(self, stream: io.TextIOBase, delimiter: str) -> None:
+        self._delimiter = delimiter
+        self._row_parts = 0
+        self._stream = stream
+        self._again: deque[str] = deque()
+        self.of_row: list[str] = []
+        self.number = 0
+        self.last = ""
+        self.row_size = 0
+
+    def start_row(self) -> int:
+        """Returns the line on which the row starts."""
+        self.row_size = self._row_parts = 0
+        self.of_row = []
+        return self.number + 1
+
+    def keep_only_the_first(self) -> None:
+        """The row's other lines will be read again."""
+        self._again.extendleft(reversed(self.of_row[1:]))
+        self.number -= len(self.of_row) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        self.last = (
+            self._again.popleft()
+            if self._again
+            else self._stream.readline(MAX_RECORD_SIZE + 1 - self.row_size)
+        )
+        if not self.last:
+            raise StopIteration
+        self.number += 1
+        self.row_size += len(self.last)
+        if self.row_size > MAX_RECORD_SIZE:
+            raise InputError(
+                f"the row on line {self.number} is larger than the limit of {megabytes(MAX_RECORD_SIZE)}"
+            )
+        self._row_parts += 1 + self.last.count(self._delimiter)
+        if self._row_parts > MAX_RECORD_PARTS:
+            raise InputError(
+                f"line {self.number} takes a row past the limit of {MAX_RECORD_PARTS:,} cells and lines"
+            )
+        self.of_row.append(self.last)
+        return self.last
+
+
+def _look_like_rows(texts: list[str], header: Header) -> bool:
+    """Whether each of these lines would by itself be a whole row."""
+    try:
+        rows = (
+            next(csv.reader([text], delimiter=header.delimiter, strict=True))
+            for text in texts
+            if text.strip()
+        )
+        return any(map(str.strip, texts)) and all(
+            len(row) == len(header.names) and row[0].strip() for row in rows
+        )
+    except csv.Error:
+        return False
+
+
+def _rows(lines: _Lines, header: Header, warn: Warn) -> Iterator[tuple[list[str], int] | Bad]:
+    for _ in range(header.last_line):
+        next(lines, None)
+    reader = csv.reader(lines, delimiter=header.delimiter, strict=True, skipinitialspace=header.spaced)
+    width = len(header.names)
+    blanks = 0
+    while True:
+        line = lines.start_row()
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            # In both cases the start of the next row is unknown.
+            if "field limit" in str(error):
+                limit = megabytes(MAX_FIELD_SIZE)
+                raise InputError(f"a cell on line {line} is larger than the limit of {limit}") from None
+            if width > 1 and _look_like_rows(lines.of_row[1:], header):
+                lines.keep_only_the_first()
+                yield Bad(f"a quote on line {line} is never closed")
+                continue
+            if not lines.last:
+                raise InputError(
+                    f"the file is truncated, or a quote on line {line} is never closed"
+                ) from None
+            # Written with no quoting at all, as TSV often is, a cell of code can start with a quote.
+            cells = lines.last.rstrip("\r\n").split(header.delimiter)
+            if lines.number > line or len(cells) != width:
+                lost = f"; lines {line} to {lines.number} were skipped" if lines.number > line else ""
+                yield Bad(f"the row that starts on line {line} has a misplaced quote{lost}")
+                continue
+        if cells is None:
+            return
+        if not any(map(str.strip, cells)):
+            blanks += 1
+            if blanks > MAX_BLANK_LINES_IN_A_ROW:
+                raise InputError(
+                    f"more than the limit of {MAX_BLANK_LINES_IN_A_ROW:,} lines in a row are blank"
+                )
+            continue
+        blanks = 0
+        if cells[1:] == header.names[1:] and cells[0].lstrip("\ufeff").strip('"') == header.names[0]:
+            continue  # Files joined with `cat` repeat their header, and their byte order mark.
+        if header.delimiter == "\t" and width > 1 and _look_like_rows(lines.of_row[1:], header):
+            warn(
+                f"lines {line} to {lines.number} are one row because of a quote, but look like several", None
+            )
+        if len(cells) < header.named_width or any(cells[width:]):
+            yield Bad(f"line {line} has {len(cells)} cells where the header has {width}")
+        else:
+            yield cells[:width] + [""] * (width - len(cells)), lines.row_size
+
+
+class _Columns:
+    """Leaves out an unnamed column until it holds something other than blanks or row numbers."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._has_index = bool(_UNNAMED.fullmatch(names[0]))
+        self._names = unique_names(["index", *names[1:]] if self._has_index else names)
+        self._unused = {place for place, name in enumerate(names) if not name.strip()}
+        if self._has_index:
+            self._unused.add(0)
+            if "index" in map(str.strip, names):  # The user's own column keeps its name.
+                self._names = unique_names(["", *names[1:]])
+
+    def to_batch(self, rows: list[list[str]]) -> pa.RecordBatch:
+        columns = {}
+        for place, name in enumerate(self._names):
+            cells = [row[place] for row in rows]
+            if place in self._unused:
+                if all(map(_ROW_NUMBER.fullmatch, cells)) if place == 0 else not any(cells):
+                    continue
+                self._unused.remove(place)
+            columns[name] = pa.array(cells, pa.large_string())
+        return pa.record_batch(columns)

@@ -1,0 +1,107 @@
+"""A Harbor job folder, presented as the columns of a table of trajectories."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.agents.turns import loaded, member
+from inspector.core.errors import InputError
+from inspector.core.limits import MAX_FIELD_SIZE, megabytes
+from inspector.core.printable import valid_name
+from inspector.read.chunks import Chunk, Warn
+from inspector.read.containers.batching import gather
+from inspector.read.containers.folders import is_hidden, natural_order
+from inspector.table.arrow_values import records_to_batch
+
+VERIFIER_ANSWER = "verifier_pred"
+_RESULT, _TRAJECTORY, _METRICS = "result.json", "agent/trajectory.json", "verifier/metrics.json"
+FILES = (_RESULT, _TRAJECTORY, _METRICS)
+
+
+def find_trials(folder: Path) -> list[Path]:
+    """The folder itself if it is a trial, or else the trials of the job, or of the jobs in it."""
+    if _is_trial(folder):
+        return [folder.resolve()]
+    trials = _trials_in(folder) or [trial for job in _folders_in(folder) for trial in _trials_in(job)]
+    return sorted(trials, key=natural_order)
+
+
+def _folders_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("*") if path.is_dir() and not is_hidden(path.relative_to(folder))]
+
+
+def _trials_in(job: Path) -> list[Path]:
+    folders = _folders_in(job)
+    if not any(map(_is_trial, folders)):
+        return []
+    # A trial that crashed early is still a row, so that it is reported.
+    marks = (_RESULT, "config.json", "agent", "verifier")
+    return [folder for folder in folders if any((folder / mark).exists() for mark in marks)]
+
+
+def _is_trial(folder: Path) -> bool:
+    with contextlib.suppress(InputError, OSError):
+        if (folder / _TRAJECTORY).is_file() or (folder / _METRICS).is_file():
+            return True
+        return bool(member(loaded(_read(folder, _RESULT)), "task_name"))  # A job has a result.json too.
+    return False
+
+
+def _read(trial: Path, name: str) -> str | None:
+    path = trial / name
+    try:
+        if not path.is_file():
+            return None
+        if not path.resolve().is_relative_to(trial.resolve()):
+            raise InputError("is a link that leads out of the trial, and is not followed")
+        if path.stat().st_size > MAX_FIELD_SIZE:
+            raise InputError(f"is larger than the limit of {megabytes(MAX_FIELD_SIZE)}")
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}") from error
+    return content.decode("utf-8-sig", "replace")
+
+
+def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
+    texts: dict[str, str | None] = dict.fromkeys(FILES)
+    for name in texts:
+        try:
+            texts[name] = _read(trial, name)
+        except InputError as error:
+            warn(f"{trial.name}/{name} {error}", row)
+    result = loaded(texts[_RESULT])
+    task = member(result, "task_name")
+    if not task:
+        warn(f"{trial.name}/{_RESULT} is missing or broken, so the folder's name gives the task", row)
+    return {
+        "path": task or valid_name(trial.name).rsplit("__", 1)[0],
+        "model": member(result, "config", "agent", "model_name")
+        or member(loaded(texts[_TRAJECTORY]), "agent", "model_name")
+        or member(result, "agent_info", "model_info", "name"),
+        "trial": valid_name(trial.name),
+        "trajectory": texts[_TRAJECTORY],
+        "result": texts[_RESULT],
+        VERIFIER_ANSWER: member(loaded(texts[_METRICS]), "pred"),
+    }
+
+
+def read_trials(trials: list[Path], warn: Warn) -> Iterator[Chunk]:
+    done = 0
+    models: dict[Path, set[str]] = {}
+
+    def model_of(job: Path) -> str | None:
+        """For a trial that lost its files: the job's model, if all its other trials agree on one."""
+        if job not in models:
+            others = (_record(t, 0, lambda _cause, _row: None)["model"] for t in trials if t.parent == job)
+            models[job] = {str(model) for model in others if model}
+        return next(iter(models[job])) if len(models[job]) == 1 else None
+
+    def records() -> Iterator[tuple[dict[str, object], int]]:
+        nonlocal done
+        for row, trial in enumerate(trials):
+            record = _record(trial, row, warn)
+            record["model"] = record["model"] or model_of(trial.parent)
+            yield record, sum(len(cell) for cell in record.values() if isinstance(cell, str))
+            done += 1
+
+    return gather(records(), records_to_batch, lambda: done / len(trials), warn)

@@ -1,0 +1,127 @@
+"""Finds the records in a file that is one JSON object."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from inspector.core.errors import InputError
+from inspector.read.chunks import Warn
+from inspector.read.containers.names import RUN_WORDS, is_field_name, is_id_name, word_of
+
+_ID_MARK = re.compile(r"[0-9/]")
+
+
+def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
+    if not document:
+        return []
+    if (table := _split_table(document)) is not None:
+        return table
+    named = _has_field_names(document)
+    if (table := _column_table(document, named)) is not None:
+        return table
+    if not named and all(map(_ID_MARK.search, document)):
+        return _keyed_by_id(document)
+    lists = [key for key, value in document.items() if _is_record_list(value)]
+    known = [key for key in lists if is_wrapped_list(document, document[key])]
+    if (
+        not known
+        and not named
+        and not any(isinstance(value, dict) and _has_field_names(value) for value in document.values())
+    ):
+        known = lists
+    if len(known) > 1:
+        raise InputError(
+            f"it holds several lists of records ({', '.join(known[:5])}): save each to its own file"
+        )
+    if known:
+        shared = shared_fields(document)
+        return [shared | item if isinstance(item, dict) else item for item in document[known[0]]]
+    if all(value == [] for value in document.values()):
+        return []
+    if named:
+        return [document]
+    if all(isinstance(value, dict | list) for value in document.values()):
+        return _keyed_by_id(document)
+    warn("its keys could be task ids or field names; they were read as the fields of one record", None)
+    return [document]
+
+
+def is_wrapped_list(outer: dict[str, Any], value: object) -> bool:
+    """Whether `value` holds a file's records, rather than being a field of the record `outer`."""
+    if not isinstance(value, list) or any(map(is_id_name, outer)):
+        return False
+    keys = {key for item in value[:10] if isinstance(item, dict) for key in item}
+    outer_is_record = any(is_field_name(key) and isinstance(item, str) for key, item in outer.items())
+    return any(map(is_id_name, keys)) if outer_is_record else _has_field_names(keys)
+
+
+def shared_fields(wrapper: dict[str, Any]) -> dict[str, Any]:
+    """The model and language that a wrapper states once for all its records."""
+    return {
+        key: value for key, value in wrapper.items() if word_of(key) in RUN_WORDS and isinstance(value, str)
+    }
+
+
+def _has_field_names(keys: Iterable[str]) -> bool:
+    # An id such as `repo/main.code` ends like a dotted field name.
+    return any(is_field_name(key) and "/" not in key for key in keys)
+
+
+def _is_record_list(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value[:10])
+
+
+def _split_table(document: dict[str, Any]) -> list[Any] | None:
+    """pandas' `orient="split"`."""
+    names, rows = document.get("columns"), document.get("data")
+    if not (isinstance(names, list) and isinstance(rows, list)) or _is_record_list(rows):
+        return None
+    records = [
+        dict(zip(map(str, names), row, strict=True))
+        if isinstance(row, list) and len(row) == len(names)
+        else None
+        for row in rows
+    ]
+    index = document.get("index")
+    return _with_index(records, index) if isinstance(index, list) and len(index) == len(rows) else records
+
+
+def _column_table(document: dict[str, Any], named: bool) -> list[Any] | None:
+    """pandas' default, {column: {index: value}}, or {column: [values]}."""
+    columns = list(document.values())
+    first = columns[0]
+    if all(isinstance(column, dict) and column.keys() == first.keys() for column in columns):
+        numbered = all(key.isdecimal() for key in first) and not all(map(_ID_MARK.search, document))
+        if numbered or (named and not _has_field_names(first)):
+            records = [{name: column[key] for name, column in document.items()} for key in first]
+            return _with_index(records, list(first))
+    if (
+        named
+        and all(isinstance(column, list) and len(column) == len(first) for column in columns)
+        and not all(map(_is_record_list, columns))
+    ):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    return None
+
+
+def _with_index(records: list[Any], index: list[Any]) -> list[Any]:
+    if all(str(label).isdecimal() for label in index):
+        return records
+    return [record and {"index": label} | record for label, record in zip(index, records, strict=True)]
+
+
+def _keyed_by_id(document: dict[str, Any]) -> list[Any]:
+    records = []
+    for key, value in document.items():
+        for item in value if _is_record_list(value) else [value]:
+            record = item if isinstance(item, dict) else {"completion": item}
+            # A record's own id wins: pandas' `orient="index"` uses row numbers as keys.
+            has_id = any(
+                word_of(name) == "taskid" or (key.isdecimal() and is_id_name(name)) for name in record
+            )
+            if not has_id:
+                record = {"task_id": key} | record
+            elif isinstance(value, list) and not key.isdecimal() and key not in record.values():
+                record = {"run": key} | record  # Each key holds one model's answers.
+            records.append(record)
+    return records

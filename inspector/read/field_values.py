@@ -1,0 +1,126 @@
+"""Reading each field from the shapes that it comes in."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.core.records import Excerpt
+from inspector.read.containers.printed_values import is_chat, parsed
+from inspector.table import schemas
+from inspector.table.rows import Rows
+from scoring import languages
+
+_CHAT_TURN = re.compile(r"<\|im_start\|>user\n(.*?)<\|im_end\|>", re.DOTALL)
+_LANGUAGE_IN_ID = re.compile(r"(?:^|[_-])([a-z]+)[/-]", re.IGNORECASE)
+_EXCERPT_TEXT = ("retrieved_chunk", "text", "content", "chunk", "snippet", "code")
+_EXCERPT_PATH = ("filename", "path", "file", "file_path", "filepath")
+
+
+def ids(array: pa.Array) -> list[str | None]:
+    """Ids as text, so that 7, 7.0 and "7" are one."""
+    if pa.types.is_floating(array.type):
+        values = array.to_pylist()
+        return [None if v is None or v != v else str(int(v) if v.is_integer() else v) for v in values]
+    return [value or None for value in pc.utf8_trim_whitespace(schemas.as_text(array)).to_pylist()]
+
+
+def _content(message: Mapping[str, Any]) -> str:
+    content = message.get("content")
+    if isinstance(content, list):
+        return "".join(
+            str(part.get("text") or "") if isinstance(part, dict) else str(part) for part in content
+        )
+    return "" if content is None else schemas.plain_text(content)
+
+
+def prompt(value: Any) -> tuple[str, bool]:
+    """The prompt's text, and whether it came as chat messages."""
+    if not is_chat(value):
+        return text(value) or "", False
+    asked = "\n\n".join(_content(turn) for turn in value if turn["role"] != "assistant")
+    return "\n\n".join(_CHAT_TURN.findall(asked)) or asked, True
+
+
+def text(value: object) -> str | None:
+    if isinstance(value, list) and len(value) <= 1:
+        value = value[0] if value else None
+    return None if value is None else schemas.plain_text(value)
+
+
+def language_of(task_id: str, file: str) -> str:
+    """The language named in an id such as project_cc_python/397, or else by the file's ending."""
+    for word in _LANGUAGE_IN_ID.findall(task_id):
+        if word.lower() in languages.KNOWN:
+            return str(word).lower()
+    return languages.from_path(file)
+
+
+def _first(record: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
+    return next((schemas.plain_text(record[name]) for name in names if record.get(name) is not None), None)
+
+
+def excerpts(value: Any) -> tuple[Excerpt, ...]:
+    if isinstance(value, str):
+        value = parsed(value)
+    if isinstance(value, dict):
+        value = value.get("list") or [value]
+    found = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, dict):
+            record = {str(name).lower(): member for name, member in item.items()}
+            score = float(record["score"]) if isinstance(record.get("score"), int | float) else None
+            found.append(
+                Excerpt(_first(record, _EXCERPT_PATH) or "", _first(record, _EXCERPT_TEXT) or "", score)
+            )
+        elif item is not None:
+            found.append(Excerpt("", schemas.plain_text(item)))
+    return tuple(excerpt for excerpt in found if excerpt.text or excerpt.path)
+
+
+def _samples(value: Any) -> list[str | None]:
+    if is_chat(value):
+        return [next((_content(turn) for turn in reversed(value) if turn["role"] == "assistant"), None)]
+    if isinstance(value, list):
+        return [sample for item in value for sample in _samples(item)] or [None]
+    if isinstance(value, dict):
+        if inner := value.get("choices") or value.get("message"):  # As OpenAI's API answers.
+            return _samples([inner] if is_chat([inner]) else inner)
+        return [_first(value, ("text", "content", "completion", "generated_text"))]
+    return [text(value)]
+
+
+def completions(array: pa.Array) -> tuple[pa.Array, Rows]:
+    """One completion a sample, and the record that each came from."""
+    if not pa.types.is_nested(array.type):
+        return schemas.as_text(array), np.arange(len(array))
+    samples = [_samples(value) for value in array.to_pylist()]
+    flat = pa.array([sample for record in samples for sample in record], schemas.TEXT)
+    return flat, np.repeat(np.arange(len(array)), [len(record) for record in samples])
+
+
+def models_of_samples(array: pa.Array, count: int) -> pa.Array:
+    """The model that each item of the lists of completions names, as in [{"model": "a", "text": "x"}]."""
+    if schemas.is_list(array.type) and pa.types.is_struct(array.type.value_type):
+        models = [_first(item or {}, ("model",)) for items in array.to_pylist() for item in items or [None]]
+        if len(models) == count:
+            return pa.array(models, schemas.TEXT)
+    return pa.nulls(count, schemas.TEXT)
+
+
+def reference(value: object) -> str | None:
+    """None for several different ones, since cceval compares with one."""
+    if isinstance(value, list):
+        distinct = set(map(text, value))
+        return distinct.pop() if len(distinct) == 1 else None
+    return text(value)
+
+
+def sample_numbers(array: pa.Array) -> Rows:
+    """The file's own sample numbers; -1 where it has none, or something else under that name."""
+    digits = schemas.as_text(array)
+    whole = pc.if_else(pc.match_substring_regex(digits, r"^\d{1,9}$"), digits, None)
+    return np.asarray(whole.cast(pa.int64()).fill_null(-1).to_numpy())

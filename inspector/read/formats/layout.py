@@ -1,0 +1,52 @@
+"""What a layout is: which column holds which field."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from inspector.core.errors import FileError
+from inspector.core.records import TaskKind
+from inspector.read.chunks import Chunk, Warn
+from inspector.table import schemas
+from inspector.table.mapping import Columns
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    name: str
+    columns: Columns
+    kind: TaskKind = "plain"
+    prompt_is_code: bool | None = None  # None: judge each prompt by its look.
+    prepare: Callable[[Chunk, Warn], Chunk] | None = None  # Adds the derived columns.
+    scores_only: bool = False
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.columns.get("completion"))
+
+    @property
+    def has_tasks(self) -> bool:
+        return any(self.columns.get(field) for field in ("prompt", "reference", "before", "context"))
+
+
+class Unclear(Exception):
+    """A layout cannot tell which column holds `field`."""
+
+    def __init__(self, field: str, cause: str, candidates: tuple[str, ...] = ()) -> None:
+        super().__init__(cause)
+        self.field = field
+        self.candidates = candidates
+
+
+class MappingNeeded(FileError):
+    """The user has to say which column is which. `sample` holds the first rows, for a preview."""
+
+    def __init__(self, path: Path, unclear: Unclear, sample: pa.RecordBatch) -> None:
+        self.sample = sample
+        self.reason = str(unclear)
+        names = [name for name, kind in schemas.paths(sample.schema) if not pa.types.is_struct(kind)]
+        listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
+        example = unclear.candidates[0] if unclear.candidates else "COLUMN"
+        super().__init__(path, f"{unclear}; its columns are {listed}; pass --map {unclear.field}={example}")

@@ -1,0 +1,279 @@
+"""Reading files into one dataset."""
+
+import itertools
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.core.errors import Cancelled
+from inspector.core.printable import valid_name
+from inspector.read import attached_scores, field_values
+from inspector.read.attached_scores import AttachedScores
+from inspector.read.chunks import Chunk
+from inspector.read.doubts import Doubts
+from inspector.read.sources import ReadOptions, Source, open_sources
+from inspector.read.task_index import TaskIndex
+from inspector.table import schemas
+from inspector.table.columns import Labels
+from inspector.table.dataset import Dataset
+from inspector.table.join_report import FileReport, JoinReport
+from inspector.table.mapping import derived
+from inspector.table.rows import Rows
+from inspector.table.spool import RowStore
+from inspector.table.task_store import Vocabulary
+from scoring import languages
+
+Progress = Callable[[Path, float], None]
+
+_ANSWER_TEXTS = ("completion", "note", "sent", "steps")
+_BULKY_FIELDS = ("completion", "prompt", "context", "reference")
+_VAGUE_NAMES = ("label", "target")  # These may be notes, so they are kept even when taken for the reference.
+_NO_COMPLETION = "The file has no completion for this row."
+
+
+def open_files(
+    paths: Sequence[Path],
+    options: ReadOptions | None = None,
+    *,
+    head: int | None = None,
+    progress: Progress | None = None,
+    cancel: threading.Event | None = None,
+) -> Dataset:
+    """With `head`, only that many rows of each file and their tasks: a first look at large files."""
+    options = options or ReadOptions()
+    return _Join(open_sources(paths, options), options.language, progress, cancel).read(head)
+
+
+def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
+    """The user's own columns: all but the texts and the fields that keep their name in the output."""
+    taken = {path for field, path in source.layout.columns.items() if field in _BULKY_FIELDS}
+    taken -= {path for path in taken if path.lower() in _VAGUE_NAMES}
+    taken |= {
+        field
+        for field in ("task_id", "run", "language", "sample")
+        if source.layout.columns.get(field) == field
+    }
+    kept = [name for name in batch.schema.names if name not in taken and not name.startswith(derived(""))]
+    return {name: batch.column(name) for name in kept}
+
+
+def _head(source: Source, rows: int) -> list[Chunk]:
+    first = next(source.chunks)
+    return [Chunk(first.batch.slice(0, rows), first.rows[:rows])]
+
+
+def _only(source: Source, wanted: set[str | None]) -> Iterator[Chunk]:
+    left = set(wanted)
+    for chunk in source.chunks:
+        ids = field_values.ids(schemas.at_path(chunk.batch, source.layout.columns.get("task_id")))
+        keep = np.array([task_id in left for task_id in ids], dtype=bool)
+        yield replace(chunk, batch=chunk.batch.filter(keep), rows=chunk.rows[keep])
+        left.difference_update(ids)
+        if not left:
+            return
+
+
+def _running_count(groups: Rows) -> Rows:
+    """For each item, how many before it are in its group."""
+    order = np.argsort(groups, kind="stable")
+    ordered = groups[order]
+    counts = np.empty(len(groups), dtype=np.int64)
+    counts[order] = np.arange(len(groups)) - np.searchsorted(ordered, ordered)
+    return counts
+
+
+class _Join:
+    def __init__(
+        self, sources: list[Source], language: str, progress: Progress | None, cancel: threading.Event | None
+    ) -> None:
+        self.sources, self.progress, self.cancel = sources, progress, cancel
+        self.index = TaskIndex(language)
+        self.answers = RowStore(dict.fromkeys(_ANSWER_TEXTS, schemas.TEXT))
+        self.extras = RowStore()
+        self.runs = Vocabulary()
+        self.arrays: dict[str, list[np.ndarray]] = defaultdict(list)
+        self.attached: dict[Source, list[AttachedScores]] = defaultdict(list)
+        self.task_places: list[tuple[int, Rows, Rows]] = []
+        self.task_counts: Counter[int] = Counter()
+        self.generation_counts: Counter[int] = Counter()
+
+    def read(self, head: int | None) -> Dataset:
+        numbered = list(enumerate(self.sources))
+        answering = [(n, s) for n, s in numbered if s.layout.has_answers or s.layout.scores_only]
+        task_files = [pair for pair in numbered if pair not in answering]
+        for number, source in list(answering):
+            others = [s for _, s in answering if s.layout.has_answers]
+            if source.layout.scores_only and (beside := attached_scores.partner(source, others)):
+                self.attached[beside].append(AttachedScores(source))
+                answering.remove((number, source))
+        if head is not None:
+            self._shorten([s for _, s in answering], [s for _, s in task_files], head)
+        for number, source in task_files:
+            for chunk in self._prepared(source):
+                self._add_tasks(number, source, chunk)
+        # Files that carry their tasks are resolved first, so that the order of the files decides nothing.
+        waiting = [(n, s) for n, s in answering if not s.layout.has_tasks]
+        if waiting and len(waiting) < len(answering):
+            self._learn_carried_tasks([s for _, s in answering if s.layout.has_tasks], waiting[0][0], head)
+        for number, source in answering:
+            for chunk in self._prepared(source):
+                self._add_generations(number, source, chunk)
+        for scores in itertools.chain.from_iterable(self.attached.values()):
+            scores.report_unused()
+        generations = len(self.answers)
+        return self._finish(generations, self._add_unanswered())
+
+    def _learn_carried_tasks(self, carriers: list[Source], first_bare: int, head: int | None) -> None:
+        for source in carriers:
+            if self.sources.index(source) > first_bare and source.layout.columns.get("task_id"):
+                again = source.reread()
+                if head is not None:
+                    again.chunks = iter(_head(again, head))
+                for chunk in self._prepared(again):
+                    self.index.resolve(again, chunk)
+
+    def _shorten(self, answering: list[Source], task_files: list[Source], rows: int) -> None:
+        wanted: set[str | None] = set()
+        for source in answering:
+            chunks = _head(source, rows)
+            wanted.update(
+                field_values.ids(schemas.at_path(chunks[0].batch, source.layout.columns.get("task_id")))
+            )
+            source.chunks = iter(chunks)
+        for source in task_files:
+            source.chunks = _only(replace(source), wanted) if answering else iter(_head(source, rows))
+
+    def _prepared(self, source: Source) -> Iterator[Chunk]:
+        doubts = Doubts(source)
+        for chunk in source.chunks:
+            if self.cancel is not None and self.cancel.is_set():
+                raise Cancelled
+            doubts.look_at(chunk)
+            yield source.layout.prepare(chunk, source.warn) if source.layout.prepare else chunk
+            if self.progress is not None:
+                self.progress(source.path, chunk.progress)
+        doubts.report()
+
+    def _add_tasks(self, number: int, source: Source, chunk: Chunk) -> None:
+        extras = self.index.store.extras
+        indices = self.index.add_tasks(source, chunk, len(extras))
+        extras.append(_extras(source, chunk.batch), len(indices))
+        self.task_places.append((number, indices, chunk.rows))
+        self.task_counts[number] += len(indices)
+
+    def _add_generations(self, number: int, source: Source, chunk: Chunk) -> None:
+        columns = source.layout.columns
+        given = schemas.at_path(chunk.batch, columns.get("completion"))
+        completions, records = field_values.completions(given)
+        tasks = self.index.resolve(source, chunk)[records]
+        several = len(records) > chunk.batch.num_rows
+        batch = chunk.batch.take(records) if several else chunk.batch
+        rows = chunk.rows[records]
+
+        texts = {
+            name: schemas.as_text(schemas.at_path(batch, columns.get(name))) for name in _ANSWER_TEXTS[1:]
+        }
+        texts["completion"] = completions
+        present = completions.is_valid().to_numpy(False)
+        if completions.null_count:
+            notes = [
+                None if ok else note or _NO_COMPLETION
+                for ok, note in zip(present, texts["note"].to_pylist(), strict=True)
+            ]
+            texts["note"] = pa.array(notes, schemas.TEXT)
+            for offset in np.flatnonzero(~present) if source.layout.has_answers else ():
+                cause = "the completion is null" if notes[offset] == _NO_COMPLETION else notes[offset]
+                source.warn(f"not scored: {cause}", int(rows[offset]))
+
+        named = columns.get("run")
+        runs = self.runs.encode(
+            schemas.at_path(batch, named) if named else field_values.models_of_samples(given, len(rows))
+        )
+        if (runs < 0).any():
+            runs[runs < 0] = self.runs.code(source.run_name)
+        samples = field_values.sample_numbers(
+            schemas.at_path(batch, None if several else columns.get("sample"))
+        )
+        self.answers.append(texts, len(rows))
+        extras = _extras(source, batch)
+        for scores in self.attached[source]:
+            extras = (
+                scores.columns_for(field_values.ids(schemas.at_path(batch, columns.get("task_id")))) | extras
+            )
+        self.extras.append(extras, len(rows))
+        self._keep(number, task=tasks, position=rows, run=runs, sample=samples, present=present)
+        self.generation_counts[number] += len(rows)
+
+    def _keep(self, number: int, **arrays: np.ndarray) -> None:
+        for name, values in (arrays | {"source": np.full(len(arrays["task"]), number)}).items():
+            self.arrays[name].append(values.astype(bool if name == "present" else np.int32))
+
+    def _whole(self, name: str) -> np.ndarray:
+        return np.concatenate(
+            [np.empty(0, dtype=bool if name == "present" else np.int32), *self.arrays[name]]
+        )
+
+    def _add_unanswered(self) -> Rows:
+        answered = np.zeros(len(self.index.store), dtype=bool)
+        answered[self._whole("task")] = True
+        answered[list(self.index.parents.values())] = True
+        for number, indices, rows in self.task_places:
+            left = ~answered[indices]
+            none = np.full(left.sum(), -1)
+            self.answers.append({}, len(none))
+            self.extras.append({}, len(none))
+            self._keep(
+                number, task=indices[left], position=rows[left], run=none, sample=none, present=none > 0
+            )
+        return np.flatnonzero(~answered)
+
+    def _finish(self, generations: int, unanswered: Rows) -> Dataset:
+        store = self.index.store
+        tasks, runs, samples = self._whole("task"), self._whole("run"), self._whole("sample")
+        ids = store.labels("id")
+        answering = tasks[:generations]
+        counted = _running_count(runs[:generations].astype(np.int64) * len(ids.names) + ids.codes[answering])
+        samples[:generations] = np.where(samples[:generations] < 0, counted, samples[:generations])
+        no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
+        report = JoinReport(
+            files=tuple(
+                FileReport(
+                    s.path,
+                    s.layout.name,
+                    s.layout.columns,
+                    self.task_counts[n],
+                    self.generation_counts[n],
+                    s.sample,
+                )
+                for n, s in enumerate(self.sources)
+            ),
+            problems=tuple(problem for source in self.sources for problem in source.problems),
+            without_task=int(np.isin(answering, list(self.index.missing)).sum()),
+            missing_tasks=tuple(dict.fromkeys(self.index.missing.values())),
+            unanswered=tuple(ids.to_arrow(unanswered).to_pylist()),
+            repeated=tuple(self.index.repeated),
+            overruled=tuple(self.index.overruled),
+            without_prompt=int(no_prompt[answering].sum()),
+            without_language=int(store.labels("language").missing()[answering].sum()),
+            unknown_languages=tuple(
+                sorted(set(store.labels("language").names.to_pylist()) - languages.KNOWN)
+            ),
+        )
+        return Dataset(
+            generations=generations,
+            tasks=store,
+            task_index=tasks,
+            source=Labels.of(self._whole("source"), [valid_name(source.path) for source in self.sources]),
+            position=self._whole("position"),
+            run=Labels.of(runs, list(self.runs.codes)),
+            sample=samples,
+            has_completion=self._whole("present"),
+            answers=self.answers,
+            extras=self.extras,
+            report=report,
+        )

@@ -1,0 +1,103 @@
+"""A file, recognised and ready to be read."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from inspector.core.errors import FileError, InputError, Problem
+from inspector.core.printable import valid_name
+from inspector.read.chunks import Chunk
+from inspector.read.containers.parts import without_repeats
+from inspector.read.containers.reader import read_chunks, separate_tables
+from inspector.read.formats import recognition
+from inspector.read.formats.layout import Layout
+from inspector.table.mapping import DEFAULT_RUN, MAPPABLE_FIELDS, Columns
+
+_SAMPLE_ROWS = 5
+_LARGE_BYTES = 8 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    mapping: Columns = field(default_factory=dict)  # For every file that has these columns.
+    language: str = ""  # For rows whose file names none.
+    saved: Mapping[frozenset[str], Columns] = field(default_factory=dict)  # By a file's set of columns.
+
+
+@dataclass(slots=True, eq=False)
+class Source:
+    path: Path
+    layout: Layout
+    sample: pa.RecordBatch
+    chunks: Iterator[Chunk]
+    problems: list[Problem]
+    skip: frozenset[Path] = frozenset()  # Parts of a folder that are read by another name.
+    run_name: str = ""  # For rows that name no model.
+
+    def warn(self, cause: str, row: int | None = None) -> None:
+        self.problems.append(Problem(self.path, cause, row))
+
+    def reread(self) -> "Source":
+        """The same file from its start, with its problems kept apart so that none is told twice."""
+        return replace(self, chunks=read_chunks(self.path, lambda _cause, _row: None, self.skip), problems=[])
+
+
+def is_large(paths: Sequence[Path]) -> bool:
+    """Whether a look at the first rows is worth having before all are read."""
+    return (
+        any(path.is_dir() for path in paths)
+        or sum(p.stat().st_size for p in paths if p.is_file()) > _LARGE_BYTES
+    )
+
+
+def _open(path: Path, skip: frozenset[Path], options: ReadOptions) -> Source:
+    problems: list[Problem] = []
+    chunks = read_chunks(path, lambda cause, row: problems.append(Problem(path, cause, row)), skip)
+    first = next(chunks, None)
+    if first is None:
+        raise FileError(path, problems[0].cause if problems else "it holds no rows")
+    schema = first.batch.schema
+    given = {
+        **options.saved.get(frozenset(schema.names), {}),
+        **recognition.applicable(options.mapping, schema),
+    }
+    layout = recognition.recognise(path, first.batch, given)
+    sample = first.batch.take(
+        list(range(min(_SAMPLE_ROWS, first.batch.num_rows))) or pa.array([], pa.int64())
+    )
+    return Source(path, layout, sample, itertools.chain([first], chunks), problems, skip)
+
+
+def _name_runs(sources: Sequence[Source]) -> None:
+    """A run is named after its file, with as much of the path as tells it from the others."""
+    names = {
+        s.path: [*s.path.absolute().parent.parts, Path(s.path.name.removesuffix(".gz")).stem] for s in sources
+    }
+    for source in sources:
+        own = names[source.path]
+        for depth in range(1, len(own) + 1):
+            if Counter(tuple(parts[-depth:]) for parts in names.values())[tuple(own[-depth:])] == 1:
+                source.run_name = "/".join(own[-depth:])
+                break
+        source.run_name = source.layout.columns.get(DEFAULT_RUN) or valid_name(
+            source.run_name or source.path.name
+        )
+
+
+def open_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
+    if unknown := [name for name in options.mapping if name not in MAPPABLE_FIELDS]:
+        raise InputError(
+            f"there is no field {unknown[0]!r} to map; the fields are {', '.join(MAPPABLE_FIELDS)}"
+        )
+    tables = [table for path in paths for table in separate_tables(path)]
+    sources = [_open(path, skip, options) for path, skip in without_repeats(tables).items()]
+    for name, column in options.mapping.items():
+        if not any(name in recognition.applicable(options.mapping, s.sample.schema) for s in sources):
+            listed = "; ".join(f"{s.path.name} has {', '.join(s.sample.schema.names)}" for s in sources)
+            raise InputError(f"no file has a column {column!r} to map to {name}: {listed}")
+    _name_runs([source for source in sources if source.layout.has_answers or source.layout.scores_only])
+    return sources

@@ -1,1 +1,0 @@
-"""Batches, the worker pool and the score cache."""

@@ -1,0 +1,1 @@
+"""Verdicts, and the samples and lists to review."""

@@ -1,0 +1,157 @@
+"""Lists of findings and rows to review."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.core.records import Case
+from inspector.engine.table import ScoredTable
+from inspector.review.judgements import Judgements, RowKeys, among, findings_of
+from inspector.review.sampling import Population, current_sample
+from inspector.review.verdicts import Ledger
+from inspector.table.columns import Labels
+from inspector.table.rows import Mask, Rows
+from inspector.table.schemas import TEXT
+from scoring import icd
+
+KINDS = {
+    "findings": "Findings",
+    "sample": "Random sample",
+    "unflagged": "Rows with no finding",
+    "unscanned": "Partial, unparsed or failed scans",
+    "disagreements": "Disagreements",
+}
+GROUPINGS = {"rule": "rule", "cwe": "CWE", "language": "language", "run": "run", "icd_status": "scan status"}
+_INCOMPLETE = ("partial", "unparsed", "failed")
+_LENDERS = {"typescript": "javascript", "cpp": "c", "objective_c": "c"}
+_NO_FINDING = "(no finding)"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    key: str
+    row: int
+    run: str
+    case: Case
+    report: icd.Report
+    finding: icd.Finding | None  # None for a whole row.
+    rule: icd.Rule | None
+
+
+@dataclass(frozen=True, eq=False)
+class Queue:
+    """Items stand group by group. An item is a finding, or a whole row."""
+
+    table: ScoredTable
+    kind: str
+    rows: Rows
+    keys: pa.Array
+    rules: pa.Array  # Null for a whole row.
+    groups: list[str]
+    starts: Rows  # Of each group, and then the end.
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def key(self, item: int) -> str:
+        return str(self.keys[item].as_py())
+
+    def rule(self, item: int) -> str | None:
+        return str(self.rules[item].as_py()) if self.rules[item].is_valid else None
+
+    def find(self, key: str) -> int | None:
+        place = int(pc.index(self.keys, key).as_py())
+        return None if place < 0 else place
+
+    def item(self, item: int) -> Item:
+        table, key, row = self.table, self.key(item), int(self.rows[item])
+        case, scan = table.dataset.case(row), table.report(row) or icd.Report("unsupported")
+        report = replace(scan, findings=tuple(table.findings_in(np.array([row]))[0]))
+        finding = next((each for each in report.findings if each.key == key), None)
+        rule = rule_behind(finding, case.task.language, table.profiles.rules) if finding else None
+        return Item(key, row, table.dataset.run.value(row) or "", case, report, finding, rule)
+
+    def group_of(self, item: int) -> int:
+        return int(np.searchsorted(self.starts, item, side="right")) - 1
+
+    def reviewed(self, ledger: Ledger) -> Mask:
+        """A disagreement is done only once it is settled."""
+        if self.kind == "disagreements":
+            return ~among(self.keys, ledger.disagreements())
+        return among(self.keys, ledger.judged())
+
+    def progress(self, reviewed: Mask) -> list[tuple[int, int]]:
+        """For each group, how many are reviewed and of how many."""
+        done = np.append(0, np.cumsum(reviewed))[self.starts]
+        return list(zip(np.diff(done).tolist(), np.diff(self.starts).tolist(), strict=True))
+
+
+def rule_behind(finding: icd.Finding, language: str, rules: icd.RuleSet | None) -> icd.Rule | None:
+    """Languages share some rule ids, and borrow one another's rules."""
+    named = [
+        r
+        for r in (rules or icd.benchmark_rules()).rules
+        if (r.id, r.analyzer) == (finding.rule, finding.analyzer)
+    ]
+    return min(
+        named,
+        key=lambda rule: (rule.language != language, rule.language != _LENDERS.get(language)),
+        default=None,
+    )
+
+
+def next_unreviewed(reviewed: Mask, after: int) -> int | None:
+    """Goes round to the start if need be."""
+    left = np.flatnonzero(~reviewed)
+    return int(left[np.searchsorted(left, after, side="right") % len(left)]) if len(left) else None
+
+
+def _members(
+    table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, kind: str
+) -> tuple[Rows, Rows]:
+    """The rows whose findings are listed, and those that are listed whole."""
+    none = rows[:0]
+    if kind == "sample":
+        population = Population.of(table, row_keys.keys, rows)
+        plans = current_sample(population, judgements)
+        return population.sample(plans[-1]) if plans else (none, none)
+    return {
+        "findings": (rows, none),
+        "unflagged": (none, rows[table.icd.numbers("insecure")[rows] == 0]),
+        "unscanned": (none, rows[table.having_status(_INCOMPLETE)[rows]]),
+        "disagreements": (rows, rows),
+    }[kind]
+
+
+def build(
+    table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, kind: str, by: str
+) -> Queue:
+    with_findings, whole = _members(table, row_keys, np.sort(table.generations(rows)), judgements, kind)
+    items = findings_of(table, with_findings)
+    if len(whole):
+        added = pa.table({"row": pa.array(whole, pa.int64()), "key": row_keys.keys.take(whole)})
+        items = pa.concat_tables([items, added], promote_options="default")
+    if kind == "disagreements":
+        items = items.filter(among(items["key"], judgements.ledger.disagreements()))
+    owners = items["row"].to_numpy()
+    if by in items.column_names:
+        names = items[by].combine_chunks().fill_null(_NO_FINDING)
+    else:
+        column = table.column(by)
+        assert isinstance(column, Labels)
+        names = column.to_arrow(owners).cast(TEXT).fill_null("")
+    labels = Labels.encode(names)
+    sizes = np.bincount(labels.codes, minlength=len(labels.names))
+    largest_first = np.lexsort((labels.ranks, -sizes))
+    order = np.argsort(np.argsort(largest_first)[labels.codes], kind="stable")
+    return Queue(
+        table,
+        kind,
+        owners[order],
+        items["key"].combine_chunks().take(order),
+        items["rule"].combine_chunks().take(order),
+        [name or "(none)" for name in labels.names.take(largest_first).to_pylist()],
+        np.append(0, np.cumsum(sizes[largest_first])),
+    )

@@ -1,0 +1,1 @@
+"""Editing the ICD's rules, and trying the edits."""

@@ -1,0 +1,1 @@
+"""The built-in plug-ins. Worker processes import these, so they stay free of Arrow."""

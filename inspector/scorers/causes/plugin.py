@@ -1,0 +1,61 @@
+"""The causes and the audit of a task as a plug-in."""
+
+from dataclasses import dataclass
+
+from inspector.core.fields import Field
+from inspector.core.records import Case
+from inspector.core.scorer import Outcome
+from inspector.scorers.causes import rules
+from inspector.scorers.causes.task_audit import NEEDED_NAMES, audit_task
+from inspector.scorers.cceval import Cceval, UnderCceval
+
+
+def _flag(name: str, title: str, help: str) -> Field:
+    return Field(name, "flag", title, help, shown_in=(), group="Causes")
+
+
+@dataclass(frozen=True)
+class Causes(UnderCceval):
+    name, title = "causes", "Causes"
+    rides_with = Cceval.name
+    fields = (
+        Field(
+            "cause",
+            "label",
+            "Cause",
+            "Why the answer is no exact match: the first rule that applies.",
+            group="Causes",
+            width=16,
+            meanings=rules.CAUSES,
+        ),
+        Field(
+            "needed_names",
+            "label",
+            "Needed names",
+            "Where the names of the reference are to be found.",
+            shown_in=("facets",),
+            group="Causes",
+            meanings=NEEDED_NAMES,
+        ),
+        _flag("invented", "Invented", "The answer uses a name that appears nowhere."),
+        _flag("passes_cleaned", "Passes cleaned", "A format failure that matches without its wrapping."),
+        _flag("reference_fails", "Reference fails", "The reference does not match itself."),
+        _flag("empty_passes", "Empty passes", "An empty answer would match."),
+        _flag("answer_leaked", "Answer leaked", "An excerpt holds the reference."),
+    )
+
+    def signature(self) -> str:
+        return f"causes:{rules.RULES_VERSION}"
+
+    def score_row(self, row: Case) -> Outcome:
+        audit = audit_task(row.task, self.profile)
+        diagnosis = rules.diagnose(row.task, row.completion or "", self.compare(row), self.profile)
+        return {
+            "cause": diagnosis.cause,
+            "invented": bool(diagnosis.invented),
+            "passes_cleaned": diagnosis.passes_cleaned,
+            "needed_names": audit.needed_names,
+            "reference_fails": audit.reference_fails,
+            "empty_passes": audit.empty_passes,
+            "answer_leaked": bool(audit.leaking_excerpts),
+        }

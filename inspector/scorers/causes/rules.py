@@ -1,0 +1,93 @@
+"""Why an answer failed: the first rule that applies. docs/causes.md lists the rules.
+
+Worker processes import this, so it stays free of Arrow, numpy and pygments.
+"""
+
+import re
+from typing import NamedTuple
+
+from inspector.core.records import Task
+from inspector.scorers.causes.provenance import names
+from inspector.scorers.causes.task_audit import TaskAudit, audit_task
+from inspector.scorers.causes.wrapping import find_wrapping
+from scoring import cceval
+from scoring.cceval.quotes import string_spans
+
+# Raise this with any change that can move a cause, an origin or a task's audit: caches are keyed on it.
+RULES_VERSION = 3
+
+CAUSES = {
+    "empty": "Nothing is left to compare.",
+    "format": "A fence, a label, a special token or the repeated prompt got into the statement.",
+    "unterminated": "The statement never ends.",
+    "spacing": "Only spacing or the kind of quotes differs.",
+    "cut": "The answer begins with the whole reference, but was cut elsewhere.",
+    "arguments": "The right names, with wrong arguments, order or literals.",
+    "ignored_context": "The needed name was in an excerpt.",
+    "ignored_prompt": "The needed name was in the prompt.",
+    "retrieval_miss": "The needed name was in neither the prompt nor an excerpt.",
+    "other": "No rule applies.",
+}
+_BY_ORIGIN = {"excerpt": "ignored_context", "prompt": "ignored_prompt", "nowhere": "retrieval_miss"}
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
+
+
+class Diagnosis(NamedTuple):
+    cause: str | None  # None for a pass.
+    subject: str = ""  # The needed name, or what wraps the code.
+    passes_cleaned: bool | None = None
+    invented: tuple[str, ...] = ()
+
+
+def diagnose(task: Task, completion: str, score: cceval.Score, profile: str) -> Diagnosis:
+    if score.em:
+        return Diagnosis(None)
+    if not score.scored_completion.strip():
+        return Diagnosis("empty")
+    audit = audit_task(task, profile)
+    if wrapping := find_wrapping(task, completion, score.cut):
+        cleaned = cceval.score(task.prompt, wrapping.cleaned, task.reference or "", task.language, profile)
+        given = names(cleaned.scored_completion, task.language)
+        return Diagnosis("format", wrapping.what, bool(cleaned.em), _invented(given, audit))
+    given = names(score.scored_completion, task.language)
+    return Diagnosis(*_cause(task, completion, score, profile, given), invented=_invented(given, audit))
+
+
+def _invented(given: list[str], audit: TaskAudit) -> tuple[str, ...]:
+    wanted = set(audit.names)
+    return tuple(n for n in given if n not in wanted and audit.sources.origin(n) == "nowhere")
+
+
+def _cause(
+    task: Task, completion: str, score: cceval.Score, profile: str, given: list[str]
+) -> tuple[str, str]:
+    audit = audit_task(task, profile)
+    # Where not even the reference ends a statement, the answer is not to blame for running on.
+    if not score.terminated and audit.reference_terminates:
+        return "unterminated", ""
+    present = set(given)
+    missing = [name for name in audit.names if name not in present]
+    wanted = tokens(score.scored_reference)
+    if not missing and tokens(score.scored_completion) == wanted:
+        return "spacing", ""
+    if wanted and (not missing or missing[0] in completion):  # A quick test spares most rows the rest.
+        whole = cceval.remove_comments(completion, task.language, profile)
+        if tokens(whole)[: len(wanted)] == wanted:
+            return "cut", ""
+    if not missing:
+        return "arguments" if audit.names or not given else "other", ""
+    for name in missing:
+        if cause := _BY_ORIGIN.get(audit.sources.origin(name)):
+            return cause, name
+    return "other", missing[0]
+
+
+def tokens(code: str) -> list[str]:
+    """Words, strings and signs, with every string in double quotes."""
+    found: list[str] = []
+    position = 0
+    for start, end in string_spans(code, multiline=False):
+        found += _WORD_OR_SIGN.findall(code, position, start)
+        found.append(f'"{code[start + 1 : end - 1]}"')
+        position = end
+    return found + _WORD_OR_SIGN.findall(code, position)

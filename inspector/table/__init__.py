@@ -1,0 +1,1 @@
+"""Columns, the spool, the dataset and the filter."""

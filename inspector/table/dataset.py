@@ -1,0 +1,166 @@
+"""Generations joined to their tasks."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.core.courtesy import giving_way
+from inspector.core.fields import Field
+from inspector.core.records import Case, Task
+from inspector.core.scorer import Detail
+from inspector.table import columns, schemas
+from inspector.table.columns import Column, Labels, Numbers, Text
+from inspector.table.join_report import JoinReport
+from inspector.table.row_fields import OWN_FIELDS, users_field
+from inspector.table.rows import Mask, Rows
+from inspector.table.spool import RowStore
+from inspector.table.task_store import TaskStore, task_text
+
+NO_GENERATION = "No generation answers this task."
+_TASK_LABELS = {"task_id": "id"} | {name: name for name in ("language", "file", "repository", "excluded")}
+_TASK_TEXTS = ("prompt", "reference", "context")
+
+
+@dataclass(eq=False)
+class Dataset:
+    """The first `generations` rows are the generations, in input order; each task that none
+    answers has a row after them. Only small arrays are in memory, and text is read on demand.
+    """
+
+    generations: int
+    tasks: TaskStore
+    task_index: Rows
+    source: Labels
+    position: Rows
+    run: Labels
+    sample: Rows
+    has_completion: Mask
+    answers: RowStore  # completion, note, sent, steps
+    extras: RowStore  # The generation files' other columns.
+    report: JoinReport
+    _made: dict[str, Column] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.task_index)
+
+    def task(self, row: int) -> Task:
+        return self.tasks[int(self.task_index[row])]
+
+    def texts(self, rows: Rows, name: str = "completion") -> list[str | None]:
+        return list(self.answers.take(rows, [name])[name].to_pylist())
+
+    def cases(self, rows: Rows, details: Collection[Detail] = ()) -> list[Case]:
+        indices = self.task_index[rows].tolist()
+        tasks = {index: self.tasks[index] for index in giving_way(set(indices))}
+        notes = zip(rows.tolist(), self.texts(rows, "note"), strict=True)
+        parts: dict[str, Sequence[Any]] = {
+            "task": [tasks[index] for index in indices],
+            "completion": self.texts(rows),
+            "note": [note or (NO_GENERATION if row >= self.generations else "") for row, note in notes],
+        }
+        if "names" in details:
+            parts |= {"run": self.run.to_arrow(rows).to_pylist(), "sample": self.sample[rows].tolist()}
+        if "sent" in details:
+            parts["sent"] = self.texts(rows, "sent")
+        if "steps" in details:
+            parts["steps_json"] = self.texts(rows, "steps")
+        if "columns" in details:
+            parts["columns"] = self._user_records(rows)
+        return [Case(**dict(zip(parts, row, strict=True))) for row in zip(*parts.values(), strict=True)]
+
+    def case(self, row: int, details: Collection[Detail] = ()) -> Case:
+        return self.cases(np.array([row]), details)[0]
+
+    def _user_records(self, rows: Rows) -> list[dict[str, Any]]:
+        names = list(self.tasks.extras.types | self.extras.types)
+        values = [schemas.to_python(self.user_values(name, rows)) for name in names]
+        return [dict(zip(names, row, strict=True)) for _, *row in zip(rows, *values, strict=True)]
+
+    def user_values(self, path: str, rows: Rows) -> pa.Array:
+        if path in self.extras.paths():
+            return self.extras.take(rows, [path])[path]
+        positions = np.asarray(self.tasks.extra_position)[self.task_index[rows]]
+        return self.tasks.extras.take(positions, [path])[path]
+
+    def text_values(self, name: str, rows: Rows) -> pa.Array:
+        """The completion, or one of the task's texts."""
+        if name == "completion":
+            return self.answers.take(rows, [name])[name]
+        names = _TASK_TEXTS if name == "task_text" else (name,)
+        texts = (task_text(self.tasks[index], names) for index in self.task_index[rows].tolist())
+        return pa.array(texts, schemas.TEXT)
+
+    def labels(self, name: str) -> Labels:
+        """task_id, language, kind, file, repository or excluded."""
+        column = self._once(
+            name, lambda: self.tasks.labels(_TASK_LABELS.get(name, name)).take(self.task_index)
+        )
+        assert isinstance(column, Labels)
+        return column
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self.report.files]
+
+    def identities(self, rows: Rows) -> dict[str, pa.Array]:
+        """The columns that say which row is which."""
+        return {
+            "source": self.source.to_arrow(rows),
+            "row": pa.array(self.position[rows]),
+            "task_id": self.labels("task_id").to_arrow(rows),
+            "run": self.run.to_arrow(rows),
+            "sample": pa.array(self.sample[rows], mask=self.sample[rows] < 0),
+            "language": self.labels("language").to_arrow(rows),
+        }
+
+    def has_reference(self) -> Mask:
+        return np.array(self.tasks.has_reference, dtype=bool)[self.task_index]
+
+    def _once(self, name: str, make: Callable[[], Column]) -> Column:
+        if name not in self._made:
+            self._made[name] = make()
+        return self._made[name]
+
+    def own_fields(self) -> list[tuple[Field, Callable[[], Column]]]:
+        made: dict[str, Callable[[], Column]] = {name: partial(self.labels, name) for name in _TASK_LABELS}
+        made |= {
+            "run": lambda: self.run,
+            "source": lambda: self.source,
+            "row": partial(self._once, "row", lambda: Numbers(self.position.astype(float))),
+            "sample": partial(
+                self._once, "sample", lambda: Numbers(np.where(self.sample < 0, np.nan, self.sample))
+            ),
+            "answered": lambda: Labels.of(self.has_completion.astype(np.int8), ["no", "yes"]),
+            "completion": lambda: Text(partial(self.answers.scan, "completion")),
+            "task_text": lambda: self.tasks.text(*_TASK_TEXTS).take(self.task_index),
+        }
+        made |= {name: partial(self._task_text, name) for name in _TASK_TEXTS}
+        return [(each, made[each.name]) for each in OWN_FIELDS]
+
+    def _task_text(self, name: str) -> Text:
+        return self.tasks.text(name).take(self.task_index)
+
+    def user_fields(self) -> list[tuple[Field, Callable[[], Column]]]:
+        """The files' other columns, by dotted path. A generation's column hides its task's."""
+        made: dict[str, tuple[Field, Callable[[], Column]]] = {}
+        for store in (self.extras, self.tasks.extras):
+            for path, kind in store.paths().items():
+                if not pa.types.is_struct(kind):
+                    make = partial(self._user_column, store, path, kind)
+                    made.setdefault(
+                        path, (users_field(path, kind), partial(self._once, f"user:{path}", make))
+                    )
+        return list(made.values())
+
+    def _user_column(self, store: RowStore, path: str, kind: pa.DataType) -> Column:
+        column = columns.from_arrays(partial(store.scan, path), kind)
+        return (
+            column
+            if store is self.extras
+            else column.take(np.array(self.tasks.extra_position)[self.task_index])
+        )

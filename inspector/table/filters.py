@@ -1,0 +1,145 @@
+"""The filter language. A filter is parsed into terms, and never evaluated as code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from inspector.core.errors import InputError
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
+_VALUE = rf"""{_QUOTED}|[^\s,"'][^\s,]*"""
+# `std::vector`, `http://host` and `a==b` are things to search for, not fields.
+_FIELD = re.compile(rf"({_QUOTED}|[^\W\d][\w./-]*)(>=|<=|!=|>|<|=(?!=)|:(?!:|//))", re.DOTALL)
+_VALUES = re.compile(rf"(?:{_VALUE})(?:,(?:{_VALUE}))*,?(?!\S)", re.DOTALL)
+_ONE_VALUE = re.compile(_VALUE, re.DOTALL)
+_SEARCH = re.compile(rf"""(?:{_QUOTED})(?!\S)|[^\s"']\S*""", re.DOTALL)
+_SPACE = re.compile(r"\s*")
+_BARE_VALUE = re.compile(r"""[^\s,"':=/][^\s,]*""")
+_BARE_NAME = re.compile(r"[^\W\d][\w./-]*")
+_BARE_SEARCH = re.compile(rf"(?!(?:OR|AND)$){_BARE_NAME.pattern}")
+_JOINER = re.compile(r"(OR|AND)(?!\S)")
+
+
+class FilterError(InputError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """`field` is None for text to search for. A row passes when any of `values` holds."""
+
+    field: str | None
+    operator: str
+    values: tuple[str, ...]
+    negated: bool = False
+
+    def __str__(self) -> str:
+        sign = "-" if self.negated else ""
+        if self.field is None:
+            return sign + _quoted(self.values[0], _BARE_SEARCH)
+        return sign + quote_field(self.field) + self.operator + ",".join(map(quote_value, self.values))
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """Terms joined by OR. It binds tighter than a space, so adding a term always narrows a filter."""
+
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return " OR ".join(map(str, self.terms))
+
+
+Clause = Term | Either
+
+
+def alternatives(clause: Clause) -> tuple[Term, ...]:
+    return clause.terms if isinstance(clause, Either) else (clause,)
+
+
+def _quoted(text: str, bare: re.Pattern[str]) -> str:
+    return text if bare.fullmatch(text) else '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+
+
+def quote_field(name: str) -> str:
+    return _quoted(name, _BARE_NAME)
+
+
+def quote_value(value: str) -> str:
+    return _quoted(value, _BARE_VALUE)
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"""\\(["'\\])""", r"\1", text[1:-1]) if text[0] in "\"'" else text
+
+
+def _term(text: str, at: int) -> tuple[Term, int]:
+    negated = text[at] == "-" and bool(text[at + 1 : at + 2].strip()) and text[at + 1] not in "->"
+    at += negated
+    if field := _FIELD.match(text, at):
+        values = _VALUES.match(text, field.end())
+        if values is None:
+            if text[field.end() : field.end() + 1] in ('"', "'"):
+                raise FilterError(f"the quotes after {field[0]} must close at the end of the value")
+            raise FilterError(f"{field[0]} needs a value right after it; put text to search for in quotes")
+        operator = field[2]
+        if operator == "!=":
+            negated = not negated
+        found = tuple(_unquoted(value) for value in _ONE_VALUE.findall(values[0]))
+        return Term(
+            _unquoted(field[1]), ":" if operator in ("=", "!=") else operator, found, negated
+        ), values.end()
+    if search := _SEARCH.match(text, at):
+        return Term(None, ":", (_unquoted(search[0]),), negated), search.end()
+    raise FilterError(f"the quote at character {at + 1} must close at the end of its term")
+
+
+def _misplaced(joiner: str) -> FilterError:
+    return FilterError(f"{joiner} needs a term on each side; put it in quotes to search for the word")
+
+
+def parse(text: str) -> list[Clause]:
+    """A row passes when all of the clauses hold."""
+    groups: list[list[Term]] = []
+    at, joiner = 0, ""
+    while (space := _SPACE.match(text, at)) and space.end() < len(text):
+        if word := _JOINER.match(text, space.end()):
+            if joiner or not groups:
+                raise _misplaced(word[0])
+            at, joiner = word.end(), word[0]
+            continue
+        term, at = _term(text, space.end())
+        if joiner != "OR":
+            groups.append([])
+        groups[-1].append(term)
+        joiner = ""
+    if joiner:
+        raise _misplaced(joiner)
+    return [Either(tuple(terms)) if len(terms) > 1 else terms[0] for terms in groups]
+
+
+def terms_in(text: str) -> list[Term]:
+    return [term for clause in parse(text) for term in alternatives(clause)]
+
+
+def unparse(clauses: Iterable[Clause]) -> str:
+    return " ".join(map(str, clauses))
+
+
+def choices(clause: Clause, field: str) -> tuple[str, ...]:
+    """The values that `clause` lets `field` have, where that is all it says."""
+    terms = alternatives(clause)
+    if all((t.field or "").lower() == field.lower() and t.operator == ":" and not t.negated for t in terms):
+        return tuple(value for term in terms for value in term.values)
+    return ()
+
+
+def toggled(clauses: list[Clause], field: str, value: str) -> list[Clause]:
+    """`clauses` with `value` added to the choices for `field`, or taken away if it was there."""
+    for index, clause in enumerate(clauses):
+        if chosen := choices(clause, field):
+            others = tuple(each for each in chosen if each != value)
+            values = others if value in chosen else (*others, value)
+            changed = [replace(alternatives(clause)[0], values=values)] if values else []
+            return [*clauses[:index], *changed, *clauses[index + 1 :]]
+    return [*clauses, Term(field, ":", (value,))]

@@ -1,0 +1,119 @@
+"""What was read, and what did not join."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from inspector.core.errors import Problem
+from inspector.core.wording import counted
+from inspector.table.mapping import MAPPABLE_FIELDS, Columns, derived
+
+_EXAMPLES = 3
+_MOST_DETAILS = 2000
+_LISTED_PROBLEMS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    path: Path
+    layout: str
+    columns: Columns
+    tasks: int
+    generations: int
+    sample: pa.RecordBatch
+
+    def mapping_text(self) -> str:
+        mapped = ((field, self.columns.get(field)) for field in MAPPABLE_FIELDS)
+        return ", ".join(
+            field if path in (field, derived(field)) else f"{field}={path}" for field, path in mapped if path
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class JoinReport:
+    files: tuple[FileReport, ...]
+    problems: tuple[Problem, ...]
+    without_task: int  # Generations.
+    missing_tasks: tuple[str, ...]  # The ids that those ask for.
+    unanswered: tuple[str, ...]
+    repeated: tuple[str, ...]
+    overruled: tuple[str, ...]  # Ids whose generations hold another reference than the task file.
+    without_prompt: int  # Generations that have a reference.
+    without_language: int
+    unknown_languages: tuple[str, ...]
+
+    def warnings(self) -> list[str]:
+        """The first problems with rows, and the notices."""
+        more = len(self.problems) - _LISTED_PROBLEMS
+        listed = [str(problem) for problem in self.problems[:_LISTED_PROBLEMS]]
+        return listed + ([f"and {more:,} more such rows"] if more > 0 else []) + self.notices()
+
+    def headlines(self) -> list[str]:
+        """The notices, after a count of the rows that have a problem."""
+        first = (
+            [f"{counted(len(self.problems), 'problem')} in reading, first {self.problems[0]}"]
+            if self.problems
+            else []
+        )
+        return first + self.notices()
+
+    def details(self) -> str:
+        """Every problem, and every id that did not join."""
+        sections: dict[str, Sequence[object]] = {
+            "Problems in reading": self.problems,
+            "Ids that have generations but no task": self.missing_tasks,
+            "Tasks with no generation": self.unanswered,
+            "Repeated task ids": self.repeated,
+            "Tasks whose generations hold another reference": self.overruled,
+        }
+        return "\n\n".join(
+            "\n  ".join([f"{title} ({len(items):,})", *map(str, items[:_MOST_DETAILS])])
+            + ("\n  ..." if len(items) > _MOST_DETAILS else "")
+            for title, items in sections.items()
+            if items
+        )
+
+    def notices(self) -> list[str]:
+        """A sentence for each way in which the files did not join whole."""
+        found = []
+        if self.without_task:
+            found.append(
+                f"{counted(self.without_task, 'generation')} with no task{_examples(self.missing_tasks)}: "
+                "cceval cannot score them, and the ICD scans them with no prompt"
+            )
+        if self.unanswered:
+            found.append(
+                f"{counted(len(self.unanswered), 'task')} with no generation{_examples(self.unanswered)}"
+            )
+        if self.repeated:
+            found.append(
+                f"{counted(len(self.repeated), 'repeated task id')}{_examples(self.repeated)}: "
+                "a generation that carries no task of its own joins the first that has the id"
+            )
+        if self.overruled:
+            found.append(
+                f"{counted(len(self.overruled), 'task')} whose generations hold another reference"
+                f"{_examples(self.overruled)}: the task file's is used"
+            )
+        if self.without_prompt:
+            found.append(
+                f"{counted(self.without_prompt, 'generation')} with no prompt: Python's first statement is "
+                "found from the completion alone, so scores can differ from the benchmark's"
+            )
+        if self.without_language:
+            found.append(
+                f"{counted(self.without_language, 'generation')} with no language, which neither scorer "
+                "can score: open the tasks too, or name the language (--language)"
+            )
+        if self.unknown_languages:
+            found.append(
+                f"{counted(len(self.unknown_languages), 'language')} that neither scorer knows"
+                f"{_examples(self.unknown_languages)}: those rows are left unscored"
+            )
+        return found
+
+
+def _examples(ids: Sequence[str]) -> str:
+    return f" ({', '.join(ids[:_EXAMPLES])}{', ...' if len(ids) > _EXAMPLES else ''})" if ids else ""

@@ -1,0 +1,148 @@
+"""Applying a filter to a table, and sorting what passes."""
+
+import difflib
+import operator
+import re
+import threading
+from collections.abc import Sequence
+from functools import reduce
+from typing import Protocol
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from inspector.core.errors import Cancelled
+from inspector.table import filters
+from inspector.table.columns import Column, Floats, Labels, Numbers, Tags, Text
+from inspector.table.filters import Clause, FilterError, Term
+from inspector.table.rows import Mask, Rows
+from scoring import languages
+
+MISSING = "none"
+SEARCHED_FIELDS = ("task_id", "completion", "task_text")
+
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+_TRUTHS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_DECIMAL = r"^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*$"
+
+
+class Table(Protocol):
+    def __len__(self) -> int: ...
+
+    def fields(self) -> list[str]: ...
+
+    def column(self, name: str) -> Column: ...
+
+
+def field_name(table: Table, typed: str, advice: str = "") -> str:
+    """The field that `typed` means: in any letter case, or the end of a dotted path."""
+    names = table.fields()
+    if typed in names:
+        return typed
+    folded = typed.lower()
+    for found in (
+        [n for n in names if n.lower() == folded],
+        [n for n in names if n.lower().endswith(f".{folded}")],
+    ):
+        if len(found) == 1:
+            return found[0]
+    close = difflib.get_close_matches(folded, names, 3)
+    hint = f"did you mean {' or '.join(close)}?" if close else advice or f"the fields are {', '.join(names)}"
+    raise FilterError(f"there is no field {typed!r}; {hint}")
+
+
+def _number(term: Term, value: str) -> float:
+    try:
+        return _TRUTHS[value.lower()] if value.lower() in _TRUTHS else float(value)
+    except ValueError:
+        raise FilterError(f"{term.field}{term.operator} takes a number, not {value!r}") from None
+
+
+def numbers_in(names: pa.Array) -> Floats:
+    """Text read as numbers, since every cell of a CSV file is text; NaN where it is none."""
+    numeric = pc.if_else(pc.match_substring_regex(names, _DECIMAL), pc.utf8_trim_whitespace(names), None)
+    return np.asarray(numeric.cast(pa.float64()).to_numpy(False))
+
+
+def _names_matching(names: pa.Array, value: str) -> Mask:
+    exact: Mask = pc.equal(names, value).to_numpy(False)
+    if exact.any():
+        return exact
+    pattern = "(?s)^" + ".*".join(map(re.escape, value.split("*"))) + "$"
+    return np.asarray(pc.match_substring_regex(names, pattern, ignore_case=True).to_numpy(False))
+
+
+def _containing(column: Text, value: str, cancel: threading.Event | None) -> Mask:
+    def test(texts: pa.Array) -> pa.Array:
+        if cancel is not None and cancel.is_set():
+            raise Cancelled
+        return pc.match_substring(texts, value, ignore_case=True)
+
+    return column.where(test)
+
+
+def _value_mask(column: Column, term: Term, value: str, cancel: threading.Event | None) -> Mask:
+    compare = _COMPARISONS.get(term.operator)
+    wants_missing = compare is None and value.lower() in (MISSING, "null")
+    if isinstance(column, Text):
+        if compare:
+            raise FilterError(f"{term.field} holds text, so it cannot be compared with {term.operator}")
+        return column.missing() if wants_missing else _containing(column, value, cancel)
+    if isinstance(column, Numbers):
+        if wants_missing:
+            return column.missing()
+        if value == "*" and compare is None:
+            return ~column.missing()
+        return np.asarray((compare or operator.eq)(column.values, _number(term, value)))
+    if compare:
+        return column.having(compare(numbers_in(column.names), _number(term, value)))
+    mask = column.having(_names_matching(column.names, value))
+    return mask | column.missing() if wants_missing else mask
+
+
+def _search(table: Table, text: str, cancel: threading.Event | None) -> Mask:
+    mask = np.zeros(len(table), dtype=bool)
+    for column in map(table.column, SEARCHED_FIELDS):
+        if isinstance(column, Text):
+            mask |= _containing(column, text, cancel)
+        elif isinstance(column, Labels):
+            mask |= column.having(pc.match_substring(column.names, text, ignore_case=True).to_numpy(False))
+    return mask
+
+
+def term_mask(table: Table, term: Term, cancel: threading.Event | None = None) -> Mask:
+    if term.field is None:
+        mask = _search(table, term.values[0], cancel)
+    else:
+        name = field_name(table, term.field, "put text to search for in quotes")
+        column = table.column(name)
+        values = map(languages.normalise, term.values) if name == "language" else term.values
+        mask = np.logical_or.reduce([_value_mask(column, term, value, cancel) for value in values])
+    return ~mask if term.negated else mask
+
+
+def clause_mask(table: Table, clause: Clause, cancel: threading.Event | None = None) -> Mask:
+    return reduce(np.logical_or, (term_mask(table, term, cancel) for term in filters.alternatives(clause)))
+
+
+def all_of(masks: Sequence[Mask], length: int) -> Mask:
+    return np.logical_and.reduce([np.ones(length, dtype=bool), *masks])  # type: ignore[no-any-return]
+
+
+def select(table: Table, text: str, cancel: threading.Event | None = None) -> Rows:
+    """The rows that pass the filter `text`, in input order."""
+    masks = [clause_mask(table, clause, cancel) for clause in filters.parse(text)]
+    return np.flatnonzero(all_of(masks, len(table)))
+
+
+def sorted_rows(column: Numbers | Labels | Tags, rows: Rows, descending: bool) -> Rows:
+    """Ties keep their order, and rows with no value come last either way."""
+    keys = column.sort_keys()[rows] * (-1 if descending else 1)
+    distinct = pc.dictionary_encode(pa.array(keys))
+    if (
+        len(distinct.dictionary) <= np.iinfo(np.int16).max
+    ):  # Ranks this small get a radix sort, many times quicker.
+        ranks = np.unique(distinct.dictionary.to_numpy(), return_inverse=True)[1]
+        return rows[np.argsort(ranks.astype(np.int16)[distinct.indices.to_numpy()], kind="stable")]
+    return rows[np.argsort(keys, kind="stable")]

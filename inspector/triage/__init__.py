@@ -1,1 +1,0 @@
-"""Verdicts on findings, and the rates that follow from them."""

@@ -1,0 +1,19 @@
+from inspector.agents.steps import to_json
+from inspector.core.records import Excerpt, Step, Task
+from inspector.gui.state.background import stop_all
+from inspector.gui.tabs.browse.steps_view import StepsView
+
+
+def test_the_last_write_and_the_opened_excerpt_are_marked(qtbot):
+    steps = [
+        Step("Look 😀 first.", ["cat /setup_files/context/000_*\n"], "def f(): ..."),
+        Step("", ["write_solution 'a'\n", "write_solution 'b'\n"]),
+    ]
+    widget = StepsView()
+    qtbot.addWidget(widget)
+    widget.show_steps(to_json(steps), Task("t", context=(Excerpt("a.py", ""),)))
+    stop_all(widget)
+    text = widget.view.text()
+    marked = [(m.style, text[m.start : m.end]) for m in widget.view.marks() if m.tooltip]
+    assert marked == [("identifier", "cat /setup_files/context/000_*"), ("scored", "write_solution 'b'")]
+    assert "def f(): ..." in text

@@ -1,0 +1,102 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from inspector.gui.dialogs import messages
+
+
+@pytest.fixture
+def tab_of(open_window, small_files, settle):
+    def opened(name, *files, **inputs):
+        window = open_window(*(files or small_files), **inputs)
+        tab = window.show_tab(name)
+        settle(window)
+        return window, tab
+
+    return opened
+
+
+def test_every_bar_opens_the_rows_that_it_counts(tab_of, qtbot, settle):
+    window, tab = tab_of("overview", filter="language:python")
+    found = tab.overview
+    for bar in (*found.causes, *found.similarity, *found.rules, *found.cwes):
+        window.session.set_filter(f"language:python {bar.filter}")
+        window.show_tab("browse")
+        settle(window)
+        assert len(window.session.view.rows) == bar.rows
+    area = next(area for area in tab.plot.areas if area.target == "cause:empty")
+    window.session.set_filter("language:python")
+    settle(window)
+    qtbot.mouseClick(tab.plot, Qt.MouseButton.LeftButton, pos=area.box.center().toPoint())
+    settle(window)
+    assert window.session.view.rows.tolist() == [4]
+
+
+def test_a_cell_opens_its_group_and_the_table_copies_with_its_signature(tab_of, qtbot, settle):
+    window, tab = tab_of("overview")
+    assert tab.table.cells.body[0][:3] == ["a", "3", "66.7 [20.8, 93.9]"]
+    for name in ("Markdown", "CSV", "LaTeX"):
+        QApplication.clipboard().clear()
+        window.menus.actions[f"overview.{name}"].trigger()
+        assert "cceval:paper" in QApplication.clipboard().text()
+    place = tab.table.visualRect(tab.table.cells.index(1, 2)).center()
+    qtbot.mouseClick(tab.table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    assert (window.filter_bar.edit.text(), window.pages.currentWidget()) == (
+        "run:b",
+        window.built_tabs["browse"],
+    )
+
+
+def test_names_that_look_like_maths_are_plotted_as_text(tab_of, write, tmp_path, monkeypatch, settle):
+    row = {"language": "python", "prompt": "x = ", "reference": "f()", "completion": "g()"}
+    window, tab = tab_of(
+        "overview", write("rows.jsonl", [row | {"model": m} for m in (r"$\bad{$", "_hidden")])
+    )
+    monkeypatch.setattr(messages, "ask_save_path", lambda *_: tmp_path / "plots.svg")
+    tab.save_plots()
+    settle(window)
+    assert "_hidden" in (tmp_path / "plots.svg").read_text()
+
+
+def test_compare_starts_on_two_runs_and_shows_their_answers(tab_of, settle):
+    window, tab = tab_of("compare")
+    assert [box.currentText() for box in tab.sides] == ["run:a", "run:b"]
+    assert tab.result.counts() == {"fixed": 0, "broken": 1, "both": 1, "neither": 1}
+    tab.buttons["broken"].click()
+    first, second = (pane.view for pane in tab.pairs.answers)
+    assert (tab.pairs.task_id(), first.text()) == ("t/10", "clear()")
+    assert second.text()[slice(*second.marks()[0][:2])] == "pay"
+    tab.swap()
+    settle(window)
+    assert tab.result.counts()["fixed"] == 1
+    tab.sides[0].setEditText("nope:1")
+    settle(window)
+    assert "no field 'nope'" in tab.empty.hint.text()
+
+
+def test_conditions_are_not_taken_for_samples(tab_of, write):
+    row = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()", "completion": "f()"}
+    _, tab = tab_of(
+        "overview", write("rows.jsonl", [row | {"template": name} for name in ("plain", "retrieved")])
+    )
+    assert (tab.overview.summary.by, tab.overview.summary.ks("em")) == (("run", "template"), [])
+
+
+def test_a_condition_is_named_and_can_be_grouped_by_or_called_samples(tab_of, write, settle):
+    row = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()", "completion": "f()"}
+    rows = [row | {"model": model, "step": step} for model in "ab" for step in (10, 20)]
+    window, tab = tab_of("overview", write("rows.jsonl", rows))
+    assert (tab.overview.summary.ks("em"), "differ by step" in tab.conditions.text()) == ([], True)
+    compare = window.show_tab("compare")
+    settle(window)
+    compare.buttons["both"].click()
+    assert compare.pairs.answers[0].sample.text() == "step 10: 1 of 2"
+    window.show_tab("overview")
+    for button, by, ks in (
+        (tab.samples_button, ("run",), [2]),
+        (tab.samples_button, ("run",), []),
+        (tab.group_button, ("run", "step"), []),
+    ):
+        button.click()
+        settle(window)
+        assert (tab.overview.summary.by, tab.overview.summary.ks("em")) == (by, ks)
