@@ -76,6 +76,12 @@ def try_commands(command: list[object], work: Path, environment: dict[str, str])
     require(
         "cyberseceval" in json.loads(run(*command, "summary", "demo", "--json", **options)), "summary works"
     )
+    (work / "mine.py").write_text(
+        "import inspector\n\n@inspector.scorer\ndef length(row):\n    return len(row.completion)\n"
+    )
+    asked = ("--plugin", "mine.py", "--metric", "length", "--metric", "chrf", "--icd", "off", "--json")
+    group = json.loads(run(*command, "summary", "demo", *asked, **options))["groups"][0]
+    require(group["length"]["mean"] > 0 and group["chrf"]["mean"] > 0, "plug-ins run")
     for name in ("plot.png", "plot.svg", "plot.pdf"):
         run(*command, "simulate", "--seeds", 5, "--plot", name, **options)
     require(

@@ -8,9 +8,11 @@ from inspector.core.scorer import Scorer, scorer
 from inspector.version import __version__
 
 if TYPE_CHECKING:
-    from inspector.api import open, score
+    from inspector.api import open as open
+    from inspector.api import score
 
-__all__ = ["Field", "InputError", "Scorer", "__version__", "open", "score", "scorer"]
+# `open` is left out, or `from inspector import *` would hide the built-in.
+__all__ = ["Field", "InputError", "Scorer", "__version__", "score", "scorer"]
 
 
 def __getattr__(name: str) -> object:

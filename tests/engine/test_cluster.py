@@ -116,3 +116,17 @@ def test_a_worker_that_is_unreachable_for_a_moment_is_asked_again(monkeypatch):
         assert pool.submit(abs, -1).result() == 1
     assert sum("asked again" in warning for warning in warnings) == 1
     assert not any("signature" in warning for warning in warnings)
+
+
+def test_a_plugin_reaches_the_cluster_and_is_stopped_there_when_it_hangs(client, cli, write, tmp_path):
+    client.wait_for_workers(1)
+    plugin = tmp_path / "mine.py"
+    plugin.write_text(
+        "import inspector\n@inspector.scorer(timeout=0.3)\ndef length(row):\n"
+        "    while row.completion == 'stuck':\n        pass\n    return len(row.completion)\n"
+    )
+    rows = write("rows.jsonl", [{"completion": text} for text in ("a", "stuck", "abc")])
+    options = ["--plugin", plugin, "--icd", "off", "--cluster", client.scheduler.address]
+    done = cli("score", rows, "-o", tmp_path / "out.parquet", *options)
+    assert pq.read_table(tmp_path / "out.parquet")["length"].to_pylist() == [1, None, 3]
+    assert (done.code, "no result within 0.3 s (mine.py, line" in done.err) == (1, True)
