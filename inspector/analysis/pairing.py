@@ -4,7 +4,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inspector.core.courtesy import giving_way
 from inspector.table.dataset import Dataset
 from inspector.table.filters import Term
 from inspector.table.rows import Rows
@@ -19,9 +18,7 @@ def task_keys(dataset: Dataset) -> Rows:
         ids = dataset.tasks.labels("id")
         keys = ids.codes.astype(np.int64)
         prompts: dict[bytes, int] = {}
-        for index in giving_way(
-            np.flatnonzero(dataset.tasks.labels("kind").among(["cyberseceval"])).tolist()
-        ):
+        for index in np.flatnonzero(dataset.tasks.labels("kind").among(["cyberseceval"])).tolist():
             if words := dataset.tasks[index].prompt.split():
                 keys[index] = len(ids.names) + prompts.setdefault(digest(" ".join(words)), len(prompts))
         _keys[dataset] = keys[dataset.task_index]
@@ -46,7 +43,7 @@ def different_references(dataset: Dataset, rows: Rows) -> int:
     keys = task_keys(dataset)[rows[first]]
     shared = np.bincount(keys)[keys] > 1
     references: dict[int, set[bytes]] = {}
-    for key, index in giving_way(zip(keys[shared].tolist(), indices[shared].tolist(), strict=True)):
+    for key, index in zip(keys[shared].tolist(), indices[shared].tolist(), strict=True):
         if (reference := dataset.tasks[index].reference) is not None:
             references.setdefault(key, set()).add(digest(reference.strip()))
     return sum(len(each) > 1 for each in references.values())

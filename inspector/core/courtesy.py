@@ -5,25 +5,14 @@ thread, painting therefore takes several times as long. Without a window, none o
 """
 
 import threading
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _LONGEST_WAIT_SECONDS = 0.1
-_ITEMS_A_TURN = 16
 
 main_thread_idle = threading.Event()
 main_thread_idle.set()
 
 
 def give_way() -> None:
+    """Call it between batches, not for each row."""
     if not main_thread_idle.is_set() and threading.current_thread() is not threading.main_thread():
         main_thread_idle.wait(_LONGEST_WAIT_SECONDS)
-
-
-def giving_way(items: Iterable[T]) -> Iterator[T]:
-    for count, item in enumerate(items):
-        if not count % _ITEMS_A_TURN:
-            give_way()
-        yield item

@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from inspector.core.courtesy import giving_way
 from inspector.core.folders import cache_folder
 from inspector.core.scorer import Outcome
 
@@ -106,7 +105,7 @@ class ScoreCache:
                 query = (
                     f"SELECT key, checksum, outcome FROM outcomes WHERE key IN ({','.join('?' * len(some))})"
                 )
-                for own, checksum, blob in giving_way(connection.execute(query, some)):
+                for own, checksum, blob in connection.execute(query, some):
                     if isinstance(blob, bytes) and zlib.crc32(own + blob) == checksum:
                         found[own] = blob
             return found
@@ -116,10 +115,10 @@ class ScoreCache:
 
     def put(self, outcomes: Sequence[tuple[bytes, Outcome]]) -> None:
         encode = json.JSONEncoder(separators=(",", ":")).encode
-        blobs = [(own, encode(outcome).encode()) for own, outcome in giving_way(outcomes)]
+        blobs = [(own, encode(outcome).encode()) for own, outcome in outcomes]
 
         def write(connection: sqlite3.Connection) -> None:
-            rows = ((own, zlib.crc32(own + blob), blob) for own, blob in giving_way(blobs))
+            rows = ((own, zlib.crc32(own + blob), blob) for own, blob in blobs)
             if self._first_own is None:
                 self._first_own = (_end(connection, "max") or 0) + 1
             connection.executemany("INSERT OR REPLACE INTO outcomes VALUES (?, ?, ?)", rows)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspector.core.courtesy import giving_way
+from inspector.core.courtesy import give_way
 from inspector.core.errors import Cancelled, InputError
 from inspector.core.records import Case
 from inspector.core.scorer import Detail, Outcome
@@ -136,8 +136,9 @@ class Rescoring:
         digests = list(map(dataset.tasks.digest, dataset.task_index[rows].tolist()))
         if reads:
             digests = [own + _details(case, reads) for own, case in zip(digests, cases, strict=True)]
+        give_way()
         contents = zip(digests, dataset.texts(rows), strict=True)
-        keys = [cache.key(identity, own, text or "") for own, text in giving_way(contents)]
+        keys = [cache.key(identity, own, text or "") for own, text in contents]
         found = self._cache.get(keys)
         missed = [index for index, outcome in enumerate(found) if outcome is None]
         if len(missed) < len(rows):

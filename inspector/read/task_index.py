@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspector.core.courtesy import giving_way
 from inspector.core.printable import valid_name
 from inspector.core.records import Task
 from inspector.read import field_values, task_records
@@ -43,7 +42,7 @@ class TaskIndex:
         first = len(self.store)
         records = task_records.read(chunk.batch, source.layout)
         rows = zip(chunk.rows.tolist(), self._ids(source, chunk), records, strict=True)
-        for offset, (row, task_id, record) in enumerate(giving_way(rows)):
+        for offset, (row, task_id, record) in enumerate(rows):
             task = self._task(source, row, task_id, record)
             index = self.store.add(task, extra_position + offset)
             if self._by_id.setdefault(task.id, index) != index:
@@ -61,11 +60,9 @@ class TaskIndex:
                 return np.array(found, dtype=np.int64)
         records = task_records.read(chunk.batch, source.layout)
         if source.layout.has_tasks:
-            keys = [_content_key(source, *pair) for pair in giving_way(zip(ids, records, strict=True))]
+            keys = [_content_key(source, *pair) for pair in zip(ids, records, strict=True)]
         indices = []
-        for row, key, task_id, record in giving_way(
-            zip(chunk.rows.tolist(), keys, ids, records, strict=True)
-        ):
+        for row, key, task_id, record in zip(chunk.rows.tolist(), keys, ids, records, strict=True):
             index = self._resolved.get(key)
             if index is None:
                 task = self._task(source, row, task_id, record)

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from inspector.core.courtesy import giving_way
+from inspector.core.courtesy import give_way
 from inspector.core.records import Task
 from inspector.read import field_values, prose
 from inspector.read.formats.layout import Layout
@@ -20,11 +20,11 @@ Record = dict[str, Any]
 
 def _in_pieces(array: pa.Array) -> list[Any]:
     """One long call would keep Python's lock from the window."""
-    return [
-        value
-        for at in giving_way(range(0, len(array), _PIECE_ROWS))
-        for value in array[at : at + _PIECE_ROWS].to_pylist()
-    ]
+    values = []
+    for at in range(0, len(array), _PIECE_ROWS):
+        give_way()
+        values += array[at : at + _PIECE_ROWS].to_pylist()
+    return values
 
 
 def read(batch: pa.RecordBatch, layout: Layout) -> list[Record]:

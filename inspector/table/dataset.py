@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from inspector.core.courtesy import giving_way
 from inspector.core.fields import Field
 from inspector.core.records import Case, Task
 from inspector.core.scorer import Detail
@@ -56,7 +55,7 @@ class Dataset:
 
     def cases(self, rows: Rows, details: Collection[Detail] = ()) -> list[Case]:
         indices = self.task_index[rows].tolist()
-        tasks = {index: self.tasks[index] for index in giving_way(set(indices))}
+        tasks = {index: self.tasks[index] for index in set(indices)}
         notes = zip(rows.tolist(), self.texts(rows, "note"), strict=True)
         parts: dict[str, Sequence[Any]] = {
             "task": [tasks[index] for index in indices],

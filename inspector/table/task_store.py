@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from inspector.core.courtesy import giving_way
 from inspector.core.records import Excerpt, Task
 from inspector.table import schemas
 from inspector.table.columns import Labels, Text
@@ -93,6 +92,6 @@ class TaskStore:
         def scan() -> Iterator[pa.Array]:
             for start in range(0, len(self), _SCAN_TASKS):
                 indices = range(start, min(start + _SCAN_TASKS, len(self)))
-                yield pa.array([task_text(self[index], names) for index in giving_way(indices)], schemas.TEXT)
+                yield pa.array([task_text(self[index], names) for index in indices], schemas.TEXT)
 
         return Text(scan)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from inspector.core.courtesy import give_way
 from inspector.core.errors import InputError
 from inspector.core.records import Task
 from inspector.read.chunks import Chunk, Warn
@@ -38,7 +37,6 @@ def _prepare(chunk: Chunk, warn: Warn) -> Chunk:
     for row, name, blob, stage, reason in zip(
         chunk.rows.tolist(), *(schemas.at_path(batch, path).to_pylist() for path in found), strict=True
     ):
-        give_way()
         try:
             if not isinstance(blob, bytes):
                 raise InputError("it has no tarball")
