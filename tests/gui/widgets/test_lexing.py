@@ -1,4 +1,4 @@
-from inspector.gui.widgets.lexing import Section, fenced_sections, lex
+from inspector.gui.widgets.code.lexing import Section, fenced_sections, lex
 
 
 def kinds(text, sections, context=""):

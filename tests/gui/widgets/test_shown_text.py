@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtGui import QTextCursor, QTextDocument
 
-from inspector.gui.widgets.shown_text import MOST_LINES, ShownText, showable
+from inspector.gui.widgets.code.shown_text import MOST_LINES, ShownText, showable
 
 awkward = st.lists(
     st.sampled_from([*"ab \t\r\n\0\xa0\u2028\u2029\ufeff\ufdd0😀é", "\ud800", "\r\n"]), max_size=25

@@ -15,9 +15,9 @@ from inspector.gui.tabs.browse.metric_strip import MetricStrip
 from inspector.gui.tabs.browse.name_marks import use_marks
 from inspector.gui.tabs.browse.stages_view import StagesView
 from inspector.gui.tabs.browse.switch import Switch
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.marks import Mark
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label, plain_tooltip, restyle
-from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.pane import Pane
 from inspector.scorers.registry import Profiles
 from scoring import icd

@@ -12,7 +12,7 @@ from inspector.gui.tabs.browse.completion_pane import CompletionPane
 from inspector.gui.tabs.browse.live_scorer import SentText
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
 from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import EmptyState
 from inspector.scorers.registry import Profiles
 from scoring import icd

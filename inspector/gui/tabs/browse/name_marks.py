@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from inspector.explain.explanation import Name, Use
-from inspector.gui.widgets.lexing import Section
-from inspector.gui.widgets.marks import Mark, Style
+from inspector.gui.widgets.code.lexing import Section
+from inspector.gui.widgets.code.marks import Mark, Style
 from inspector.scorers.causes.provenance import Origin
 
 _STYLES: dict[Origin, Style] = {

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from inspector.explain.explanation import Explanation, Use
 from inspector.explain.stages import Stage
 from inspector.gui.tabs.browse.name_marks import use_marks
-from inspector.gui.widgets.code_view import CodeView
-from inspector.gui.widgets.lexing import Section
-from inspector.gui.widgets.marks import Mark
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.lexing import Section
+from inspector.gui.widgets.code.marks import Mark
 
 _MOST_RAW_LINES = 4  # The rest is on the Answer page, and would push the later stages out of sight.
 

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from inspector.agents import steps
 from inspector.agents.excerpts import openings
 from inspector.core.records import Task, steps_from_json
-from inspector.gui.widgets.code_view import CodeView
-from inspector.gui.widgets.lexing import Section
-from inspector.gui.widgets.marks import Mark, Style
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.lexing import Section
+from inspector.gui.widgets.code.marks import Mark, Style
 
 _NAMED_EXCERPTS = 3
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from inspector.core.records import Excerpt, Task
 from inspector.gui.tabs.browse.steps_view import StepsView
 from inspector.gui.tabs.browse.switch import Switch
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.lexing import Section
+from inspector.gui.widgets.code.marks import Mark
 from inspector.gui.widgets.labels import plain_label, plain_tooltip
-from inspector.gui.widgets.lexing import Section
-from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.pane import Pane
 from scoring import languages
 

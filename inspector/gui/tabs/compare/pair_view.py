@@ -9,8 +9,8 @@ from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.explain.scored_diff import scored_part
 from inspector.explain.token_diff import token_diff
 from inspector.gui.tabs.browse.task_panes import PromptPane
-from inspector.gui.widgets.code_view import CodeView
-from inspector.gui.widgets.marks import Mark, Style
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.marks import Mark, Style
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, style_table

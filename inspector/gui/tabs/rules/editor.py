@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from inspector.gui.tabs.rules.rule_list import language_title
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import LONGEST_LABEL, plain_label
 from inspector.gui.widgets.pane import Pane
 from inspector.rules.working_set import Draft

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from inspector.core.wording import counted
 from inspector.gui.state.session import Session
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.marks import Mark
 from inspector.gui.widgets.labels import EmptyState, plain_label
-from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import Index, TextTable

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton
 
 from inspector.gui.tabs.simulation.diagrams import InputStrip, PolicyBars
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip
 from inspector.gui.widgets.pane import Pane
 from inspector.simulation.replay import Replay

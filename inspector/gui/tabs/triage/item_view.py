@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QVBox
 
 from inspector.gui.tabs.browse.task_panes import PromptPane
 from inspector.gui.tabs.triage.spec import VERDICT_KEYS
-from inspector.gui.widgets.code_view import CodeView
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.marks import Mark
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
-from inspector.gui.widgets.marks import Mark
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
 from inspector.review.queues import Item

@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from inspector.gui.widgets.code.marks import line_styles
 from inspector.gui.widgets.labels import plain_tooltip
-from inspector.gui.widgets.marks import line_styles
 from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import blend
 
 if TYPE_CHECKING:
-    from inspector.gui.widgets.code_editor import CodeEditor
+    from inspector.gui.widgets.code.code_editor import CodeEditor
 
 _MARKER_ROOM = 18
 _GAP = 6

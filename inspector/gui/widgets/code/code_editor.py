@@ -21,11 +21,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from inspector.gui.widgets.gutter import Gutter
+from inspector.gui.widgets.code.gutter import Gutter
+from inspector.gui.widgets.code.lexing import Token
+from inspector.gui.widgets.code.marks import Mark, line_styles, text_formats
+from inspector.gui.widgets.code.shown_text import ShownText, showable
 from inspector.gui.widgets.labels import plain_tooltip
-from inspector.gui.widgets.lexing import Token
-from inspector.gui.widgets.marks import Mark, line_styles, text_formats
-from inspector.gui.widgets.shown_text import ShownText, showable
 from inspector.gui.widgets.theme import theme
 
 _WHEEL_NOTCH = 120

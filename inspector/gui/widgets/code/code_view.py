@@ -10,12 +10,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from inspector.gui.state.background import Background
-from inspector.gui.widgets.code_editor import CodeEditor
-from inspector.gui.widgets.find_bar import FindBar
+from inspector.gui.widgets.code.code_editor import CodeEditor
+from inspector.gui.widgets.code.find_bar import FindBar
+from inspector.gui.widgets.code.lexing import Section, Token, fenced_sections, lex
+from inspector.gui.widgets.code.marks import Mark
+from inspector.gui.widgets.code.shown_text import ShownText
 from inspector.gui.widgets.labels import plain_label
-from inspector.gui.widgets.lexing import Section, Token, fenced_sections, lex
-from inspector.gui.widgets.marks import Mark
-from inspector.gui.widgets.shown_text import ShownText
 
 MOST_MATCHES = 2000
 

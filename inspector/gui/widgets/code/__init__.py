@@ -1,0 +1,1 @@
+"""The code view: its editor, gutter, colours, marks and search."""
