@@ -123,7 +123,7 @@ def _estimate(
         return None, [], _OTHER_ROWS
     drawn = population.sample(plans[-1])
     keys: dict[int, list[str]] = defaultdict(list)
-    for finding in findings_of(table, drawn[0]).to_pylist():
+    for finding in findings_of(table.icd, drawn[0]).to_pylist():
         keys[finding["row"]].append(finding["key"])
 
     def outcomes(sampled: Rows, count_requested: bool) -> Counter[str]:
@@ -154,7 +154,7 @@ def _estimate(
 def audit(table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements) -> Audit:
     rows, ledger = table.generations(rows), judgements.ledger
     insecure = table.icd.numbers("insecure")[rows]
-    findings = findings_of(table, rows)
+    findings = findings_of(table.icd, rows)
     sample, rates, no_estimate = _estimate(table, row_keys, rows, judgements)
     judged = ledger.judged()
     here = set(findings["key"].filter(among(findings["key"], judged)).to_pylist())

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from inspector.core.fields import Field
+from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.review.store import SamplePlan, VerdictStore
 from inspector.review.verdicts import UNREVIEWED, Ledger
@@ -38,9 +39,9 @@ def among(keys: pa.Array, wanted: list[str]) -> Mask:
     return np.asarray(pc.is_in(keys, pa.array(wanted, TEXT)).to_numpy(False))
 
 
-def findings_of(table: ScoredTable, rows: Rows) -> pa.Table:
-    """In the order of their rows."""
-    findings = table.findings()
+def findings_of(source: ScoredTable | Scores, rows: Rows) -> pa.Table:
+    """Every detector's or one's, in the order of their rows."""
+    findings = source.findings()
     return findings.filter(np.isin(findings["row"].to_numpy(), rows)).sort_by("row")
 
 

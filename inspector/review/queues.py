@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from inspector.core.records import Case
+from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import Judgements, RowKeys, among, findings_of
 from inspector.review.sampling import Population, current_sample
@@ -108,6 +109,20 @@ def next_unreviewed(reviewed: Mask, after: int) -> int | None:
     return int(left[np.searchsorted(left, after, side="right") % len(left)]) if len(left) else None
 
 
+def _other_detectors(table: ScoredTable) -> dict[str, Scores]:
+    """Besides the ICD, by the name of the field that has their findings."""
+    found = {name: table.scores_of(name) for name in table.fields() if table.field(name).type == "findings"}
+    return {name: scores for name, scores in found.items() if scores is not None and scores is not table.icd}
+
+
+def _scanned(table: ScoredTable, rows: Rows) -> Mask:
+    """Whether some detector has an answer for each of `rows`."""
+    scanned = ~np.isnan(table.icd.numbers("insecure")[rows])
+    for name in _other_detectors(table):
+        scanned |= table.values(name, rows).is_valid().to_numpy(False)
+    return scanned
+
+
 def _members(
     table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, kind: str
 ) -> tuple[Rows, Rows]:
@@ -117,19 +132,20 @@ def _members(
         population = Population.of(table, row_keys.keys, rows)
         plans = current_sample(population, judgements)
         return population.sample(plans[-1]) if plans else (none, none)
-    return {
-        "findings": (rows, none),
-        "unflagged": (none, rows[table.icd.numbers("insecure")[rows] == 0]),
-        "unscanned": (none, rows[table.having_status(_INCOMPLETE)[rows]]),
-        "disagreements": (rows, rows),
-    }[kind]
+    if kind == "unflagged":
+        return none, np.setdiff1d(rows[_scanned(table, rows)], table.findings()["row"].to_numpy())
+    if kind == "unscanned":
+        failed = [scores.failed for scores in _other_detectors(table).values()]
+        return none, rows[np.logical_or.reduce([table.having_status(_INCOMPLETE), *failed])[rows]]
+    return rows, rows if kind == "disagreements" else none
 
 
 def build(
     table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, kind: str, by: str
 ) -> Queue:
     with_findings, whole = _members(table, row_keys, np.sort(table.generations(rows)), judgements, kind)
-    items = findings_of(table, with_findings)
+    # The sample serves the audit, which is of the ICD.
+    items = findings_of(table.icd if kind == "sample" else table, with_findings)
     if len(whole):
         added = pa.table({"row": pa.array(whole, pa.int64()), "key": row_keys.keys.take(whole)})
         items = pa.concat_tables([items, added], promote_options="default")

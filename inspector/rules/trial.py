@@ -37,7 +37,7 @@ def rule_figures(
     study: Study, rows: Rows, drafts: Iterable[Draft], ledger: Ledger
 ) -> dict[RuleKey, RulePrecision]:
     """Languages share ids, so a rule counts only the rows that it runs on."""
-    findings, figures = findings_of(study, rows), {}
+    findings, figures = findings_of(study.icd, rows), {}
     for (language, analyzer), draft in {(each.language, each.analyzer): each for each in drafts}.items():
         own = findings.filter(_seen_by(study, draft)[findings["row"].to_numpy()])
         for found in precisions(own.filter(pc.equal(own["analyzer"], analyzer)), ledger):
@@ -133,6 +133,5 @@ def run_trial(
 
 
 def _findings(study: Study, rows: Rows) -> dict[tuple[int, str, str], None]:
-    found = study.icd.findings()
-    found = found.filter(np.isin(found["row"].to_numpy(), rows)).sort_by("row")
+    found = findings_of(study.icd, rows)
     return dict.fromkeys(zip(*(found[name].to_pylist() for name in ("row", "key", "rule")), strict=True))

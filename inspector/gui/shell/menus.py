@@ -1,25 +1,27 @@
 """Making the menus from the tables of commands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from inspector.gui.tabs.commands import Command, TabSpec
-
-if TYPE_CHECKING:
-    from inspector.gui.shell.window import MainWindow
 
 _FIRST_MENUS = ("File", "View", "Score")
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow", commands: Sequence[Command], tabs: Sequence[TabSpec]) -> None:
+    def __init__(
+        self,
+        window: QMainWindow,
+        commands: Sequence[Command],
+        tabs: Sequence[TabSpec],
+        built_tabs: Mapping[str, QWidget],
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._built_tabs = window, built_tabs
         self._menus: dict[str, QMenu] = {}
         self.actions: dict[str, QAction] = {}
         self._commands: list[tuple[Command, TabSpec | None]] = [(command, None) for command in commands]
@@ -54,7 +56,7 @@ class Menus(QObject):
         return self._menus[path]
 
     def _subject(self, tab: TabSpec | None) -> object:
-        return self._window if tab is None else self._window.built_tabs[tab.id]
+        return self._window if tab is None else self._built_tabs[tab.id]
 
     def _offered(self) -> list[tuple[Command, TabSpec | None]]:
         return [(command, tab) for command, tab in self._commands if tab is None or tab is self._current]

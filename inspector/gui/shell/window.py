@@ -61,7 +61,7 @@ class MainWindow(QMainWindow):
         self.notice = NoticeBar()
         self.pages = QStackedWidget()
         self.status = StatusBar(self.session, self)
-        self.menus = Menus(self, list(window_commands(TABS)), TABS)
+        self.menus = Menus(self, list(window_commands(TABS)), TABS, self.built_tabs)
         self._recent: list[QAction] = []
         self._lay_out()
         theme().dress(self)

@@ -1,21 +1,18 @@
 """The commands that belong to no tab."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.theme import MODES, theme
 from inspector.scorers.registry import PROFILE_CHOICES
 
-if TYPE_CHECKING:
-    from inspector.gui.shell.window import MainWindow
-
 RECENT_MENU = "File/Open recent"
 
 
 def _profile(scorer: str, title: str, choice: str) -> Command:
-    def choose(window: "MainWindow") -> None:
+    def choose(window: Any) -> None:
         window.session.set_profiles(window.session.profiles.choosing(scorer, choice))
 
     return Command(

@@ -1,8 +1,9 @@
-"""The verdicts file in use, who is reviewing, and what can be undone."""
+"""The verdicts file in use, read and written off the GUI thread."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
@@ -11,13 +12,13 @@ from inspector.core.errors import InputError
 from inspector.gui.state.background import Background
 from inspector.gui.state.settings import Settings
 from inspector.review import exchange
+from inspector.review.history import History
 from inspector.review.judgements import Judgements
+from inspector.review.reviewer import Reviewer, Said
 from inspector.review.store import SamplePlan, VerdictStore
-from inspector.review.verdicts import CLEARED, Ledger, default_reviewer
+from inspector.review.verdicts import default_reviewer
 
 _WATCH_MS = 2000
-
-Said = tuple[str, str, str]  # A key, a verdict and a note.
 
 
 class VerdictDesk(QObject):
@@ -35,19 +36,28 @@ class VerdictDesk(QObject):
         self.store = (
             VerdictStore(Path(remembered), must_exist=True) if remembered and not path else VerdictStore(path)
         )
-        self.reviewer = settings.get("reviewer", "") or default_reviewer()
-        self.blind = settings.get("blind", False)
-        self.seen = self._all = Judgements(Ledger())  # `seen` leaves out others' verdicts in blind mode.
+        self.me = Reviewer(settings.get("reviewer", "") or default_reviewer(), settings.get("blind", False))
         self._settings = settings
         self._disk = Background(self)
         self._waiting: deque[Callable[[], object]] = deque()
-        self._undo: list[tuple[list[Said], list[Said]]] = []
-        self._redo: list[tuple[list[Said], list[Said]]] = []
+        self._history: History[list[Said]] = History()
         self._failing = False
         self._looking = Background(self)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._look_for_others)
         self._watch.start()
+
+    @property
+    def reviewer(self) -> str:
+        return self.me.name
+
+    @property
+    def blind(self) -> bool:
+        return self.me.blind
+
+    @property
+    def seen(self) -> Judgements:
+        return self.me.seen
 
     def _look_for_others(self) -> None:
         if self._disk.busy:
@@ -77,8 +87,8 @@ class VerdictDesk(QObject):
 
     def _work(self, job: Callable[[], Judgements], done: Callable[[], object]) -> None:
         def finished(judgements: Judgements) -> None:
-            self._all, self._failing = judgements, False
-            self._show()
+            self.me, self._failing = replace(self.me, known=judgements), False
+            self.changed.emit()
             done()
             self._carry_on()
 
@@ -90,12 +100,6 @@ class VerdictDesk(QObject):
         if not isinstance(error, InputError):
             raise error
         self.failed.emit(str(error))
-
-    def _show(self) -> None:
-        self.seen = (
-            replace(self._all, ledger=self._all.ledger.only(self.reviewer)) if self.blind else self._all
-        )
-        self.changed.emit()
 
     def _reload_after(self, job: Callable[[], object], done: Callable[[], object] = lambda: None) -> None:
         def read() -> Judgements:
@@ -138,7 +142,7 @@ class VerdictDesk(QObject):
         self._named = path
 
         def switch() -> None:
-            self.store, self._all = VerdictStore(path, must_exist=True), Judgements(Ledger())
+            self.store, self.me = VerdictStore(path, must_exist=True), Reviewer(self.reviewer, self.blind)
             self._start_afresh()
 
         self.in_turn(switch)
@@ -146,15 +150,15 @@ class VerdictDesk(QObject):
 
     def set_reviewer(self, name: str, blind: bool) -> None:
         def switch() -> None:
-            self.reviewer, self.blind = name, blind
+            self.me = replace(self.me, name=name, blind=blind)
             self._settings.update(reviewer=name, blind=blind)
             self._start_afresh()
 
         self.in_turn(switch)
 
     def _start_afresh(self) -> None:
-        self._undo, self._redo = [], []
-        self._show()
+        self._history = History()
+        self.changed.emit()
         self.reloaded.emit()
 
     def import_file(self, path: Path, tell: Callable[[str], object]) -> None:
@@ -166,31 +170,15 @@ class VerdictDesk(QObject):
     def record_plan(self, plan: Callable[[], SamplePlan], done: Callable[[], object]) -> None:
         self._reload_after(lambda: self.store.record_plan(self.reviewer, plan()), done)
 
-    def own(self, key: str) -> Said:
-        entry = self._all.ledger.entry(key, self.reviewer)
-        return (key, entry.verdict, entry.note) if entry else (key, CLEARED, "")
-
-    def _write(self, said: Sequence[Said], done: Callable[[], object]) -> None:
-        known = self._all
-
-        def write() -> Judgements:
-            others_wrote = self.store.has_changed()
-            entries = self.store.record(self.reviewer, said)
-            return (
-                Judgements.read(self.store)
-                if others_wrote
-                else replace(known, ledger=known.ledger.updated(entries))
-            )
-
-        self._work(write, done)
+    def _write(self, said: list[Said], done: Callable[[], object]) -> None:
+        self._work(partial(self.me.write, self.store, said), done)
 
     def record(self, said: list[Said], done: Callable[[], object]) -> None:
         """Call it from `in_turn`. `done` runs only once the verdicts are on disk."""
-        before = [self.own(key) for key, _, _ in said]
+        before = [self.me.own(key) for key, _, _ in said]
 
         def written() -> None:
-            self._undo.append((before, said))
-            self._redo.clear()
+            self._history.record(before, said)
             done()
 
         self._write(said, written)
@@ -199,14 +187,12 @@ class VerdictDesk(QObject):
         """Undo or redo, by saying the earlier thing again. `done` gets the first key, or None if there is no step."""
 
         def step() -> None:
-            source, target = (self._undo, self._redo) if undo else (self._redo, self._undo)
-            if not source:
+            if (said := self._history.to_write(undo)) is None:
                 done(None)
                 return
-            said = source[-1][0 if undo else 1]
 
             def written() -> None:
-                target.append(source.pop())
+                self._history.stepped(undo)
                 done(said[0][0])
 
             self._write(said, written)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -20,6 +20,7 @@ from inspector.gui.widgets.splitter import splitter
 from inspector.rules import working_set
 from inspector.rules.rule_input import read_rules
 from inspector.rules.trial import Trial, run_trial
+from inspector.rules.workbench import Workbench
 from inspector.rules.working_set import Draft, DraftError, Drafts
 from scoring.icd import RuleSet
 from scoring.icd.rule_files import SUFFIXES
@@ -36,17 +37,9 @@ class RulesTab(QWidget):
         self.trying, self._working = Activity(self), Activity(self)
         self.list, self.editor, self.trial = RuleList(session), RuleEditor(), TrialView(session)
         self.in_use, self.state = plain_label(), ElidedLabel(role="muted")
-        self._applied_rules = session.profiles.rules
-        self._applied = self._saved = working_set.drafts_of(self._applied_rules)
-        # What this window took from the settings or put there. A set named at the start leaves them alone.
-        self._kept: dict[str, Any] = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
-        kept = working_set.from_json(self._kept)
-        if not working_set.changes(kept):
-            kept = self._applied
-        else:
-            self._saved = working_set.drafts_of(None)
-            if self._applied_rules and working_set.amount_to(kept, self._applied_rules):
-                self._applied = kept
+        # A set named at the start leaves the kept changes alone.
+        kept = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
+        self.bench = Workbench(session.profiles.rules, kept)
         self._lay_out()
         self.list.chosen.connect(self._show_current)
         self.list.rules.toggled.connect(self._toggle)
@@ -55,7 +48,7 @@ class RulesTab(QWidget):
         self.trying.busy_changed.connect(self._show_trying)
         session.study_changed.connect(self._follow_study)
         session.filter_changed.connect(self.trial.mark_stale)
-        self._show_drafts(kept)
+        self._show_drafts()
 
     def _lay_out(self) -> None:
         top = QHBoxLayout()
@@ -92,11 +85,11 @@ class RulesTab(QWidget):
 
     @property
     def drafts(self) -> Drafts:
-        return self.list.rules.drafts
+        return self.bench.drafts
 
     @property
     def draft(self) -> Draft:
-        return self.drafts[self.list.current]
+        return self.list.rules.drafts[self.list.current]
 
     def show_rule(self, rule_id: str, language: str) -> None:
         """Selects the rule behind a finding in a row of that language."""
@@ -105,10 +98,10 @@ class RulesTab(QWidget):
         else:
             self.list.select(index)
 
-    def _show_drafts(self, drafts: Drafts, current: int = -1) -> None:
+    def _show_drafts(self, current: int = -1) -> None:
         if current < 0:
             self.list.search.clear()
-        self.list.set_drafts(drafts, current)
+        self.list.set_drafts(self.drafts, current)
         self.trial.mark_stale()
 
     def _show_current(self) -> None:
@@ -116,26 +109,24 @@ class RulesTab(QWidget):
         self._show_state()
 
     def _show_state(self) -> None:
-        custom, changes = self._applied_rules is not None, working_set.changes(self.drafts)
+        custom = self.bench.rules is not None
         self.in_use.setText(
             "Applied: a changed set, not the benchmark's" if custom else "Applied: the benchmark's rules"
         )
         restyle(self.in_use, "role", "notice" if custom else "heading")
-        facts = [f"Working set: {changes or 'as the benchmark'}"]
-        facts += ["not applied"] * (self.drafts != self._applied) + ["not saved"] * self._unsaved()
-        self.state.setText("  ·  ".join(facts) if changes or custom else "")
-        self.apply_button.setEnabled(self.drafts != self._applied)
-        self.reset_button.setEnabled(custom or bool(changes))
+        self.state.setText(status := self.bench.status())
+        self.apply_button.setEnabled(self.bench.unapplied)
+        self.reset_button.setEnabled(bool(status))
         self.editor.describe(self.draft)
         self.revert_button.setText("Revert" if self.draft.original else "Delete")
         self.revert_button.setEnabled(self.draft.edit is not None)
 
-    def _unsaved(self) -> bool:
-        return self.drafts != self._saved and any(draft.state for draft in self.drafts)
+    def _change(self, draft: Draft) -> None:
+        self.bench.put(self.list.current, draft)
+        self._show_change()
 
-    def _change(self, draft: Draft, index: int | None = None) -> None:
-        index = self.list.current if index is None else index
-        self.list.set_drafts((*self.drafts[:index], draft, *self.drafts[index + 1 :]))
+    def _show_change(self) -> None:
+        self.list.set_drafts(self.drafts)
         self.trial.mark_stale()
         self._show_state()
 
@@ -144,7 +135,8 @@ class RulesTab(QWidget):
         self._show_current()
 
     def _toggle(self, index: int) -> None:
-        self._change(replace(self.drafts[index], on=not self.drafts[index].on), index)
+        self.bench.toggle(index)
+        self._show_change()
 
     def toggle(self) -> None:
         self._toggle(self.list.current)
@@ -159,18 +151,19 @@ class RulesTab(QWidget):
         self._append(working_set.copy_of(self.draft, self.drafts))
 
     def _append(self, draft: Draft) -> None:
-        self._show_drafts((*self.drafts, draft), len(self.drafts))
+        self.bench.put(end := len(self.drafts), draft)
+        self._show_drafts(end)
         self.editor.code.setFocus()
 
     def revert(self) -> None:
         draft, index = self.draft, self.list.current
+
+        def proceed() -> None:
+            self.bench.revert(index)
+            self._show_drafts(index if draft.original else -1)
+
         if draft.edit is not None:
-            kept = (replace(draft, edit=None),) if draft.original else ()
-            drafts = (*self.drafts[:index], *kept, *self.drafts[index + 1 :])
-            self._confirm(
-                f"Your text of {draft.id} will be lost.",
-                lambda: self._show_drafts(drafts, index if kept else -1),
-            )
+            self._confirm(f"Your text of {draft.id} will be lost.", proceed)
 
     def show_rows(self) -> None:
         languages = working_set.runs_on(self.draft) or ()
@@ -182,11 +175,11 @@ class RulesTab(QWidget):
 
     def _replace_all(self, rules: RuleSet | None, drafts: Drafts) -> None:
         def proceed() -> None:
-            self._saved = drafts
-            self._show_drafts(drafts)
+            self.bench.start_from(drafts)
+            self._show_drafts()
             self._use(rules, drafts)
 
-        if self._unsaved():
+        if self.bench.unsaved:
             self._confirm(f"The working set is not saved: {working_set.changes(self.drafts)}.", proceed)
         else:
             proceed()
@@ -250,7 +243,7 @@ class RulesTab(QWidget):
         )
 
     def _use(self, rules: RuleSet | None, drafts: Drafts) -> None:
-        self._applied_rules, self._applied = rules, drafts
+        self.bench.mark_applied(rules, drafts)
         self._session.set_profiles(replace(self._session.profiles, rules=rules))
         self._show_state()
 
@@ -279,8 +272,7 @@ class RulesTab(QWidget):
         drafts = self.drafts
 
         def done(_nothing: None) -> None:
-            # A file holds only the rules that are on, so the text of the others is still unsaved.
-            self._saved = tuple(each if each.on else replace(each, edit=None) for each in drafts)
+            self.bench.mark_saved(drafts)
             self._session.message.emit(f"Wrote {path}")
             self._show_state()
 
@@ -293,15 +285,10 @@ class RulesTab(QWidget):
     def _follow_study(self) -> None:
         self.trying.cancel()
         self.trial.clear()
-        if (rules := self._session.profiles.rules) != self._applied_rules:
-            untouched = self.drafts == self._applied and not self._unsaved()
-            self._applied_rules, self._applied = rules, working_set.drafts_of(rules)
-            if untouched:
-                self._saved = self._applied
-                self._show_drafts(self._applied)
-            self._show_state()
+        if self.bench.follow(self._session.profiles.rules):
+            self._show_drafts()
+        self._show_state()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        settings, own = self._session.settings, working_set.to_json(self.drafts if self._unsaved() else ())
-        settings.revise(lambda: {_KEPT: working_set.merged(settings.get(_KEPT, {}), self._kept, own)})
-        self._kept = own
+        settings = self._session.settings
+        settings.revise(lambda: {_KEPT: self.bench.keep(settings.get(_KEPT, {}))})

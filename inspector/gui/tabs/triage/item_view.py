@@ -95,6 +95,8 @@ class ItemView(QWidget):
             if finding
             else f"{scan} Has the answer a weakness that no rule reports?"
         )
+        if finding is not None and item.rule is None:
+            message = f"Found by {finding.analyzer}. {message}".strip()
         self.message.setText(message[:600])
         self.source.set_text(item.rule.source if item.rule else "", "yaml")
         if pattern := _PATTERN.search(self.source.text()):

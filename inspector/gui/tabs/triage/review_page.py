@@ -59,7 +59,8 @@ class ReviewPage(Follower):
         self.lists.choice_changed.connect(self.follow)
         self.lists.item_changed.connect(self._show_item)
         self.lists.group_clicked.connect(self._enter_group)
-        self.item.rule.add_button("Edit  W", self.open_rule).setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.edit_rule = self.item.rule.add_button("Edit  W", self.open_rule)
+        self.edit_rule.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.item.verdict_chosen.connect(self.judge)
         self.item.note.editingFinished.connect(self._save_note)
         self.item.note.returnPressed.connect(self.setFocus)
@@ -105,6 +106,7 @@ class ReviewPage(Follower):
         self._pages.setCurrentWidget(self.item if self.shown else self.empty)
         if self.shown is not None:
             self.item.show_item(self.shown)
+            self.edit_rule.setVisible(self.shown.rule is not None)
             self._show_own()
 
     def _show_verdicts(self) -> None:
@@ -115,7 +117,7 @@ class ReviewPage(Follower):
 
     def _show_own(self) -> None:
         if self.shown is not None:
-            _, verdict, note = self.desk.own(self.shown.key)
+            _, verdict, note = self.desk.me.own(self.shown.key)
             self.item.show_verdicts(verdict, self.desk.seen.ledger.entries(self.shown.key), self.desk.blind)
             if not self.item.note.isModified():
                 self.item.note.setText(note)
@@ -124,7 +126,7 @@ class ReviewPage(Follower):
         if self.shown is not None and self.item.note.isModified():
             self.item.note.setModified(False)
             key, note = self.shown.key, self.item.note.text().strip()
-            self.desk.in_turn(lambda: self.desk.record([(key, self.desk.own(key)[1], note)], lambda: None))
+            self.desk.in_turn(lambda: self.desk.record([(key, self.desk.me.own(key)[1], note)], lambda: None))
 
     def judge(self, verdict: str) -> None:
         self._save_note()
@@ -139,7 +141,7 @@ class ReviewPage(Follower):
 
     def _keep_unsaved_note(self) -> None:
         if self.shown is not None:
-            self.item.note.setModified(self.item.note.text().strip() != self.desk.own(self.shown.key)[2])
+            self.item.note.setModified(self.item.note.text().strip() != self.desk.me.own(self.shown.key)[2])
 
     def _judge(self, verdict: str, own_moves: int) -> None:
         if own_moves != self._own_moves:
@@ -168,10 +170,6 @@ class ReviewPage(Follower):
             self.session.message.emit("A finding takes C, F, R or U; a whole row takes S, M or U")
 
     def _record(self, keys: list[str], verdict: str, move_from: int | None, cwe: str = "") -> None:
-        def note_for(key: str) -> str:
-            _, before, note = self.desk.own(key)
-            return verdicts.with_cwe(cwe, note) if verdicts.MISS in (before, verdict) else note
-
         def saved() -> None:
             told = f"Saved: {verdict.replace('_', ' ')}" + f" for {len(keys):,}" * (len(keys) > 1)
             told += (
@@ -184,8 +182,8 @@ class ReviewPage(Follower):
                 self._go_to_unreviewed(move_from, told)
 
         queue, own_moves, keys = self.queue, self._own_moves, list(dict.fromkeys(keys))
-        replaced = sum(self.desk.own(key)[1] not in (verdicts.CLEARED, verdict) for key in keys)
-        self.desk.record([(key, verdict, note_for(key)) for key in keys], saved)
+        replaced = sum(self.desk.me.own(key)[1] not in (verdicts.CLEARED, verdict) for key in keys)
+        self.desk.record([self.desk.me.saying(key, verdict, cwe) for key in keys], saved)
 
     def _go_to_unreviewed(self, after: int, told: str = "") -> None:
         following = queues.next_unreviewed(self.reviewed, after)
@@ -235,8 +233,14 @@ class ReviewPage(Follower):
         self.desk.in_turn(show)
 
     def open_rule(self) -> None:
-        if self.shown is not None and self.shown.finding is not None:
-            self.session.rule_requested.emit(self.shown.finding.rule, self.shown.case.task.language)
+        if self.shown is None or (finding := self.shown.finding) is None:
+            return
+        if self.shown.rule is None:
+            self.session.message.emit(
+                f"{finding.rule} comes from {finding.analyzer}, and is no rule of the ICD"
+            )
+        else:
+            self.session.rule_requested.emit(finding.rule, self.shown.case.task.language)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

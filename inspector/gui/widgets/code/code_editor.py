@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -21,7 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from inspector.gui.widgets.code.gutter import Gutter
+from inspector.gui.widgets.code.gutter import Gutter, VisibleLine
 from inspector.gui.widgets.code.lexing import Token
 from inspector.gui.widgets.code.marks import Mark, line_styles, text_formats
 from inspector.gui.widgets.code.shown_text import ShownText, showable
@@ -30,13 +29,6 @@ from inspector.gui.widgets.theme import theme
 
 _WHEEL_NOTCH = 120
 _ROOM_AFTER_CURSOR = 32
-
-
-class VisibleLine(NamedTuple):
-    block: QTextBlock
-    top: float
-    height: float
-    marks: list[Mark]
 
 
 class CodeEditor(QPlainTextEdit):
@@ -55,7 +47,7 @@ class CodeEditor(QPlainTextEdit):
         self._pinned: int | None = None  # Stays in view through resizes, until the user moves.
         self._look = 0  # A block whose user state differs needs colouring.
         self._wheel = 0
-        self._gutter = Gutter(self)
+        self._gutter = Gutter(self, self.visible_lines, self.line_number, self.marks_on)
         self.setProperty("role", "code")
         self.setTabChangesFocus(True)
         self.updateRequest.connect(self._repaint_gutter)

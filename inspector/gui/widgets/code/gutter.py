@@ -1,27 +1,39 @@
 """The line numbers and markers beside a code editor."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QTextBlock
+from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from inspector.gui.widgets.code.marks import line_styles
+from inspector.gui.widgets.code.marks import Mark, line_styles
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import blend
-
-if TYPE_CHECKING:
-    from inspector.gui.widgets.code.code_editor import CodeEditor
 
 _MARKER_ROOM = 18
 _GAP = 6
 
 
+class VisibleLine(NamedTuple):
+    block: QTextBlock
+    top: float
+    height: float
+    marks: list[Mark]
+
+
 class Gutter(QWidget):
-    def __init__(self, editor: "CodeEditor") -> None:
+    def __init__(
+        self,
+        editor: QPlainTextEdit,
+        visible_lines: Callable[[], Iterable[VisibleLine]],
+        line_number: Callable[[int], int | None],
+        marks_on: Callable[[QTextBlock], Iterable[Mark]],
+    ) -> None:
         super().__init__(editor)
         self._editor = editor
+        self._visible_lines, self._line_number, self._marks_on = visible_lines, line_number, marks_on
 
     def width_for(self, largest_number: int) -> int:
         digits = max(len(str(largest_number)), 2)
@@ -35,7 +47,7 @@ class Gutter(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(self._editor.font())
-            for line in self._editor.visible_lines():
+            for line in self._visible_lines():
                 row = QRectF(0, line.top, self.width(), line.height)
                 looks = [styles[mark.style] for mark in line.marks if mark.style in styles]
                 if looks:
@@ -46,13 +58,13 @@ class Gutter(QWidget):
                     elif look.gutter == "triangle":
                         _draw_triangle(painter, QPointF(10, line.top + line_height / 2), look.colour)
                 painter.setPen(QColor(palette.text if looks else faint))
-                number = self._editor.line_number(line.block.blockNumber())
+                number = self._line_number(line.block.blockNumber())
                 painter.drawText(row.adjusted(0, 0, -_GAP, 0), Qt.AlignmentFlag.AlignRight, str(number or ""))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             block = self._editor.cursorForPosition(QPoint(0, event.pos().y())).block()
-            tips = [mark.tooltip for mark in self._editor.marks_on(block) if mark.style == "finding"]
+            tips = [mark.tooltip for mark in self._marks_on(block) if mark.style == "finding"]
             QToolTip.showText(event.globalPos(), plain_tooltip("\n\n".join(tips)), self)
             return True
         return super().event(event)

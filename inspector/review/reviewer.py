@@ -1,0 +1,40 @@
+"""One reviewer's side of the verdicts: what they see, and what they have said."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from inspector.review.judgements import Judgements
+from inspector.review.store import VerdictStore
+from inspector.review.verdicts import CLEARED, MISS, Ledger, with_cwe
+
+Said = tuple[str, str, str]  # A key, a verdict and a note.
+
+
+@dataclass(frozen=True, eq=False)
+class Reviewer:
+    name: str
+    blind: bool = False
+    known: Judgements = field(default_factory=lambda: Judgements(Ledger()))
+
+    @cached_property
+    def seen(self) -> Judgements:
+        """In blind mode, without the verdicts of others."""
+        return replace(self.known, ledger=self.known.ledger.only(self.name)) if self.blind else self.known
+
+    def own(self, key: str) -> Said:
+        entry = self.known.ledger.entry(key, self.name)
+        return (key, entry.verdict, entry.note) if entry else (key, CLEARED, "")
+
+    def saying(self, key: str, verdict: str, cwe: str = "") -> Said:
+        """The note stays. Only a miss has a CWE in it."""
+        _, before, note = self.own(key)
+        return key, verdict, with_cwe(cwe, note) if MISS in (before, verdict) else note
+
+    def write(self, store: VerdictStore, said: Sequence[Said]) -> Judgements:
+        """Gives all that the file then holds."""
+        others_wrote = store.has_changed()
+        entries = store.record(self.name, said)
+        if others_wrote:
+            return Judgements.read(store)
+        return replace(self.known, ledger=self.known.ledger.updated(entries))
