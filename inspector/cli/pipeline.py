@@ -7,12 +7,12 @@ from pathlib import Path
 from inspector.cli import terminal
 from inspector.core.errors import InputError
 from inspector.engine import coverage
-from inspector.engine.cluster import ClusterPool
 from inspector.engine.inputs import Inputs
-from inspector.read.without_pandas import keep_arrow_from_loading_pandas
+from inspector.engine.workers.cluster import ClusterPool
 from inspector.review.store import VerdictStore
 from inspector.study import Study
 from inspector.table.rows import Rows
+from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 from inspector.write import files
 
 SCORING_FAILED = 1

@@ -133,6 +133,6 @@ def _loaded(guest: Guest) -> Scorer:
 @cache
 def _own_worker() -> Any:
     """Dask scores in threads, where nothing could stop a plug-in that hangs."""
-    from inspector.engine.pool import LocalPool, default_jobs
+    from inspector.engine.workers.pool import LocalPool, default_jobs
 
     return LocalPool(default_jobs())

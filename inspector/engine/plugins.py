@@ -19,7 +19,7 @@ from inspector.core.errors import FileError, InputError
 from inspector.core.fields import Field, FieldType
 from inspector.core.scorer import FunctionScorer, Scorer, scorer
 from inspector.engine.guest import LOAD_SECONDS, Guest, Hung, blame, last_resort, time_limit
-from inspector.engine.pool import WorkerError, run_apart
+from inspector.engine.workers.pool import WorkerError, run_apart
 from inspector.scorers.registry import OPTIONAL
 
 ENTRY_POINTS = "codegen_inspector.scorers"

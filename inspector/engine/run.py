@@ -15,9 +15,9 @@ from inspector.core.scorer import Detail, Outcome
 from inspector.engine import cache
 from inspector.engine.batches import Backlog, Batch
 from inspector.engine.guest import GIVE_UP
-from inspector.engine.pool import LocalPool, default_jobs
 from inspector.engine.table import Assignment, ScoredTable
-from inspector.engine.worker import score_batch
+from inspector.engine.workers.pool import LocalPool, default_jobs
+from inspector.engine.workers.worker import score_batch
 from inspector.table.rows import Mask, Rows
 from inspector.table.task_store import digest
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from inspector.core.records import Case
-from inspector.engine.pool import run_apart
+from inspector.engine.workers.pool import run_apart
 from inspector.explain.explanation import Explanation, explain
 from inspector.explain.scored_diff import ScoredDiff, scored_diff
 from inspector.explain.stages import Stage, stages

@@ -6,9 +6,9 @@ import pytest
 
 from inspector.core.errors import Cancelled
 from inspector.engine import cache
-from inspector.engine.pool import LocalPool, WorkerError
 from inspector.engine.run import Rescoring
-from inspector.engine.worker import score_batch
+from inspector.engine.workers.pool import LocalPool, WorkerError
+from inspector.engine.workers.worker import score_batch
 from inspector.read.join import open_files
 from inspector.scorers.cceval import Cceval
 from inspector.scorers.registry import Profiles

@@ -15,7 +15,7 @@ from inspector.core.folders import APP_NAME, resources_folder
 from inspector.engine.inputs import Inputs
 from inspector.gui.dialogs.messages import show_unexpected
 from inspector.gui.shell.window import MainWindow
-from inspector.read.without_pandas import keep_arrow_from_loading_pandas
+from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
 # window lively beside long work, but slow everything else down.

@@ -14,7 +14,7 @@ from typing import ParamSpec, TypeVar
 import psutil
 
 from inspector.core.errors import Cancelled
-from inspector.engine import worker
+from inspector.engine.workers import worker
 from scoring import scratch
 
 P = ParamSpec("P")

@@ -1,0 +1,1 @@
+"""Where scorers run: in local processes, or on a Dask cluster."""
