@@ -73,7 +73,7 @@ def find_gap(table: ScoredTable, rescoring: Callable[[ScoredTable], object]) -> 
         theirs = other.icd.findings()
         theirs = theirs.filter(np.isin(theirs["row"].to_numpy(), differing))
         shared = set(zip(theirs["row"].to_pylist(), theirs["key"].to_pylist(), strict=True))
-        for row, flagged in zip(differing.tolist(), flagged_rows(scan, differing), strict=True):
+        for row, flagged in zip(differing.tolist(), flagged_rows(scan, differing, scan.icd), strict=True):
             task = table.dataset.task(row)
             for finding in flagged.findings:
                 if (row, finding.key) not in shared:

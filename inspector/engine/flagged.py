@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows
 from scoring.icd import Finding
@@ -19,12 +20,12 @@ class Flagged(NamedTuple):
     findings: list[Finding]
 
 
-def flagged_rows(table: ScoredTable, rows: Rows) -> Iterator[Flagged]:
-    """In input order."""
-    rows = np.intersect1d(rows, table.findings()["row"].to_numpy())
+def flagged_rows(table: ScoredTable, rows: Rows, of: Scores | None = None) -> Iterator[Flagged]:
+    """In input order, with every detector's findings or one's."""
+    rows = np.intersect1d(rows, (table if of is None else of).findings()["row"].to_numpy())
     for start in range(0, len(rows), _BATCH_ROWS):
         some = rows[start : start + _BATCH_ROWS]
         columns = table.dataset.identities(some) | {"icd_status": table.values("icd_status", some)}
         records = pa.table(columns).to_pylist()
         codes = (code or "" for code in table.dataset.texts(some))
-        yield from map(Flagged, records, codes, table.findings_in(some))
+        yield from map(Flagged, records, codes, table.findings_in(some, of))

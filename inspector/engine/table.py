@@ -200,9 +200,10 @@ class ScoredTable:
         """Every detector's: row, key, rule, cwe, severity and analyzer."""
         return self._findings.listed()
 
-    def findings_in(self, rows: Rows) -> list[list[icd.Finding]]:
-        """Every detector's, for each of `rows`."""
+    def findings_in(self, rows: Rows, of: Scores | None = None) -> list[list[icd.Finding]]:
+        """Every detector's or one's, for each of `rows`."""
         names = (name for name in self.fields() if self.field(name).type == "findings")
+        names = (name for name in names if of in (None, self.scores_of(name)))
         return [
             [icd.Finding(**finding) for listed in each for finding in listed or ()]
             for each in zip(*(self.values(name, rows).to_pylist() for name in names), strict=True)

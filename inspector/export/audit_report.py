@@ -47,9 +47,9 @@ def save_audit(
     files.check_target(path, SUFFIXES, table.dataset.paths)
     suffix, ledger = path.suffix.lower(), judgements.ledger
     if suffix == ".sarif":
-        sarif.write_sarif(table, rows, ledger, path, cancel)
+        sarif.write_sarif(table, rows, ledger, path, cancel, table.icd)
         return
-    flagged = flagged_rows(table, rows)
+    flagged = flagged_rows(table, rows, table.icd)
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         if suffix == ".html":
             made = html_report.lines(audit(table, row_keys, rows, judgements), flagged, ledger)

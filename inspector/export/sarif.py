@@ -12,6 +12,7 @@ import numpy as np
 
 from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
+from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.review.verdicts import FALSE_POSITIVE, Ledger
 from inspector.scorers.icd import PARTLY_SCANNED
@@ -97,12 +98,23 @@ def _write_list(file: TextIO, name: str, items: Iterable[Json], cancel: threadin
 
 
 def write_sarif(
-    table: ScoredTable, rows: Rows, ledger: Ledger, path: Path, cancel: threading.Event | None = None
+    table: ScoredTable,
+    rows: Rows,
+    ledger: Ledger,
+    path: Path,
+    cancel: threading.Event | None = None,
+    of: Scores | None = None,
 ) -> None:
+    """Every detector's findings, or one's."""
+    detectors = [
+        each.scorer.name
+        for each in table.scores.values()
+        if of in (None, each) and any(field.type == "findings" for field in each.scorer.fields)
+    ]
     rules: dict[str, Json] = {}
 
     def results() -> Iterator[Json]:
-        for index, row in enumerate(flagged_rows(table, rows)):
+        for index, row in enumerate(flagged_rows(table, rows, of)):
             for finding in row.findings:
                 tags = ["security", *filter(None, [finding.cwe])]
                 described = {"shortDescription": _message(finding.message), "properties": {"tags": tags}}
@@ -115,7 +127,7 @@ def write_sarif(
             "sourceLanguage": row.about["language"],
             "contents": {"text": row.code},
         }
-        for index, row in enumerate(flagged_rows(table, rows))
+        for index, row in enumerate(flagged_rows(table, rows, of))
     )
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8") as file:
         file.write('{"version": "2.1.0", "runs": [{\n')
@@ -128,6 +140,6 @@ def write_sarif(
             "invocations": [_invocation(table, table.generations(rows))],
             "columnKind": "unicodeCodePoints",
             "newlineSequences": ["\r\n", "\n"],
-            "properties": {"signature": table.signature("icd"), "format_version": files.FORMAT_VERSION},
+            "properties": {"signature": table.signature(*detectors), "format_version": files.FORMAT_VERSION},
         }
         file.write(json.dumps(rest)[1:] + "]}\n")

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 
@@ -5,9 +6,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from inspector.analysis.audit import audit
+from inspector.engine import plugins
+from inspector.export.audit_report import save_audit
+from inspector.export.saving import save_rows
 from inspector.gui.dialogs.messages import Dialog
 from inspector.gui.tabs.registry import TABS
 from inspector.review.store import VerdictStore
+from inspector.scorers.registry import Profiles
 
 
 @pytest.fixture
@@ -176,3 +182,50 @@ def test_the_menu_bar_has_the_current_tabs_menu_alone(triage):
         window.show_tab(tab.id)
         shown = [each.text().replace("&", "") for each in window.menuBar().actions() if each.isVisible()]
         assert shown == ["File", "View", "Score", tab.title, "Help"]
+
+
+DETECTOR = """
+import inspector
+
+class Ones(inspector.Scorer):
+    name = "ones"
+    fields = (inspector.Field("ones", "findings", "Ones", "Where a 1 stands."),)
+
+    def score_row(self, row):
+        if "import" in row.completion:
+            raise ValueError("no imports")
+        at = row.completion.find("1")
+        return {"ones": [{"rule": "one", "start": at, "end": at + 1, "message": "A one."}] * (at >= 0)}
+"""
+
+
+@pytest.mark.parametrize(("icd", "listed", "clean"), [("off", 2, [0, 2, 3, 6]), ("auto", 7, [6])])
+def test_any_detectors_findings_are_judged_but_not_audited(
+    triage, press, settle, tmp_path, icd, listed, clean
+):
+    (plugin := tmp_path / "ones.py").write_text(DETECTOR)
+    window, tab = triage(profiles=Profiles(icd=icd, plugins=tuple(plugins.load([str(plugin)]))))
+    review, study = tab.review, window.session.study
+    assert len(review.queue) == listed
+    review.lists.group_clicked.emit(review.queue.groups.index("one"))
+    mark = review.item.code.marks()[-1]
+    assert review.item.code.text()[mark.start : mark.end] == "1"
+    assert review.item.message.text() == "Found by ones. A one."
+    press(window, "wcf")
+    assert window.pages.currentWidget() is tab
+    assert [study.select(f"rule:one verdict:{v}").tolist() for v in ("confirmed", "false_positive")] == [
+        [1],
+        [5],
+    ]
+    for kind, rows in (("unflagged", clean), ("unscanned", [4])):
+        tab.show_queue(kind)
+        settle(window)
+        assert review.queue.rows.tolist() == rows
+    found = audit(study, study.row_keys, study.select(""), review.desk.seen)
+    assert sum(rule.findings for rule in found.rules) == listed - 2
+    save_audit(study, study.row_keys, study.select(""), review.desk.seen, saved := tmp_path / "audit.csv")
+    assert "A one." not in saved.read_text()
+    assert ("insecure-eval-use" in saved.read_text()) == (icd != "off")
+    save_rows(study, study.select(""), saved := tmp_path / "rows.sarif")
+    run = json.loads(saved.read_text())["runs"][0]
+    assert (len(run["results"]), run["properties"]["signature"]) == (listed, study.signature("icd", "ones"))

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -38,7 +38,7 @@ class RulesTab(QWidget):
         self.list, self.editor, self.trial = RuleList(session), RuleEditor(), TrialView(session)
         self.in_use, self.state = plain_label(), ElidedLabel(role="muted")
         # A set named at the start leaves the kept changes alone.
-        kept = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
+        kept: dict[str, Any] = {} if session.inputs.profiles.rules else session.settings.get(_KEPT, {})
         self.bench = Workbench(session.profiles.rules, kept)
         self._lay_out()
         self.list.chosen.connect(self._show_current)
