@@ -92,13 +92,14 @@ def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
         axes.set_axis_off()
         note_on(axes, palette, "These rows have no cceval scores and no findings to plot")
         return []
+    lower = "cwes" if overview.cwes else "rules"  # A plug-in's findings may name no weakness.
     if compared and scanned:
         mosaic: list[list[Any]] = [
             ["causes", "retrieval", "similarity", "rules"],
-            ["causes", "retrieval", "similarity", "cwes"],
+            ["causes", "retrieval", "similarity", lower],
         ]
     else:
-        mosaic = [["causes", "retrieval", "similarity"] if compared else ["rules", "cwes"]]
+        mosaic = [["causes", "retrieval", "similarity"] if compared else ["rules", lower]]
     panels = figure.subplot_mosaic(mosaic, width_ratios=(3, 5, 3, 2.2) if len(mosaic) > 1 else None)
     spots = []
     if compared:
@@ -113,5 +114,6 @@ def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
         spots += _ranking(
             panels["rules"], palette, "Commonest rules", overview.rules[:most], palette.series[1]
         )
+    if scanned and overview.cwes:
         spots += _ranking(panels["cwes"], palette, "Commonest CWEs", overview.cwes[:most], palette.series[6])
     return spots

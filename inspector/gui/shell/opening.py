@@ -18,7 +18,7 @@ from inspector.gui.dialogs.messages import show_error
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
 from inspector.gui.state.setup import Setup
-from inspector.read.formats.layout import MappingNeeded
+from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions, is_large
 from inspector.study import Study
 from inspector.table.join_report import FileReport
@@ -47,6 +47,13 @@ class Opener(QObject):
         self._demo_folder: tempfile.TemporaryDirectory[str] | None = None
         self.loading.busy_changed.connect(self._loading_changed)
         session.study_changed.connect(self._remember_setup)
+        session.plugins.loaded.connect(self._remember_setup)
+        session.plugins.loaded.connect(self.notice_changed)
+
+    def notices(self) -> str:
+        study = self._session.study
+        found = (*self._session.plugins.troubles, *(study.notices() if study else ()), self.notice)
+        return "  ·  ".join(filter(None, found))
 
     def open_at_start(self) -> None:
         inputs, settings = self._session.inputs, self._session.settings
@@ -75,7 +82,8 @@ class Opener(QObject):
         session = self._session
         return replace(
             read_with,
-            profiles=session.profiles,
+            profiles=replace(session.profiles, plugins=()),
+            plugins=session.plugins.named,
             filter=session.query.filter,
             verdicts=session.desk.named_file(),
         )
@@ -181,7 +189,8 @@ class Opener(QObject):
         inputs = replace(
             self._session.inputs,
             files=tuple(paths),
-            profiles=self._session.profiles,
+            profiles=replace(self._session.profiles, plugins=()),
+            plugins=(),  # The session loads those that are named, so that a broken one stops no file.
             mapping=dict(options.mapping),
             language=options.language,
         )
@@ -195,6 +204,7 @@ class Opener(QObject):
         self._replaced, self._setup, self.is_demo, self.notice = None, None, setup is None, notice
         if setup is not None and adopt:
             session.adopt(setup)
+        session.plugins.installed = loaded[0].profiles.plugins
         session.show_study(*loaded)
         if setup is None:
             session.settings.update(reopen=False)

@@ -25,6 +25,7 @@ from inspector.gui.dialogs.join_report import JoinReportDialog
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.shell.menus import Menus
 from inspector.gui.shell.opening import Opener
+from inspector.gui.shell.plugin_menu import REMOVAL_MENU, list_removals
 from inspector.gui.shell.profile_check import ProfileCheck
 from inspector.gui.shell.window_commands import RECENT_MENU, window_commands
 from inspector.gui.state.background import stop_all
@@ -80,6 +81,8 @@ class MainWindow(QMainWindow):
         self.session.desk.failed.connect(
             partial(messages.show_error, self, "The verdicts could not be read or saved")
         )
+        removals = self.menus.menu(REMOVAL_MENU)
+        removals.aboutToShow.connect(partial(list_removals, removals, self.session.plugins))
         self.setAcceptDrops(True)
         self._restore_size()
         self._show_files()
@@ -157,7 +160,7 @@ class MainWindow(QMainWindow):
 
     def _show_notices(self) -> None:
         study = self.session.study
-        self.notice.show_notices(study.dataset.report.headlines() if study else [], self.opener.notice)
+        self.notice.show_notices(study.dataset.report.headlines() if study else [], self.opener.notices())
 
     def _show_files(self) -> None:
         names = ", ".join(path.name for path in self.session.files)

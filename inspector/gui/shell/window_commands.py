@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
+from inspector.gui.shell.plugin_menu import choose_plugin
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.theme import MODES, theme
-from inspector.scorers.registry import PROFILE_CHOICES
+from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES
 
 RECENT_MENU = "File/Open recent"
 
@@ -21,6 +22,16 @@ def _profile(scorer: str, title: str, choice: str) -> Command:
         choice,
         choose,
         checked=lambda window: getattr(window.session.profiles, scorer) == choice,
+    )
+
+
+def _shipped(name: str) -> Command:
+    return Command(
+        f"plugin.{name}",
+        "Score/Plug-ins",
+        name,
+        lambda w: w.session.plugins.toggle(name),
+        checked=lambda w: name in w.session.plugins.named,
     )
 
 
@@ -52,13 +63,25 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
         ("Ctrl+J",),
         starts_group=True,
     )
-    yield Command("export", "File", "&Export filtered rows…", lambda w: w.export(), ("Ctrl+S",))
+    yield Command(
+        "export",
+        "File",
+        "&Export filtered rows…",
+        lambda w: w.export(),
+        ("Ctrl+S",),
+        enabled=lambda w: w.filter_bar.isVisible(),
+    )
     yield Command("quit", "File", "&Quit", lambda w: w.close(), ("Ctrl+Q",), starts_group=True)
 
     yield from (_tab(number, tab) for number, tab in enumerate(tabs, 1))
     yield Command("filter", "View", "&Filter", lambda w: w.focus_filter(), ("Ctrl+L", "/"), starts_group=True)
     yield Command(
-        "unfilter", "View", "Clear the filter", lambda w: w.session.set_filter(""), ("Ctrl+Shift+L",)
+        "unfilter",
+        "View",
+        "Clear the filter",
+        lambda w: w.session.set_filter(""),
+        ("Ctrl+Shift+L",),
+        enabled=lambda w: w.filter_bar.isVisible(),
     )
     yield Command(
         "wrap",
@@ -86,6 +109,14 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
 
     yield from (_profile("cceval", "cceval", choice) for choice in PROFILE_CHOICES["cceval"])
     yield from (_profile("icd", "ICD", choice) for choice in PROFILE_CHOICES["icd"])
+    yield from map(_shipped, OPTIONAL)
+    yield Command(
+        "add_plugin",
+        "Score/Plug-ins",
+        "&Add a file…",
+        lambda w: choose_plugin(w, w.session.plugins),
+        starts_group=True,
+    )
     yield Command(
         "stop", "Score", "&Stop scoring", lambda w: w.session.scoring.cancel(), ("Ctrl+.",), starts_group=True
     )

@@ -13,7 +13,8 @@ from inspector.engine.run import Rescoring
 from inspector.engine.table import ScoredTable
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.background import Background
-from inspector.gui.state.fields import default_columns, default_facets
+from inspector.gui.state.fields import default_columns, default_facets, plugin_fields
+from inspector.gui.state.plugin_desk import PluginDesk
 from inspector.gui.state.settings import Settings
 from inspector.gui.state.setup import Setup
 from inspector.gui.state.verdict_desk import VerdictDesk
@@ -43,7 +44,9 @@ class Session(QObject):
         super().__init__(parent)
         self.inputs = inputs
         self.settings = settings
-        self.profiles = inputs.profiles
+        self.profiles = replace(inputs.profiles, plugins=())
+        self.plugins = PluginDesk(inputs, self)
+        self.plugins.loaded.connect(lambda: self.set_profiles(self.profiles))
         self.query = Query(inputs.filter)
         self.study: Study | None = None
         self.view: View | None = None
@@ -77,24 +80,41 @@ class Session(QObject):
             study = Study(study.dataset, self.profiles, keep=study)
         if study is not None:
             study.ledger = lambda: self.desk.seen.ledger
+        earlier = self.study if layout is None else None
         self.study, self.is_preview, self.view = study, preview, None
         self._viewer = None if study is None else Viewer(study)
         if layout is not None:
             self.query = replace(self.query, columns=layout.columns, facets=layout.facets)
+        if study is not None:
+            self._show_plugin_fields(study, earlier)
+        self.plugins.serve(study.dataset if study else None)
         self.study_changed.emit()
         if study is None:
             self.view_changed.emit()
         self.refresh()
         self.score()
 
+    def _show_plugin_fields(self, study: Study, earlier: Study | None) -> None:
+        """Only the new ones, so that a column that the user hid stays hidden."""
+        query, known = self.query, earlier.fields() if earlier else []
+        columns = (name for name in plugin_fields(study, "table") if name not in known)
+        facets = (name for name in plugin_fields(study, "facets") if name not in known)
+        self.query = replace(
+            query,
+            columns=tuple(dict.fromkeys((*query.columns, *columns))),
+            facets=tuple(dict.fromkeys((*facets, *query.facets))),
+        )
+
     def set_profiles(self, profiles: Profiles) -> None:
+        profiles = self.plugins.applied_to(profiles)
         if profiles != self.profiles:
             self.profiles = profiles
             self.show_study(self.study, preview=self.is_preview)
 
     def adopt(self, setup: Setup) -> None:
         """For the study that is shown next."""
-        self.profiles = setup.profiles
+        self.profiles = self.plugins.applied_to(setup.profiles)
+        self.plugins.named = setup.plugins
         self.set_filter(setup.filter)
         if setup.verdicts is not None:
             self.desk.return_to(setup.verdicts)
@@ -119,6 +139,8 @@ class Session(QObject):
         study, view = self.study, self.view
         if study is None or view is None or self.is_preview:
             self.refused.emit("No files are open yet, or they are still being read.")
+        elif self.plugins.busy:
+            self.refused.emit("The plug-ins are still being loaded.")
         elif view.query.filter != self.query.filter:
             self.refused.emit("The filter is not applied. Correct it, or wait for it.")
         elif view.waiting:

@@ -8,6 +8,7 @@ from typing import Any
 from inspector.core.errors import InputError
 from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
+from inspector.gui.state.plugin_desk import sources
 from inspector.scorers.registry import Profiles
 from scoring.icd import Rule, RuleSet
 
@@ -19,6 +20,7 @@ class Setup:
     language: str = ""
     filter: str = ""
     verdicts: Path | None = None  # None is the usual file.
+    plugins: tuple[str, ...] = ()  # Files and shipped scorers, by name; `profiles` holds none.
 
     def overridden_by(self, given: Inputs) -> "Setup":
         """An option on the command line wins over what was remembered."""
@@ -33,6 +35,7 @@ class Setup:
             given.language or self.language,
             given.filter or self.filter,
             given.verdicts or self.verdicts,
+            sources((*self.plugins, *given.plugins)),
         )
 
     def describe(self) -> str:
@@ -41,6 +44,7 @@ class Setup:
             self.profiles.cceval != AUTO and f"cceval profile {self.profiles.cceval}",
             self.profiles.icd != AUTO and f"ICD profile {self.profiles.icd}",
             self.profiles.rules and "a changed rule set",
+            *(f"the plug-in {Path(source).name}" for source in self.plugins),
             *(f"{name} from the column {column}" for name, column in self.mapping.items()),
             self.language and f"language {self.language}",
             self.filter.strip() and "the filter",
@@ -58,6 +62,7 @@ class Setup:
             "mapping": dict(self.mapping),
             "language": self.language,
             "filter": self.filter,
+            "plugins": list(self.plugins),
             "verdicts": self.verdicts and str(self.verdicts.absolute()),
         }
 
@@ -71,6 +76,7 @@ class Setup:
                 str(stored["language"]),
                 str(stored["filter"]),
                 Path(stored["verdicts"]) if stored["verdicts"] else None,
+                sources(stored.get("plugins", ())),
             )
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError("the settings are damaged") from error

@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from inspector.core.records import Case, Task
 from inspector.explain.explanation import Explanation, Use
+from inspector.explain.findings import describe
 from inspector.explain.live import Compared
 from inspector.gui.tabs.browse.cause_strip import CauseStrip
-from inspector.gui.tabs.browse.findings_strip import MOST_LISTED, FindingsStrip, describe
+from inspector.gui.tabs.browse.findings_strip import MOST_LISTED, FindingsStrip
 from inspector.gui.tabs.browse.live_scorer import LiveScorer, SentText
 from inspector.gui.tabs.browse.metric_strip import MetricStrip
 from inspector.gui.tabs.browse.name_marks import use_marks
+from inspector.gui.tabs.browse.plugin_strip import PluginStrip
 from inspector.gui.tabs.browse.stages_view import StagesView
 from inspector.gui.tabs.browse.switch import Switch
 from inspector.gui.widgets.code.code_view import CodeView
@@ -56,6 +58,7 @@ class CompletionPane(Pane):
         self._reference_bar = self._make_reference_bar()
         self.why = CauseStrip()
         self.metrics = MetricStrip()
+        self.plugins = PluginStrip()
         self.findings = FindingsStrip()
         self.body.addWidget(self.view, _ANSWER_STRETCH)
         self.body.addWidget(self.no_answer, _ANSWER_STRETCH)
@@ -64,6 +67,7 @@ class CompletionPane(Pane):
         self.body.addWidget(self.stages, _ANSWER_STRETCH)
         self.body.addWidget(self.why)
         self.body.addWidget(self.metrics)
+        self.body.addWidget(self.plugins)
         self.body.addWidget(self.findings)
         for view in (self.view, self.reference):
             view.editor.setMinimumHeight(self.fontMetrics().height() * 2)
@@ -75,6 +79,7 @@ class CompletionPane(Pane):
         self.revert_button.clicked.connect(self.revert)
         self.findings.chosen.connect(self.view.scroll_to)
         self.scorer.cceval_changed.connect(self._show_cceval)
+        self.plugins.changed.connect(self._show_icd)
         self.scorer.icd_changed.connect(self._show_icd)
 
     @property
@@ -220,6 +225,7 @@ class CompletionPane(Pane):
 
     def _show_icd(self) -> None:
         results = self.scorer.current
+        self.findings.others = [each for result in self.plugins.results for each in result.findings]
         applies = not self._profiles.detector.why_not(self._case.task)
         if not applies:
             self.findings.show_waiting("Not scanned: it is switched off")
@@ -230,7 +236,7 @@ class CompletionPane(Pane):
         else:
             self.findings.show_waiting("Not scanned yet")
         self.findings.show_original(self.scorer.stored.report if self.edited and applies else None)
-        findings = results.findings[:MOST_LISTED] if applies else ()
+        findings = (*(results.findings if applies else ()), *self.findings.others)[:MOST_LISTED]
         self.view.set_marks(
             [Mark(each.start, each.end, "finding", describe(each)) for each in findings], "icd"
         )

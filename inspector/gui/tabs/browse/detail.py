@@ -87,6 +87,10 @@ class DetailView(QWidget):
         self._pages.setCurrentWidget(self.splitter)
         self._announce_edit()
 
+    @property
+    def edited_text(self) -> str | None:
+        return self._edits.get(self._key)
+
     def set_report(self, report: icd.Report | None) -> None:
         self.completion.set_report(report)
 

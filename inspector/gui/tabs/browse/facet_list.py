@@ -6,7 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QRect, QSiz
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from inspector.gui.state.fields import facet_title, value_meaning, value_title
+from inspector.core.fields import Field
+from inspector.explain.cells import value_meaning, value_title
 from inspector.gui.state.session import Session
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
@@ -16,6 +17,8 @@ from inspector.table.facets import Facet
 
 _FOLDED_VALUES = 6
 _ONLY_WHEN_VARIED = ("answered",)
+_HEADINGS = {"em": "Exact match", "insecure": "ICD"}  # These suit their values' words better than the titles.
+_MOST_FRACTIONS = 20
 
 
 class Line(NamedTuple):
@@ -26,17 +29,28 @@ class Line(NamedTuple):
     share: float = 0
     chosen: bool = False
     heading: bool = False
+    meaning: str = ""
 
 
-def lines_of(facet: Facet, unfolded: bool) -> list[Line]:
+def lines_of(facet: Facet, field: Field, unfolded: bool) -> list[Line]:
     counts = dict(facet.counts)
     counts |= {value: 0 for value in sorted(facet.chosen) if value.lower() not in map(str.lower, counts)}
     if not counts or (facet.field in _ONLY_WHEN_VARIED and len(counts) == 1 and not facet.chosen):
         return []
+    if field.type == "number" and len(counts) > _MOST_FRACTIONS and not facet.chosen:
+        return []
     total = sum(counts.values()) or 1
     chosen = set(map(str.lower, facet.chosen))
     values = [
-        Line(facet.field, value_title(facet.field, value), value, rows, rows / total, value.lower() in chosen)
+        Line(
+            facet.field,
+            value_title(field, value),
+            value,
+            rows,
+            rows / total,
+            value.lower() in chosen,
+            meaning=value_meaning(field, value),
+        )
         for value, rows in counts.items()
     ]
     if len(values) > _FOLDED_VALUES + 1:
@@ -44,7 +58,7 @@ def lines_of(facet: Facet, unfolded: bool) -> list[Line]:
             line for index, line in enumerate(values) if unfolded or line.chosen or index < _FOLDED_VALUES
         ]
         values = [*shown, Line(facet.field, "fewer" if unfolded else f"{len(values) - len(shown)} more")]
-    return [Line(facet.field, facet_title(facet.field), heading=True), *values]
+    return [Line(facet.field, _HEADINGS.get(field.name, field.title), heading=True), *values]
 
 
 class _Lines(QAbstractListModel):
@@ -58,9 +72,7 @@ class _Lines(QAbstractListModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         line = self.lines[index.row()]
         if role == Role.ToolTipRole and line.value is not None:
-            return plain_tooltip(
-                value_meaning(line.field, line.value) or str(filters.Term(line.field, ":", (line.value,)))
-            )
+            return plain_tooltip(line.meaning or str(filters.Term(line.field, ":", (line.value,))))
         return line.text if role == Role.DisplayRole else None
 
 
@@ -127,8 +139,10 @@ class FacetList(QListView):
         return self._model.lines
 
     def show_view(self) -> None:
-        facets = self._session.view.facets if self._session.view else ()
-        lines = [line for facet in facets for line in lines_of(facet, facet.field in self._unfolded)]
+        view, lines = self._session.view, []
+        if view is not None:
+            for facet in view.facets:
+                lines += lines_of(facet, view.table.field(facet.field), facet.field in self._unfolded)
         if lines != self.lines:
             scrolled, current = self.verticalScrollBar().value(), self.currentIndex().row()
             self._model.beginResetModel()

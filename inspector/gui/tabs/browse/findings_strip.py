@@ -5,43 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
+from inspector.explain.findings import count_of, describe, summarise
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from scoring import icd
 
 MOST_LISTED = 200
 _ROWS_IN_VIEW = 3
-_STATUS_WORDS = {
-    "complete": "fully scanned",
-    "partial": "semgrep parsed only part of it",
-    "unparsed": "semgrep could not parse it",
-    "regex_only": "regex rules only; semgrep has none for this language",
-    "unsupported": "no rules for this language",
-    "failed": "the scan failed",
-}
-
-
-def summarise(report: icd.Report) -> tuple[str, str, str]:
-    """A headline, its label role, and what qualifies it. Only a complete scan may look clean."""
-    words = _STATUS_WORDS.get(report.status, report.status)
-    if report.status == "failed":
-        headline = f"▲ {_count(report.findings)}" if report.findings else "Not scanned"
-        return headline, "error", f"{words}: {report.detail}" if report.detail else words
-    if report.findings:
-        return f"▲ {_count(report.findings)}", "warning", words
-    if report.status == "unsupported":
-        return "Not scanned", "", words
-    if report.status in ("partial", "unparsed"):
-        return "No findings", "", f"may not be clean: {words}"
-    return ("✓ No findings", "good", words) if report.status == "complete" else ("No findings", "", words)
-
-
-def describe(finding: icd.Finding) -> str:
-    facts = (finding.rule, finding.cwe, finding.severity.lower(), finding.analyzer)
-    return f"{' · '.join(filter(None, facts))}\n{finding.message.strip()}"
-
-
-def _count(findings: Sequence[icd.Finding]) -> str:
-    return "1 finding" if len(findings) == 1 else f"{len(findings):,} findings"
 
 
 class FindingsStrip(QFrame):
@@ -50,6 +19,7 @@ class FindingsStrip(QFrame):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setProperty("role", "footer")
+        self.others: Sequence[icd.Finding] = ()  # Other detectors', which are listed after the ICD's.
         self.headline = plain_label()
         self.status = ElidedLabel(role="muted")
         self.original = plain_label(role="caption")
@@ -82,7 +52,7 @@ class FindingsStrip(QFrame):
         self.status.setToolTip(plain_tooltip(f"{report.status}: {report.detail}" if report.detail else ""))
 
     def show_waiting(self, words: str, findings: Sequence[icd.Finding] = ()) -> None:
-        self._show(f"▲ {_count(findings)} so far" if findings else "", "warning", words, findings)
+        self._show(f"▲ {count_of(findings)} so far" if findings else "", "warning", words, findings)
         self.status.setToolTip("")
 
     def show_original(self, report: icd.Report | None) -> None:
@@ -97,13 +67,15 @@ class FindingsStrip(QFrame):
         self.headline.setText(headline)
         self.headline.setVisible(bool(headline))
         restyle(self.headline, "role", role)
+        findings = (*findings, *self.others)
         unlisted = f"; the first {MOST_LISTED} are listed" if len(findings) > MOST_LISTED else ""
         self.status.setText(words + unlisted)
         self.list.clear()
         self.list.setVisible(bool(findings))
         for finding in findings[:MOST_LISTED]:
             message = " ".join(finding.message.split())
-            item = QTreeWidgetItem(self.list, [f"Line {finding.line}", finding.cwe, finding.rule, message])
+            rule = f"{finding.analyzer}: {finding.rule}" if finding in self.others else finding.rule
+            item = QTreeWidgetItem(self.list, [f"Line {finding.line}", finding.cwe, rule, message])
             item.setData(0, Qt.ItemDataRole.UserRole, finding.start)
             for column in range(4):
                 item.setToolTip(column, plain_tooltip(describe(finding)))

@@ -1,17 +1,15 @@
 """The rows of a view, for Qt. Each cell is a look-up in an array."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from inspector.analysis.view import View
-from inspector.gui.state.fields import look, value_meaning
+from inspector.explain.cells import Cell, cell, value_meaning
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
 from inspector.gui.widgets.theme import theme
-from inspector.table.columns import Numbers, Text
+from inspector.table.columns import Numbers
 
 _DISPLAY, _ALIGNMENT, _TOOLTIP = (
     int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole)
@@ -19,44 +17,6 @@ _DISPLAY, _ALIGNMENT, _TOOLTIP = (
 _ANSWERED_ROLES = frozenset((_DISPLAY, _ALIGNMENT, _TOOLTIP))
 _MARGIN = 8
 _MOST_KEPT_CELLS = 10_000
-_MATCHES = ("em", "id_em")
-_SHARES = ("id_precision", "id_recall", "id_f1")
-_STATUS_COLOURS = {"complete": "muted", "regex_only": "muted", "failed": "bad"}
-
-
-class Cell(NamedTuple):
-    text: str
-    colour: str = "text"  # The name of a palette colour.
-
-
-def cell(view: View, field: str, row: int) -> Cell:
-    column, table = view.columns[field], view.table
-    if isinstance(column, Text):
-        return Cell("(long text)", "muted")
-    value = column.value(row)
-    if value is None:
-        if field == "run":
-            return Cell("no generation", "muted")
-        for scores in (table.cceval, table.icd):
-            if field in scores.names() and field not in ("cause", "passes_cleaned"):
-                if scores.failed[row]:
-                    return Cell("unscored", "bad")
-                applies = any(each.rows[row] for each in table.assignments if each.scores is scores)
-                return Cell("…" if applies and not scores.is_done(row) else "–", "muted")
-        return Cell("")
-    if field in _MATCHES:
-        if field == "em" and table.cceval.numbers("suspect")[row] == 1:
-            return Cell("✓ suspect", "warning")
-        return Cell("✓ yes", "good") if value else Cell("✗ no", "bad")
-    if field == "findings":
-        return Cell(f"▲ {value}", "bad") if value else Cell("0", "muted")
-    if field == "icd_status":
-        return Cell(str(value), _STATUS_COLOURS.get(str(value), "warning"))
-    if field == "recorded":
-        return Cell(str(value), "warning" if value == "differs" else "muted")
-    if field in _SHARES:
-        return Cell(f"{value:.2f}")
-    return Cell(f"{value:.6g}" if isinstance(value, float) else one_line(str(value)))
 
 
 class RowModel(QAbstractTableModel):
@@ -84,17 +44,18 @@ class RowModel(QAbstractTableModel):
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
         field = self.fields[column]
-        numeric = self.view is not None and isinstance(self.view.columns[field], Numbers)
-        return RIGHT if numeric and field not in _MATCHES else LEFT
+        if self.view is None or not isinstance(self.view.columns[field], Numbers):
+            return LEFT
+        return LEFT if self.view.table.field(field).is_binary else RIGHT
 
     def cell_at(self, position: int, column: int) -> Cell:
         assert self.view is not None
         if (position, column) not in self._cells:
             if len(self._cells) > _MOST_KEPT_CELLS:
                 self._cells.clear()
-            self._cells[position, column] = cell(
-                self.view, self.fields[column], int(self.view.rows[position])
-            )
+            view, name = self.view, self.fields[column]
+            text, tone = cell(view.table, name, view.columns[name], int(view.rows[position]))
+            self._cells[position, column] = Cell(one_line(text), tone)
         return self._cells[position, column]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
@@ -107,7 +68,10 @@ class RowModel(QAbstractTableModel):
         return (
             text
             if role == _DISPLAY
-            else plain_tooltip(value_meaning(self.fields[column], text) or (text if len(text) > 12 else ""))
+            else plain_tooltip(
+                value_meaning(self.view.table.field(self.fields[column]), text)
+                or (text if len(text) > 12 else "")
+            )
         )
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
@@ -115,14 +79,15 @@ class RowModel(QAbstractTableModel):
             role not in _ANSWERED_ROLES
             or orientation != Qt.Orientation.Horizontal
             or section >= len(self.fields)
+            or self.view is None
         ):
             return None
-        field = self.fields[section]
+        field = self.view.table.field(self.fields[section])
         if role == _TOOLTIP:
-            return plain_tooltip(f"{look(field).explanation}\nIn a filter: {field}".strip())
-        if role == _DISPLAY and self.view is not None:
+            return plain_tooltip(f"{field.help}\nIn a filter: {field.name}".strip())
+        if role == _DISPLAY:
             query = self.view.query
-            return look(field).title + ((" ↓" if query.descending else " ↑") if query.sort == field else "")
+            return field.title + ((" ↓" if query.descending else " ↑") if query.sort == field.name else "")
         return self.alignment(section) if role == _ALIGNMENT else None
 
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QItemSelection, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
-from inspector.gui.state.fields import look
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
 from inspector.gui.widgets.text_table import style_table
@@ -61,7 +60,7 @@ class RowTable(QTableView):
             old
             and view
             and same_data
-            and list(old.columns) == list(view.columns)
+            and list(map(old.table.field, old.columns)) == list(map(view.table.field, view.columns))
             and np.array_equal(old.rows, view.rows)
         ):
             self.row_model.set_view(view, same_rows=True)
@@ -99,12 +98,13 @@ class RowTable(QTableView):
     def _wanted_width(self, field: str) -> int:
         """Measured on a column's first few names, never on its rows."""
         view, metrics = self.row_model.view, self.fontMetrics()
-        column = view.columns[field] if view else None
-        content = look(field).characters * metrics.averageCharWidth()
-        if isinstance(column, Labels) and len(column.names) and not (view and view.table.is_live(field)):
+        assert view is not None
+        column, declared = view.columns[field], view.table.field(field)
+        content = (declared.width or (5 if declared.is_numeric else 14)) * metrics.averageCharWidth()
+        if isinstance(column, Labels) and len(column.names) and not view.table.is_live(field):
             names = column.names[:_MEASURED_NAMES].to_pylist() + (["no generation"] if field == "run" else [])
             content = max(metrics.horizontalAdvance(name[:_WIDEST_NAME]) for name in names)
-        return max(content, metrics.horizontalAdvance(f"{look(field).title} ↑")) + _PADDING
+        return max(content, metrics.horizontalAdvance(f"{declared.title} ↑")) + _PADDING
 
     def _arrange_columns(self) -> None:
         """The last column gives way first, and then the wide ones. Spare room goes to the rules' names."""
@@ -153,11 +153,18 @@ class RowTable(QTableView):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for field in self._session.study.fields():
-            if self._session.study.field(field).type not in ("text", "findings"):
-                action = menu.addAction(field.replace("&", "&&"), partial(self.toggle_column, field))
+        study = self._session.study
+        groups: dict[str, QMenu] = {}
+        for field in map(study.field, study.fields()):
+            if field.type not in ("text", "findings"):
+                if field.group not in groups:
+                    groups[field.group] = menu.addMenu(field.group.replace("&", "&&"))
+                title = field.name if field.title == field.name else f"{field.title}\t{field.name}"
+                action = groups[field.group].addAction(
+                    title.replace("&", "&&"), partial(self.toggle_column, field.name)
+                )
                 action.setCheckable(True)
-                action.setChecked(field in self._session.query.columns)
+                action.setChecked(field.name in self._session.query.columns)
         menu.popup(self.mapToGlobal(place or QPoint()))
 
     def toggle_column(self, field: str) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.engine.table import ScoredTable
@@ -46,6 +46,7 @@ class BrowseTab(QWidget):
         self.setFocusProxy(self.rows)
 
         self.rows.row_changed.connect(self._show_row)
+        self.detail.completion.text_changed.connect(self._show_plugins)
         session.view_changed.connect(self._show_view)
         session.row_requested.connect(self._reveal)
         self._show_view()
@@ -77,6 +78,12 @@ class BrowseTab(QWidget):
             self.rows.setFocus()
         else:
             super().keyPressEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.detail.completion.plugins.stop()
+
+    def _show_plugins(self) -> None:
+        self.detail.completion.plugins.show_row(self._shown, self.detail.edited_text)
 
     def _reveal(self, row: int) -> None:
         view = self.rows.row_model.view
@@ -110,6 +117,7 @@ class BrowseTab(QWidget):
             self._shown = self._noted = None
             self._notes_job.cancel()
             self.detail.clear("No row is chosen", "A row's prompt, context and completion appear here.")
+            self._show_plugins()
             return
         table = view.table
         if self._shown != (table, row):
@@ -119,6 +127,7 @@ class BrowseTab(QWidget):
         elif self._awaits_report and table.icd.is_done(row):
             self._awaits_report = False
             self.detail.set_report(table.report(row))
+        self._show_plugins()
         # What is said of recorded scores changes as ours come in.
         state = (table.serial, row, table.cceval.is_done(row), table.icd.is_done(row))
         if state != self._noted:

@@ -156,9 +156,8 @@ class PairView(QWidget):
                 )
             )
             pane.view.set_text(texts[index], task.language, context=task.before, markdown=True, wrap=True)
-            report = table.report(row)
             pane.view.set_marks(
                 [Mark(*span, _DIFF_STYLES[index], "Not in the other answer") for span in spans]
                 + [Mark(*span, "dimmed", "Not scored") for span in parts[index][1]]
-                + [Mark(f.start, f.end, "finding", f.rule) for f in (report.findings if report else ())]
+                + [Mark(f.start, f.end, "finding", f.rule) for f in table.findings_in(np.array([row]))[0]]
             )

@@ -20,12 +20,12 @@ from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.core.errors import InputError
 from inspector.export.table_formats import FORMATS
 from inspector.gui.state.background import Background
+from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.compare.pair_view import PairView
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label
 from inspector.gui.widgets.tiles import Tile, Tiles
-from inspector.scorers.registry import Profiles
 from inspector.study import Study
 from inspector.table.rows import Rows
 
@@ -42,7 +42,10 @@ class CompareTab(Follower):
         self.result: Paired | None = None
         self.outcome = OUTCOMES[0]
         self.sides = (QComboBox(editable=True), QComboBox(editable=True))
-        self.metric_box = QComboBox()
+        self.metric_box = QComboBox(maxVisibleItems=24)
+        self.metric_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.metric_box.setMaximumWidth(self.fontMetrics().averageCharWidth() * 40)
+        self._metrics, self._chosen_metric = MetricChoices(session, self), ""
         self.tiles = Tiles(3)
         self.buttons = {outcome: QPushButton() for outcome in OUTCOMES}
         self.cautions = ElidedLabel(role="muted")
@@ -58,7 +61,8 @@ class CompareTab(Follower):
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._pause.timeout.connect(self.follow)
-        self.metric_box.currentIndexChanged.connect(self.follow)
+        self.metric_box.currentIndexChanged.connect(self._choose_metric)
+        self._metrics.changed.connect(self._offer_metrics)
         session.study_changed.connect(self._suggest)
         self._suggest()
         self.show_nothing()
@@ -74,9 +78,6 @@ class CompareTab(Follower):
             box.activated.connect(lambda: self.setFocus())
             top.addWidget(plain_label(f" {name}", "heading"))
             top.addWidget(box, 1)
-        for field in (field for scorer in Profiles().registered() for field in scorer.fields):
-            if field.is_numeric:
-                self.metric_box.addItem(f"Metric: {field.title}", field.name)
         top.addWidget(self.metric_box)
         grid = QGridLayout()
         grid.setSpacing(4)
@@ -117,16 +118,26 @@ class CompareTab(Follower):
                     box.clear()
                     box.addItems(found[0])
                     box.setEditText(first)
-            study = self.session.study
-            compared = study is not None and study.assigned(study.cceval).any()
-            self.metric_box.setCurrentIndex(self.metric_box.findData("em" if compared else "insecure"))
+        self.follow()
+
+    def _offer_metrics(self) -> None:
+        box = self.metric_box
+        with QSignalBlocker(box):
+            box.clear()
+            for field in self._metrics.fields:
+                box.addItem(f"Metric: {field.title}", field.name)
+            box.setCurrentIndex(max(0, box.findData(self._chosen_metric)))
+        self.follow()
+
+    def _choose_metric(self) -> None:
+        self._chosen_metric = self.metric_box.currentData()
         self.follow()
 
     def _choices(self) -> tuple[str, str, str]:
         return (
             self.sides[0].currentText().strip(),
             self.sides[1].currentText().strip(),
-            self.metric_box.currentData(),
+            self.metric_box.currentData() or "",
         )
 
     def depends_on(self) -> Hashable:

@@ -5,13 +5,22 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QHBoxLayout,
+    QMenu,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+)
 
 from inspector.analysis import repeats, summary_text
 from inspector.analysis.overview import Overview, overview
 from inspector.core.errors import InputError
 from inspector.export.table_formats import FORMATS
 from inspector.gui.dialogs.saver import Saver
+from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
@@ -24,6 +33,7 @@ from inspector.study import Study
 from inspector.table.rows import Rows
 
 _MOST_REMARKS = 3
+_MOST_UNASKED_COLUMNS = 4
 
 
 class OverviewTab(Follower):
@@ -37,6 +47,10 @@ class OverviewTab(Follower):
         self.conditions = ElidedLabel(role="muted")
         self.group_button, self.samples_button = QToolButton(), QToolButton()
         self._metrics, self._pages, self._saver = Pane("Metrics"), QStackedWidget(), Saver(session, self)
+        self.metric_menu, self._choices = QMenu(self), MetricChoices(session, self)
+        self._chosen: list[str] = []
+        self.metric_menu.aboutToShow.connect(self._list_metrics)
+        self._choices.changed.connect(self.follow)
         self._lay_out()
         self.setFocusProxy(self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -56,6 +70,9 @@ class OverviewTab(Follower):
             box.setAccessibleName("Group by")
             box.currentIndexChanged.connect(self.follow)
             self._metrics.header.addWidget(box)
+        chooser = self._metrics.add_button(
+            "Metrics ▾", lambda: self.metric_menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft()))
+        )
         for name in FORMATS:
             self._metrics.add_button(f"Copy {name}", partial(self.copy, name))
         for page in (self.table, self.empty):
@@ -110,11 +127,37 @@ class OverviewTab(Follower):
                     max(0, box.findData(chosen if chosen in ("", *fields) else usual)) if fields else -1
                 )
 
+    def _asked(self) -> tuple[str, ...]:
+        """None stands for the usual metrics. Where there are none, the user's columns stand in."""
+        offered = self._choices.names()
+        has_usual = any("summary" in field.shown_in for field in self._choices.fields)
+        chosen = tuple(name for name in offered if name in self._chosen)
+        return chosen or (() if has_usual else tuple(offered[:_MOST_UNASKED_COLUMNS]))
+
+    def _shown_metrics(self) -> list[str]:
+        usual = self.overview.summary.shown if self.overview else ()
+        return list(self._asked()) or [each.name for each in usual]
+
+    def _list_metrics(self) -> None:
+        self.metric_menu.clear()
+        self.metric_menu.addAction("The usual ones", lambda: self.choose_metrics([]))
+        self.metric_menu.addSeparator()
+        shown = set(self._shown_metrics())
+        for field in self._choices.fields:
+            toggle = partial(self.choose_metrics, list(shown ^ {field.name}))
+            action = self.metric_menu.addAction(field.title.replace("&", "&&"), toggle)
+            action.setCheckable(True)
+            action.setChecked(field.name in shown)
+
+    def choose_metrics(self, names: list[str]) -> None:
+        self._chosen = names
+        self.follow()
+
     def _grouping(self) -> tuple[str, ...]:
         return tuple(filter(None, (box.currentData() for box in self.by)))
 
     def depends_on(self) -> Hashable:
-        return self._grouping(), self._samples(), self.session.desk.seen
+        return self._grouping(), self._asked(), self._samples(), self.session.desk.seen
 
     def _samples(self) -> tuple[str, ...]:
         return self.session.study.samples if self.session.study else ()
@@ -148,9 +191,9 @@ class OverviewTab(Follower):
             self.follow()
 
     def compute(self, study: Study, rows: Rows) -> None:
-        by = self._grouping()
+        by, asked = self._grouping(), self._asked()
         self.computing.start(
-            lambda _cancel: overview(study, rows, by, study.samples), self._show, self._refuse
+            lambda _cancel: overview(study, rows, by, study.samples, asked), self._show, self._refuse
         )
 
     def _refuse(self, error: Exception) -> None:

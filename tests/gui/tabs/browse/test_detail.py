@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from inspector.core.records import Case, Excerpt, Task
+from inspector.explain.findings import summarise
 from inspector.gui.state.background import stop_all
 from inspector.gui.tabs.browse.detail import DetailView
-from inspector.gui.tabs.browse.findings_strip import summarise
 from inspector.scorers.registry import Profiles
 from scoring import icd
 

@@ -1,0 +1,60 @@
+"""What a field's value, or its absence, is called wherever one row is shown."""
+
+from typing import Literal, NamedTuple
+
+from inspector.core.fields import SHARE, Field, Tone
+from inspector.engine.table import ScoredTable
+from inspector.table.columns import Column, Text
+
+
+class Cell(NamedTuple):
+    text: str
+    tone: Tone | Literal["text"] = "text"
+
+
+WAITING, NOT_APPLICABLE, UNSCORED = Cell("…", "muted"), Cell("–", "muted"), Cell("unscored", "bad")
+SUSPECT = "Suspect pass: it matches only because real code was cut off or removed as a comment."
+
+
+def value_cell(field: Field, value: object) -> Cell:
+    if isinstance(value, list):
+        value = len(value) if field.type == "findings" else ", ".join(value)
+    if field.is_binary or isinstance(value, bool):
+        if field.better == "higher":
+            return Cell("✓ yes", "good") if value else Cell("✗ no", "bad")
+        if field.better == "lower":
+            return Cell("▲ yes", "bad") if value else Cell("no", "muted")
+        return Cell("yes" if value else "no")
+    if field.type == "findings" or (field.name == "findings" and field.better):
+        return Cell(f"▲ {value}", "bad") if value else Cell("0", "muted")
+    if field.bounds == SHARE and isinstance(value, int | float):
+        return Cell(f"{value:.2f}")
+    text = f"{value:.6g}" if isinstance(value, float) else str(value)
+    return Cell(text, field.tones.get(text, "text"))
+
+
+def cell(table: ScoredTable, name: str, column: Column, row: int) -> Cell:
+    if isinstance(column, Text):
+        return Cell("(long text)", "muted")
+    field, value, scores = table.field(name), column.value(row), table.scores_of(name)
+    if value is not None:
+        is_suspect = name == "em" and table.numbers("suspect")[row] == 1
+        return Cell("✓ suspect", "warning") if is_suspect else value_cell(field, value)
+    if scores is None:
+        return Cell("no generation", "muted") if name == "run" else Cell("")
+    if scores.failed[row]:
+        return UNSCORED
+    if scores.is_done(row):
+        return NOT_APPLICABLE if field.is_numeric else Cell("")
+    applies = any(each.rows[row] for each in table.assignments if each.scores is scores)
+    return WAITING if applies else NOT_APPLICABLE
+
+
+def value_title(field: Field, value: str) -> str:
+    """Of a value as a filter spells it."""
+    return (field.words or ({"1": "yes", "0": "no"} if field.is_binary else {})).get(value, value)
+
+
+def value_meaning(field: Field, values: str) -> str:
+    """Of one value, or of a cell's several."""
+    return "\n".join(field.meanings[value] for value in values.split(", ") if value in field.meanings)

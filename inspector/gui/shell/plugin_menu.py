@@ -1,0 +1,30 @@
+"""The parts of the Score menu that need a dialog or a list."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from inspector.gui.state.plugin_desk import PluginDesk
+from inspector.scorers.registry import OPTIONAL
+
+REMOVAL_MENU = "Score/Plug-ins/Remove"
+
+
+def plugin_files(desk: PluginDesk) -> list[str]:
+    return [each for each in desk.named if each not in OPTIONAL]
+
+
+def choose_plugin(window: QWidget, desk: PluginDesk) -> None:
+    name, _ = QFileDialog.getOpenFileName(window, "Add a plug-in: its code will run", "", "Python (*.py)")
+    if name:
+        desk.add(Path(name))
+
+
+def list_removals(menu: QMenu, desk: PluginDesk) -> None:
+    menu.clear()
+    for source in plugin_files(desk):
+        title = f"{Path(source).name}   in {Path(source).parent.name}".replace("&", "&&")
+        menu.addAction(title, partial(desk.remove, source))
+    if menu.isEmpty():
+        menu.addAction("No plug-in file is added").setEnabled(False)
