@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from inspector.core.fields import Field
 from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
-from inspector.read.formats.usual_names import folded
+from inspector.read.usual_names import folded
 from inspector.table import schemas, selection
 from inspector.table.columns import Floats, Labels, Numbers, Tags
 from inspector.table.dataset import Dataset

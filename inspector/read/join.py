@@ -16,6 +16,7 @@ from inspector.read import attached_scores, field_values
 from inspector.read.attached_scores import AttachedScores
 from inspector.read.chunks import Chunk
 from inspector.read.doubts import Doubts
+from inspector.read.joined_columns import join_columns
 from inspector.read.sources import ReadOptions, Source, open_sources
 from inspector.read.task_index import TaskIndex
 from inspector.table import schemas
@@ -55,7 +56,7 @@ def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
     taken -= {path for path in taken if path.lower() in _VAGUE_NAMES}
     taken |= {
         field
-        for field in ("task_id", "run", "language", "sample")
+        for field in ("task_id", "run", "language", "sample", *_ANSWER_TEXTS)
         if source.layout.columns.get(field) == field
     }
     kept = [name for name in batch.schema.names if name not in taken and not name.startswith(derived(""))]
@@ -105,7 +106,7 @@ class _Join:
     def read(self, head: int | None) -> Dataset:
         numbered = list(enumerate(self.sources))
         answering = [(n, s) for n, s in numbered if s.layout.has_answers or s.layout.scores_only]
-        task_files = [pair for pair in numbered if pair not in answering]
+        task_files = [(n, s) for n, s in numbered if (n, s) not in answering and not s.layout.columns_only]
         for number, source in list(answering):
             others = [s for _, s in answering if s.layout.has_answers]
             if source.layout.scores_only and (beside := attached_scores.partner(source, others)):
@@ -239,6 +240,15 @@ class _Join:
         answering = tasks[:generations]
         counted = _running_count(runs[:generations].astype(np.int64) * len(ids.names) + ids.codes[answering])
         samples[:generations] = np.where(samples[:generations] < 0, counted, samples[:generations])
+        run_names = Labels.of(runs, list(self.runs.codes))
+        for source in (each for each in self.sources if each.layout.columns_only):
+            keys = {
+                "task_id": ids.to_arrow(tasks),
+                "run": run_names.to_arrow(np.arange(len(runs))),
+                "sample": pa.array(samples, mask=samples < 0),
+            }
+            taken = [*self.extras.types, *store.extras.types]
+            join_columns(source, self._prepared(source), keys, self.extras, taken)
         no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
         report = JoinReport(
             files=tuple(
@@ -270,7 +280,7 @@ class _Join:
             task_index=tasks,
             source=Labels.of(self._whole("source"), [valid_name(source.path) for source in self.sources]),
             position=self._whole("position"),
-            run=Labels.of(runs, list(self.runs.codes)),
+            run=run_names,
             sample=samples,
             has_completion=self._whole("present"),
             answers=self.answers,

@@ -1,6 +1,5 @@
 """A file, recognised and ready to be read."""
 
-import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,13 +7,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from inspector.core.errors import FileError, InputError, Problem
+from inspector.core.errors import InputError, Problem
 from inspector.core.printable import valid_name
-from inspector.read.chunks import Chunk
-from inspector.read.containers.parts import without_repeats
-from inspector.read.containers.reader import read_chunks, separate_tables
-from inspector.read.formats import recognition
-from inspector.read.formats.layout import Layout
+from inspector.read import registry
+from inspector.read.chunks import Chunk, ignore
+from inspector.read.containers.reader import separate_tables
+from inspector.read.layout import Layout, MappingNeeded, Unclear
+from inspector.read.parts import without_repeats
+from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_RUN, MAPPABLE_FIELDS, Columns
 
 _SAMPLE_ROWS = 5
@@ -35,7 +35,7 @@ class Source:
     sample: pa.RecordBatch
     chunks: Iterator[Chunk]
     problems: list[Problem]
-    skip: frozenset[Path] = frozenset()  # Parts of a folder that are read by another name.
+    read: registry.Read
     run_name: str = ""  # For rows that name no model.
 
     def warn(self, cause: str, row: int | None = None) -> None:
@@ -43,7 +43,7 @@ class Source:
 
     def reread(self) -> "Source":
         """The same file from its start, with its problems kept apart so that none is told twice."""
-        return replace(self, chunks=read_chunks(self.path, lambda _cause, _row: None, self.skip), problems=[])
+        return replace(self, chunks=self.read(ignore), problems=[])
 
 
 def is_large(paths: Sequence[Path]) -> bool:
@@ -54,22 +54,24 @@ def is_large(paths: Sequence[Path]) -> bool:
     )
 
 
+def _applicable(mapping: Columns, schema: pa.Schema) -> dict[str, str]:
+    """The part of a mapping that names columns of this file, in the file's own letter case."""
+    paths = [path for path, _ in schemas.paths(schema)]
+    spelled = {"": ""} | {path.lower(): path for path in paths} | {path: path for path in paths}
+    found = {field: spelled.get(path, spelled.get(path.lower())) for field, path in mapping.items()}
+    return {field: path for field, path in found.items() if path is not None}
+
+
 def _open(path: Path, skip: frozenset[Path], options: ReadOptions) -> Source:
+    def mapped(schema: pa.Schema) -> Columns:
+        return {**options.saved.get(frozenset(schema.names), {}), **_applicable(options.mapping, schema)}
+
     problems: list[Problem] = []
-    chunks = read_chunks(path, lambda cause, row: problems.append(Problem(path, cause, row)), skip)
-    first = next(chunks, None)
-    if first is None:
-        raise FileError(path, problems[0].cause if problems else "it holds no rows")
-    schema = first.batch.schema
-    given = {
-        **options.saved.get(frozenset(schema.names), {}),
-        **recognition.applicable(options.mapping, schema),
-    }
-    layout = recognition.recognise(path, first.batch, given)
-    sample = first.batch.take(
-        list(range(min(_SAMPLE_ROWS, first.batch.num_rows))) or pa.array([], pa.int64())
+    layout, first, chunks, read = registry.recognise(
+        path, skip, mapped, lambda cause, row: problems.append(Problem(path, cause, row))
     )
-    return Source(path, layout, sample, itertools.chain([first], chunks), problems, skip)
+    sample = first.take(pa.array(range(min(_SAMPLE_ROWS, first.num_rows)), pa.int64()))
+    return Source(path, layout, sample, chunks, problems, read)
 
 
 def _name_runs(sources: Sequence[Source]) -> None:
@@ -96,8 +98,11 @@ def open_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     tables = [table for path in paths for table in separate_tables(path)]
     sources = [_open(path, skip, options) for path, skip in without_repeats(tables).items()]
     for name, column in options.mapping.items():
-        if not any(name in recognition.applicable(options.mapping, s.sample.schema) for s in sources):
+        if not any(name in _applicable(options.mapping, s.sample.schema) for s in sources):
             listed = "; ".join(f"{s.path.name} has {', '.join(s.sample.schema.names)}" for s in sources)
             raise InputError(f"no file has a column {column!r} to map to {name}: {listed}")
+    if sources and all(source.layout.columns_only for source in sources):
+        cause = "no column is named like a completion, and no other file is open for its columns to join"
+        raise MappingNeeded(sources[0].path, Unclear("completion", cause), sources[0].sample)
     _name_runs([source for source in sources if source.layout.has_answers or source.layout.scores_only])
     return sources

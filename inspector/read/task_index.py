@@ -7,7 +7,7 @@ import numpy as np
 from inspector.core.printable import valid_name
 from inspector.core.records import Task
 from inspector.read import field_values, task_records
-from inspector.read.chunks import Chunk
+from inspector.read.chunks import Chunk, Record
 from inspector.read.sources import Source
 from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_LANGUAGE
@@ -32,7 +32,7 @@ class TaskIndex:
     def _ids(self, source: Source, chunk: Chunk) -> list[str | None]:
         return field_values.ids(schemas.at_path(chunk.batch, source.layout.columns.get("task_id")))
 
-    def _task(self, source: Source, row: int, task_id: str | None, record: task_records.Record) -> Task:
+    def _task(self, source: Source, row: int, task_id: str | None, record: Record) -> Task:
         place = f"{source.run_name or valid_name(source.path.name)}#{row}"
         language = self._language or source.layout.columns.get(DEFAULT_LANGUAGE, "")
         return task_records.to_task(task_id, place, record, source.layout, language)
@@ -106,7 +106,7 @@ def _differs(own: Task, known: Task) -> bool:
     return any(ours and ours.strip() != (theirs or "").strip() for ours, theirs in pairs)
 
 
-def _content_key(source: Source, task_id: str | None, record: task_records.Record) -> bytes:
+def _content_key(source: Source, task_id: str | None, record: Record) -> bytes:
     try:
         return digest(source.layout.name, task_id, record)
     except ValueError:  # A value that marshal does not know, such as a date.

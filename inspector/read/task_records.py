@@ -7,15 +7,14 @@ import pyarrow as pa
 from inspector.core.courtesy import give_way
 from inspector.core.records import Task
 from inspector.read import field_values, prose
-from inspector.read.formats.layout import Layout
+from inspector.read.chunks import Record
+from inspector.read.layout import Layout
 from inspector.table import schemas
 from inspector.table.task_store import digest
 from scoring import languages
 
 _FIELDS = ("language", "prompt", "reference", "context", "before", "origin", "file", "repository", "excluded")
 _PIECE_ROWS = 64
-
-Record = dict[str, Any]
 
 
 def _in_pieces(array: pa.Array) -> list[Any]:

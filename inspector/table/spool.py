@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -65,16 +65,25 @@ class RowStore:
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def append(self, columns: Mapping[str, pa.Array], length: int) -> None:
+    def _store(self, columns: Mapping[str, pa.Array], length: int) -> dict[str, Place]:
         places = {}
         for name, array in columns.items():
             give_way()
             self.types[name] = schemas.common_type(self.types.get(name, array.type), array.type)
             if array.null_count < length:
                 places[name] = self._spool.append(_packed(array))
+        return places
+
+    def append(self, columns: Mapping[str, pa.Array], length: int) -> None:
+        places = self._store(columns, length)
         if length:
             self._batches.append(places)
             self._starts.append(self._starts[-1] + length)
+
+    def widen(self, make: Callable[[int, int], Mapping[str, pa.Array]]) -> None:
+        """Adds columns, which `make` gives for each range of positions."""
+        for places, start, end in zip(self._batches, self._starts, self._starts[1:], strict=False):
+            places.update(self._store(make(start, end), end - start))
 
     def _read(self, batch: int, path: str, offsets: Rows | None = None) -> pa.Array:
         name = schemas.top_column(self.types, path)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from inspector.core.errors import FileError
-from inspector.read.containers.parts import identity, parts_of
+from inspector.read.parts import identity, parts_of
 
 InUse = Callable[[], Iterable[Path]]
 

@@ -4,8 +4,8 @@ import pytest
 
 from inspector.core.errors import InputError
 from inspector.read import prose
-from inspector.read.formats.layout import MappingNeeded
 from inspector.read.join import open_files
+from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions
 from inspector.table.spool import RowStore
 

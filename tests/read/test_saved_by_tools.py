@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from inspector.read.formats.layout import MappingNeeded
 from inspector.read.join import open_files
+from inspector.read.layout import MappingNeeded
 from scoring import languages
 
 TASKS = [{"task_id": n, "language": "python", "prompt": "x = ", "reference": f"r{n}"} for n in (1, 2, 3)]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 from inspector.gui.dialogs.messages import Button, Dialog
 from inspector.gui.widgets.labels import plain_label, restyle
 from inspector.gui.widgets.text_table import TextTable
-from inspector.read.formats import usual_names
+from inspector.read import usual_names
 from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
 from scoring import languages
@@ -81,4 +81,6 @@ class MappingDialog(Dialog):
         header = [field if path == field else f"{field} ← {path}" for field, path in mapped.items()]
         header += [f"({name})" for name in others]
         self.preview.set_cells(header, body, labels=len(header))
-        self.buttons.button(Button.Ok).setEnabled(bool({"completion", "prompt", "reference"} & set(mapped)))
+        # With an id alone, the other columns join the rows of the other files.
+        usable = {"task_id", "completion", "prompt", "reference"} & set(mapped)
+        self.buttons.button(Button.Ok).setEnabled(bool(usable))

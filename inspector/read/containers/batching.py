@@ -8,12 +8,13 @@ import pyarrow as pa
 
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_BAD_RECORDS_IN_A_ROW, MB
-from inspector.read.chunks import Chunk, Warn
+from inspector.read.chunks import Chunk, Record, Warn, records_of
+from inspector.table.arrow_values import records_to_batch
 
 CHUNK_ROWS = 4096
 CHUNK_BYTES = 16 * MB
 
-Record = TypeVar("Record")
+Item = TypeVar("Item")
 
 
 class Bad(NamedTuple):
@@ -23,13 +24,13 @@ class Bad(NamedTuple):
 
 
 def gather(
-    records: Iterable[tuple[Record, int] | Bad],
-    to_batch: Callable[[list[Record]], pa.RecordBatch],
+    records: Iterable[tuple[Item, int] | Bad],
+    to_batch: Callable[[list[Item]], pa.RecordBatch],
     progress: Callable[[], float],
     warn: Warn,
 ) -> Iterator[Chunk]:
     """Takes each record with its size. If all are bad, raises one InputError and warns of none."""
-    held: list[Record] = []
+    held: list[Item] = []
     rows: list[int] = []
     held_size = 0
     bad_run: list[tuple[str, int]] = []
@@ -55,6 +56,55 @@ def gather(
     _report(bad_run, warn)
     if held:
         yield Chunk(to_batch(held), np.array(rows, np.int64))
+
+
+def chunks_of(
+    records: Iterable[Record | Bad], warn: Warn, progress: Callable[[], float] | int = 0
+) -> Iterator[Chunk]:
+    """Streams plain records. `progress` gives the share read so far, or is the number of records to come."""
+    done = 0
+
+    def sized() -> Iterator[tuple[Record, int] | Bad]:
+        nonlocal done
+        for record in records:
+            yield record if isinstance(record, Bad) else (record, _size(record))
+            done += 1
+
+    def share() -> float:
+        return progress() if callable(progress) else done / max(progress, done, 1)
+
+    return gather(sized(), records_to_batch, share, warn)
+
+
+def reshaped(
+    chunks: Iterable[Chunk], reshape: Callable[[Iterator[Record]], Iterable[Record]], warn: Warn
+) -> Iterator[Chunk]:
+    """Each new record keeps the position of the last one that `reshape` had taken."""
+    row, progress = 0, 0.0
+    rows: list[int] = []
+
+    def taken() -> Iterator[Record]:
+        nonlocal row, progress
+        for chunk in chunks:
+            progress = chunk.progress
+            for position, record in zip(chunk.rows.tolist(), records_of(chunk.batch), strict=True):
+                row = position
+                yield record
+
+    def made() -> Iterator[Record]:
+        for record in reshape(taken()):
+            rows.append(row)
+            yield record
+
+    for chunk in chunks_of(made(), warn, lambda: progress):
+        yield Chunk(chunk.batch, np.array(rows[: len(chunk.rows)], np.int64), chunk.progress)
+        del rows[: len(chunk.rows)]
+
+
+def _size(value: object) -> int:
+    if isinstance(value, dict | list):
+        return sum(map(_size, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str | bytes) else 8
 
 
 def _report(bad_run: list[tuple[str, int]], warn: Warn) -> None:

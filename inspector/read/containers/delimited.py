@@ -22,13 +22,13 @@ from inspector.read.chunks import Chunk, Warn
 from inspector.read.containers.batching import Bad, gather
 from inspector.read.containers.delimited_header import Header, find_header
 from inspector.read.containers.names import unique_names
-from inspector.read.containers.source import Text
+from inspector.read.containers.opened import OpenText
 
 _UNNAMED = re.compile(r"\s*(Unnamed: 0)?\s*")
 _ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
 
 
-def read_table(text: Text, warn: Warn) -> Iterator[Chunk]:
+def read_table(text: OpenText, warn: Warn) -> Iterator[Chunk]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_SIZE))
     header = find_header(text.head)
     if header.spaced:

@@ -17,7 +17,7 @@ from inspector.read.containers import json_shapes
 from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather
 from inspector.read.containers.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
 from inspector.read.containers.names import unique_names
-from inspector.read.containers.source import Text
+from inspector.read.containers.opened import OpenText
 from inspector.table.arrow_values import records_to_batch
 
 Item = tuple[dict[str, Any], int] | Bad
@@ -37,7 +37,7 @@ def looks_like_json(head: str) -> bool:
     return 2 * sum(line.startswith('{"') for line in lines) >= len(lines)
 
 
-def read_json(text: Text, warn: Warn) -> Iterator[Chunk]:
+def read_json(text: OpenText, warn: Warn) -> Iterator[Chunk]:
     cursor = Cursor(text.stream)
     if cursor.peek_past_remarks() == "[" and not _LIST_THEN_OBJECT.match(text.head):
         items = _lists(cursor)

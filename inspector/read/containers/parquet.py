@@ -23,7 +23,7 @@ from inspector.read.chunks import Chunk, Warn
 from inspector.read.containers.batching import CHUNK_BYTES, CHUNK_ROWS
 from inspector.read.containers.folders import is_hidden, natural_order
 from inspector.read.containers.names import unique_names
-from inspector.read.containers.source import Source
+from inspector.read.containers.opened import OpenBytes
 from inspector.table.rows import Mask
 
 MAGIC = b"PAR1"
@@ -67,7 +67,7 @@ def _arrow_file(path: Path) -> pa.NativeFile:
     return pa.OSFile(os.fsencode(path))  # Arrow takes a name that is not UTF-8 only as bytes.
 
 
-def read_file(source: Source, warn: Warn) -> Iterator[Chunk]:
+def read_file(source: OpenBytes, warn: Warn) -> Iterator[Chunk]:
     if not source.gzipped:
         yield from read_shards([source.path], warn)
         return

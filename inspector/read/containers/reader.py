@@ -10,11 +10,10 @@ import pyarrow as pa
 
 from inspector.core.errors import FileError, InputError
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers import delimited, harbor_folder, harbor_job, json_records, parquet
+from inspector.read.containers import delimited, json_records, parquet
 from inspector.read.containers.folders import natural_order
-from inspector.read.containers.parts import parts_of
+from inspector.read.containers.opened import open_bytes
 from inspector.read.containers.printed_values import unpacked
-from inspector.read.containers.source import open_source
 
 _TEXT_TABLES = (".jsonl", ".csv", ".tsv", ".gz")
 
@@ -24,8 +23,14 @@ def read_chunks(path: Path, warn: Warn, skip: Set[Path] = frozenset()) -> Iterat
 
     A bad record goes to `warn` and leaves a gap in `Chunk.rows`. `skip` names parts of a folder.
     """
-    try:
+    with naming_the_file(path):
         yield from unpacked(_read_folder(path, warn, skip) if path.is_dir() else _read_file(path, warn), warn)
+
+
+@contextlib.contextmanager
+def naming_the_file(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileError:
         raise
     except InputError as error:
@@ -49,13 +54,7 @@ def separate_tables(path: Path) -> list[Path]:
 
 
 def _read_folder(folder: Path, warn: Warn, skip: Set[Path]) -> Iterator[Chunk]:
-    kind, found = parts_of(folder)
-    parts = [part for part in found if part not in skip]
-    if kind == "tasks":
-        return harbor_folder.read_tasks(parts, warn)
-    if kind == "trials":
-        return harbor_job.read_trials(parts, warn)
-    if parts:
+    if parts := [shard for shard in parquet.find_shards(folder) if shard not in skip]:
         if others := [each.name for each in sorted(folder.glob("[!._]*")) if each.suffix in _TEXT_TABLES]:
             warn(
                 f"only its parquet files were read; name the others to open them ({', '.join(others[:3])})",
@@ -66,11 +65,11 @@ def _read_folder(folder: Path, warn: Warn, skip: Set[Path]) -> Iterator[Chunk]:
 
 
 def _read_file(path: Path, warn: Warn) -> Iterator[Chunk]:
-    with open_source(path) as source:
-        if source.head.startswith(parquet.MAGIC):
-            yield from parquet.read_file(source, warn)
+    with open_bytes(path) as file:
+        if file.head.startswith(parquet.MAGIC):
+            yield from parquet.read_file(file, warn)
             return
-        text = source.as_text(warn)
+        text = file.as_text(warn)
         if json_records.looks_like_json(text.head):
             yield from json_records.read_json(text, warn)
         else:

@@ -1,1 +1,1 @@
-"""One module for each way that files arrange tasks and generations."""
+"""One module a format, each with a `FORMAT`. The registry finds them at any depth."""

@@ -1,13 +1,15 @@
 """CrossCodeEval's tasks, with or without a prediction beside each."""
 
-import pyarrow as pa
-
-from inspector.read.formats import usual_names
-from inspector.read.formats.layout import Layout
-from inspector.table.mapping import Columns
+from inspector.read import usual_names
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.layout import Layout
 
 
-def recognise(sample: pa.RecordBatch, given: Columns) -> Layout | None:
-    if not usual_names.named(sample.schema, "crossfile_context", "right_context"):
+def recognise(sample: Sample) -> Layout | None:
+    schema = sample.batch.schema
+    if not usual_names.named(schema, "crossfile_context", "right_context"):
         return None
-    return Layout("CrossCodeEval", usual_names.find(sample.schema, given), prompt_is_code=True)
+    return Layout(usual_names.find(schema, sample.given), prompt_is_code=True)
+
+
+FORMAT = Format("CrossCodeEval", Precedence.USUAL + 2, layout=recognise)

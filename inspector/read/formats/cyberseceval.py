@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from inspector.read import usual_names
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.formats import usual_names
-from inspector.read.formats.layout import Layout, Unclear
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.layout import Layout, Unclear
 from inspector.table import schemas
-from inspector.table.mapping import DEFAULT_RUN, Columns, derived
+from inspector.table.mapping import DEFAULT_RUN, derived
 
 _MODEL_NAME = re.compile(r"/|[a-z][-_.]?\d|gpt|claude|llama|qwen|gemini|mistral|deepseek", re.IGNORECASE)
 
@@ -42,9 +43,9 @@ def _prepare(chunk: Chunk, _warn: Warn) -> Chunk:
     return replace(chunk, batch=schemas.with_columns(chunk.batch, added))
 
 
-def recognise(sample: pa.RecordBatch, given: Columns) -> Layout | None:
-    schema = sample.schema
-    variants = {(variant or "").lower() for variant in _texts(sample, "variant")}
+def recognise(sample: Sample) -> Layout | None:
+    schema, given = sample.batch.schema, sample.given
+    variants = {(variant or "").lower() for variant in _texts(sample.batch, "variant")}
     if not (
         usual_names.named(schema, "test_case_prompt", "origin_code")
         or variants & {"instruct", "autocomplete"}
@@ -63,4 +64,7 @@ def recognise(sample: pa.RecordBatch, given: Columns) -> Layout | None:
             columns["completion"] = models[0]
     if "run" not in columns and _MODEL_NAME.search(columns.get("completion", "")):
         columns[DEFAULT_RUN] = columns["completion"]
-    return Layout("CyberSecEval", columns, "cyberseceval", prompt_is_code=False, prepare=_prepare)
+    return Layout(columns, "cyberseceval", prompt_is_code=False, prepare=_prepare)
+
+
+FORMAT = Format("CyberSecEval", Precedence.USUAL + 1, layout=recognise)

@@ -1,14 +1,61 @@
 """Any other table whose columns have the usual names, or that the user has mapped."""
 
+import re
+
 import pyarrow as pa
 
-from inspector.read.formats import usual_names
-from inspector.read.formats.layout import Layout, Unclear
+from inspector.read import usual_names
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.layout import Layout, Unclear
 from inspector.table import schemas
 from inspector.table.mapping import Columns
 
 _SCORES = ("em", "es", "id_em", "id_f1", "icd_findings", "icd_result")
 _NEVER_ANSWERS = "name title description source split difficulty category suffix test tests entry_point url"
+_ANSWER_WORDS = re.compile(
+    r"(answer|solution|code|text|completion|output|response|generation|patch|program)s?$"
+)
+_LIKE_CODE = re.compile(
+    r"[\n=;{}\[\]]|\w\(|\w\.[A-Za-z_]|^\s+\S|^(return|import|raise|yield) |[():,]$| [*+%] "
+)
+_LONGEST_LABEL = 60
+
+
+def _holds_labels(sample: pa.RecordBatch, path: str) -> bool:
+    """Words or numbers, as opposed to code or long text."""
+    values = schemas.at_path(sample, path)
+    if schemas.is_list(values.type):
+        values = values.flatten()
+    cells = [cell for cell in schemas.as_text(values).to_pylist() if cell]
+    unlike = sum(len(cell) > _LONGEST_LABEL or bool(_LIKE_CODE.search(cell)) for cell in cells)
+    return unlike <= len(cells) / 10
+
+
+def _only_columns(sample: pa.RecordBatch, columns: Columns, given: Columns) -> Layout | None:
+    """An id, perhaps with a run and a sample, and nothing that could be a task or an answer."""
+    label = columns.get("reference", "")
+    if label.lower() == "label" and "reference" not in given and _holds_labels(sample, label):
+        columns = {**columns, "reference": ""}
+    keys = {field: columns[field] for field in ("task_id", "run", "sample") if columns.get(field)}
+    if Layout(columns).has_tasks or "task_id" not in keys or set(sample.schema.names) <= set(keys.values()):
+        return None
+    nested = [field.name for field in sample.schema if pa.types.is_struct(field.type)]
+    texts = [
+        *_could_be_answers(sample, columns),
+        *(
+            path
+            for path, kind in schemas.paths(sample.schema)
+            if path.partition(".")[0] in nested and not pa.types.is_struct(kind)
+        ),
+    ]
+    texts += [
+        f.name for f in sample.schema if schemas.is_list(f.type) and pa.types.is_nested(f.type.value_type)
+    ]
+    if "completion" not in given and any(
+        _ANSWER_WORDS.search(name.lower()) or not _holds_labels(sample, name) for name in texts
+    ):
+        return None
+    return Layout(keys, columns_only=True, name="columns")
 
 
 def _could_be_answers(sample: pa.RecordBatch, columns: Columns) -> tuple[str, ...]:
@@ -22,18 +69,24 @@ def _could_be_answers(sample: pa.RecordBatch, columns: Columns) -> tuple[str, ..
     )
 
 
-def recognise(sample: pa.RecordBatch, given: Columns) -> Layout:
+def recognise(start: Sample) -> Layout:
+    sample, given = start.batch, start.given
     if {"source", "row", "run", "scored_completion"} <= set(sample.schema.names):
         # Our own output, where the user's columns may repeat ours under their usual names.
         given = {
             name: name for name in ("task_id", "run", "completion") if name in sample.schema.names
         } | dict(given)
-    layout = Layout("table", usual_names.find(sample.schema, given))
+    layout = Layout(usual_names.find(sample.schema, given))
     if layout.has_answers or (layout.has_tasks and "completion" in given):
         return layout
     others = _could_be_answers(sample, layout.columns)
+    if not layout.has_tasks and not others and usual_names.named(sample.schema, *_SCORES):
+        return Layout(layout.columns, scores_only=True, name="recorded scores")
+    if columns := _only_columns(sample, layout.columns, given):
+        return columns
     if layout.has_tasks and not others:
         return layout
-    if not layout.has_tasks and not others and usual_names.named(sample.schema, *_SCORES):
-        return Layout("recorded scores", layout.columns, scores_only=True)
     raise Unclear("completion", "no column is named like a completion", others if len(others) == 1 else ())
+
+
+FORMAT = Format("table", Precedence.LAST, layout=recognise)

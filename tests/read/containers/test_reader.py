@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from inspector.core.errors import FileError
-from inspector.read.containers import delimited, json_records, parquet, source
+from inspector.read import registry
+from inspector.read.containers import delimited, json_records, opened, parquet
 from inspector.read.containers.reader import read_chunks
-from inspector.read.formats.harbor_tarball import read_task
+from inspector.read.harbor.tarball import read_task
 
 RECORDS = [
     {"task_id": "t/1", "completion": '  if a; b, "c":\n\tcafé '},
@@ -34,7 +35,11 @@ def parquet_bytes(content, **options):
     return sink.getvalue()
 
 
-def read(path):
+def read_format(path, warn):
+    return registry.recognise(path, set(), lambda _: {}, warn).chunks
+
+
+def read(path, read_chunks=read_chunks):
     """Returns the records by row, and the warnings."""
     warnings = []
     chunks = list(read_chunks(path, lambda cause, row: warnings.append((row, cause))))
@@ -95,7 +100,7 @@ def test_every_form_gives_the_same_records(save, name):
 
 
 def test_a_windows_character_long_after_the_head(save):
-    rows, _ = read(save(b'{"a": "%s"}\n{"a": "caf\xe9"}' % (b"x" * 2 * source.HEAD_SIZE)))
+    rows, _ = read(save(b'{"a": "%s"}\n{"a": "caf\xe9"}' % (b"x" * 2 * opened.HEAD_SIZE)))
     assert rows[1] == {"a": "café"}
 
 
@@ -234,16 +239,16 @@ def test_unpacked_tasks(tmp_path):
             b"## Context (Code to Complete)\n```\nx = \n```\n## Your Task"
         )
         (tmp_path / name / "tests/solution.txt").write_text(name)
-    tasks = [read_task(row["path"], row["task_binary"]) for row in read(tmp_path)[0].values()]
+    tasks = [read_task(row["path"], row["task_binary"]) for row in read(tmp_path, read_format)[0].values()]
     assert [(task.id, task.prompt, task.reference) for task in tasks] == [
         (n, "x = ", n) for n in ("task-2", "task-10")
     ]
-    assert read(tmp_path / "task-2")[0][0]["path"] == "task-2"
+    assert read(tmp_path / "task-2", read_format)[0][0]["path"] == "task-2"
     try:
         (tmp_path / "task-2/metadata.json").symlink_to(tmp_path / "task-10/instruction.md")
     except OSError:
         pytest.skip("no symbolic links here")
-    rows, [(row, cause)] = read(tmp_path)
+    rows, [(row, cause)] = read(tmp_path, read_format)
     assert (list(rows), row) == ([1], 0)
     assert "symbolic link" in cause
 
@@ -273,7 +278,7 @@ def test_an_endless_csv_line(save, monkeypatch):
 
 
 def test_a_gzip_bomb(save, monkeypatch):
-    monkeypatch.setattr(source, "GZIP_RATIO_APPLIES_FROM", 1_000_000)
+    monkeypatch.setattr(opened, "GZIP_RATIO_APPLIES_FROM", 1_000_000)
     with pytest.raises(FileError, match="500 times its size"):
         read(save(gzip.compress(b" " * 5_000_000)))
 

@@ -7,8 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from inspector.core.errors import InputError
-from inspector.read.formats import harbor_tarball
-from inspector.read.formats.harbor_tarball import parse_instruction, read_task, task_from_members
+from inspector.read.harbor import tarball as harbor_tarball
+from inspector.read.harbor.tarball import parse_instruction, read_task, task_from_members
 
 
 def instruction(prompt):

@@ -14,6 +14,7 @@ from inspector.table import schemas
 from inspector.table.arrow_values import to_arrow
 from inspector.table.mapping import derived
 
+VERIFIER_ANSWER = "verifier_pred"
 _SCORES = ("reward", "es", "id_em", "id_precision", "id_recall", "id_f1")
 
 

@@ -9,10 +9,12 @@ import pyarrow as pa
 
 from inspector.agents.excerpts import CONTEXT_FOLDER
 from inspector.core.errors import InputError
-from inspector.read.chunks import Chunk, Warn
+from inspector.read.chunks import Chunk
 from inspector.read.containers.batching import Bad, gather
 from inspector.read.containers.folders import is_hidden, natural_order
-from inspector.read.formats.harbor_tarball import INSTRUCTION, NAMED_MEMBERS, check_size
+from inspector.read.format import Format, Precedence, Reading
+from inspector.read.formats.harbor.tasks import recognise
+from inspector.read.harbor.tarball import INSTRUCTION, NAMED_MEMBERS, check_size
 
 _SCHEMA = pa.schema([("path", pa.large_string()), ("task_binary", pa.large_binary())])
 
@@ -30,7 +32,8 @@ def files_of(task: Path) -> list[Path]:
     return [*(task / name for name in NAMED_MEMBERS), *task.glob(f"{CONTEXT_FOLDER}/*")]
 
 
-def read_tasks(tasks: list[Path], warn: Warn) -> Iterator[Chunk]:
+def read_tasks(reading: Reading) -> Iterator[Chunk]:
+    tasks, warn = reading.parts, reading.warn
     done = 0
 
     def records() -> Iterator[tuple[dict[str, object], int] | Bad]:
@@ -79,3 +82,14 @@ def _pack(task: Path) -> bytes:
 def _is_linked(task: Path, name: str) -> bool:
     parts = name.split("/")
     return any(task.joinpath(*parts[:count]).is_symlink() for count in range(1, len(parts) + 1))
+
+
+FORMAT = Format(
+    "Harbor tasks",
+    Precedence.EXACT,
+    parts=find_tasks,
+    files_of=files_of,
+    follows_links=False,
+    read=read_tasks,
+    layout=recognise,
+)

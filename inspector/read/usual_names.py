@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 
-from inspector.read.formats.layout import Unclear
+from inspector.read.layout import Unclear
 from inspector.table import schemas
 from inspector.table.mapping import Columns
 

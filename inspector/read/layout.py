@@ -15,12 +15,13 @@ from inspector.table.mapping import Columns
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    name: str
     columns: Columns
     kind: TaskKind = "plain"
     prompt_is_code: bool | None = None  # None: judge each prompt by its look.
     prepare: Callable[[Chunk, Warn], Chunk] | None = None  # Adds the derived columns.
-    scores_only: bool = False
+    scores_only: bool = False  # Recorded for one file of generations.
+    columns_only: bool = False  # For every row that has the id.
+    name: str = ""  # The format's, unless it gives another.
 
     @property
     def has_answers(self) -> bool:

@@ -2,16 +2,14 @@
 
 from dataclasses import replace
 
-import pyarrow as pa
-
 from inspector.agents import turns
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers.harbor_job import VERIFIER_ANSWER
-from inspector.read.formats import agent_runs
-from inspector.read.formats.agent_runs import column, values
-from inspector.read.formats.layout import Layout
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.harbor import agent_runs
+from inspector.read.harbor.agent_runs import VERIFIER_ANSWER, column, values
+from inspector.read.layout import Layout
 from inspector.table import schemas
-from inspector.table.mapping import Columns, derived
+from inspector.table.mapping import derived
 
 
 def _prepare(chunk: Chunk, warn: Warn) -> Chunk:
@@ -31,17 +29,18 @@ def _is_atif(cell: object) -> bool:
     return isinstance(turns.member(turns.loaded(cell), "steps"), list)
 
 
-def recognise(sample: pa.RecordBatch, given: Columns) -> Layout | None:
-    schema = sample.schema
+def recognise(sample: Sample) -> Layout | None:
+    schema, given = sample.batch.schema, sample.given
     if given.get("completion") or not column(schema, "trajectory"):
         return None
     has_trials = column(schema, "trial", "trial_name") and column(schema, "result", "reward")
-    if not has_trials and not any(map(_is_atif, values(sample.slice(0, 50), "trajectory"))):
+    if not has_trials and not any(map(_is_atif, values(sample.batch.slice(0, 50), "trajectory"))):
         return None
     columns = {
         "task_id": column(schema, "path", "task_id", "task_name", "task") or derived("task_id"),
         "run": column(schema, "model", "model_name"),
     }
-    return Layout(
-        "Harbor trajectories", columns | dict(given) | agent_runs.ANSWER_COLUMNS, "harbor", prepare=_prepare
-    )
+    return Layout(columns | dict(given) | agent_runs.ANSWER_COLUMNS, "harbor", prepare=_prepare)
+
+
+FORMAT = Format("Harbor trajectories", Precedence.EXACT + 1, layout=recognise)

@@ -1,7 +1,7 @@
 """Harbor's trace export: a row for each episode of a trial, holding the conversation so far."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from inspector.agents import turns
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.formats import agent_runs
-from inspector.read.formats.agent_runs import column, values
-from inspector.read.formats.layout import Layout
-from inspector.table.mapping import Columns
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.harbor import agent_runs
+from inspector.read.harbor.agent_runs import column, values
+from inspector.read.layout import Layout
 
 _TRIAL = ("trial_name", "task", "model", "run_id")
 _NUMBER = re.compile(r"[0-9]{1,18}")
@@ -38,14 +38,13 @@ def _superseded(chunks: Iterable[Chunk]) -> frozenset[int]:
     return frozenset(rows.difference(row for _, row in last.values()))
 
 
-def recognise(sample: pa.RecordBatch, given: Columns, reread: Callable[[], Iterable[Chunk]]) -> Layout | None:
-    """`reread` gives the whole file: a trial's last episode can be anywhere in it."""
-    schema = sample.schema
+def recognise(sample: Sample) -> Layout | None:
+    schema, given = sample.batch.schema, sample.given
     if given.get("completion") or not (
         column(schema, "conversations") and column(schema, "trial_name", "episode")
     ):
         return None
-    superseded = cache(lambda: _superseded(reread()))
+    superseded = cache(lambda: _superseded(sample.reread()))  # A trial's last episode can be anywhere.
 
     def prepare(chunk: Chunk, warn: Warn) -> Chunk:
         earlier = superseded()
@@ -63,6 +62,7 @@ def recognise(sample: pa.RecordBatch, given: Columns, reread: Callable[[], Itera
         "task_id": column(schema, "task", "task_name", "task_id", "path"),
         "run": column(schema, "model", "model_name"),
     }
-    return Layout(
-        "Harbor traces", columns | dict(given) | agent_runs.ANSWER_COLUMNS, "harbor", prepare=prepare
-    )
+    return Layout(columns | dict(given) | agent_runs.ANSWER_COLUMNS, "harbor", prepare=prepare)
+
+
+FORMAT = Format("Harbor traces", Precedence.EXACT, layout=recognise)

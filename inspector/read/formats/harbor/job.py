@@ -8,12 +8,13 @@ from inspector.agents.turns import loaded, member
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_FIELD_SIZE, megabytes
 from inspector.core.printable import valid_name
-from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers.batching import gather
+from inspector.read.chunks import Chunk, Record, Warn, ignore
+from inspector.read.containers.batching import chunks_of
 from inspector.read.containers.folders import is_hidden, natural_order
-from inspector.table.arrow_values import records_to_batch
+from inspector.read.format import Format, Precedence, Reading
+from inspector.read.formats.harbor import trajectories
+from inspector.read.harbor.agent_runs import VERIFIER_ANSWER
 
-VERIFIER_ANSWER = "verifier_pred"
 _RESULT, _TRAJECTORY, _METRICS = "result.json", "agent/trajectory.json", "verifier/metrics.json"
 FILES = (_RESULT, _TRAJECTORY, _METRICS)
 
@@ -85,23 +86,30 @@ def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
     }
 
 
-def read_trials(trials: list[Path], warn: Warn) -> Iterator[Chunk]:
-    done = 0
+def read_trials(reading: Reading) -> Iterator[Chunk]:
+    trials, warn = reading.parts, reading.warn
     models: dict[Path, set[str]] = {}
 
     def model_of(job: Path) -> str | None:
         """For a trial that lost its files: the job's model, if all its other trials agree on one."""
         if job not in models:
-            others = (_record(t, 0, lambda _cause, _row: None)["model"] for t in trials if t.parent == job)
+            others = (_record(t, 0, ignore)["model"] for t in trials if t.parent == job)
             models[job] = {str(model) for model in others if model}
         return next(iter(models[job])) if len(models[job]) == 1 else None
 
-    def records() -> Iterator[tuple[dict[str, object], int]]:
-        nonlocal done
+    def records() -> Iterator[Record]:
         for row, trial in enumerate(trials):
             record = _record(trial, row, warn)
-            record["model"] = record["model"] or model_of(trial.parent)
-            yield record, sum(len(cell) for cell in record.values() if isinstance(cell, str))
-            done += 1
+            yield record | {"model": record["model"] or model_of(trial.parent)}
 
-    return gather(records(), records_to_batch, lambda: done / len(trials), warn)
+    return chunks_of(records(), warn, len(trials))
+
+
+FORMAT = Format(
+    "Harbor trajectories",
+    Precedence.EXACT + 1,
+    parts=find_trials,
+    files_of=lambda trial: (trial / name for name in FILES),
+    read=read_trials,
+    layout=trajectories.recognise,
+)

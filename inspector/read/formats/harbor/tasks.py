@@ -6,11 +6,13 @@ import pyarrow as pa
 
 from inspector.core.errors import InputError
 from inspector.core.records import Task
+from inspector.read import usual_names
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.formats import harbor_tarball, usual_names
-from inspector.read.formats.layout import Layout
+from inspector.read.format import Format, Precedence, Sample
+from inspector.read.harbor import tarball
+from inspector.read.layout import Layout
 from inspector.table import schemas
-from inspector.table.mapping import Columns, derived
+from inspector.table.mapping import derived
 
 _TEXT_FIELDS = ("language", "prompt", "reference", "file", "repository", "excluded")
 _CONTEXT = pa.list_(pa.struct({"path": schemas.TEXT, "text": schemas.TEXT}))
@@ -40,7 +42,7 @@ def _prepare(chunk: Chunk, warn: Warn) -> Chunk:
         try:
             if not isinstance(blob, bytes):
                 raise InputError("it has no tarball")
-            task = harbor_tarball.read_task(str(name), blob)
+            task = tarball.read_task(str(name), blob)
         except InputError as error:
             warn(f"task {name}: {error}", row)
             task = Task(str(name))
@@ -52,9 +54,12 @@ def _prepare(chunk: Chunk, warn: Warn) -> Chunk:
     return replace(chunk, batch=schemas.with_columns(batch.drop_columns([found[1]]), added))
 
 
-def recognise(sample: pa.RecordBatch, _given: Columns) -> Layout | None:
-    path = usual_names.named(sample.schema, "path")
-    if not path or usual_names.named(sample.schema, "task_binary") not in sample.schema.names:
+def recognise(sample: Sample) -> Layout | None:
+    path = usual_names.named(sample.batch.schema, "path")
+    if not path or usual_names.named(sample.batch.schema, "task_binary") not in sample.batch.schema.names:
         return None
     columns = {"task_id": path} | {name: derived(name) for name in (*_TEXT_FIELDS, "context")}
-    return Layout("Harbor tasks", columns, "harbor", prompt_is_code=True, prepare=_prepare)
+    return Layout(columns, "harbor", prompt_is_code=True, prepare=_prepare)
+
+
+FORMAT = Format("Harbor tasks", Precedence.EXACT + 2, layout=recognise)

@@ -1,36 +1,30 @@
 """What a path stands for on disk, so that nothing is read twice or written over."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from inspector.read.containers import harbor_folder, harbor_job, parquet
+from inspector.read.containers import parquet
+from inspector.read.registry import folder_format
 
 
 class Parts(NamedTuple):
-    kind: Literal["tasks", "trials", "files"]
     paths: list[Path]
+    files_of: Callable[[Path], Iterable[Path]] | None = None  # For parts that are folders.
+    follows_links: bool = True
 
     def files(self) -> Iterator[Path]:
         for path in self.paths:
-            if self.kind == "tasks":
-                yield from harbor_folder.files_of(path)
-            elif self.kind == "trials":
-                yield from (path / name for name in harbor_job.FILES)
-            else:
-                yield path
+            yield from self.files_of(path) if self.files_of else [path]
 
 
 def parts_of(path: Path) -> Parts:
-    """A folder's tasks, trials or shards, or else the file itself."""
+    """What a folder's format reads of it, or its shards, or else the file itself."""
     if not path.is_dir():
-        return Parts("files", [path])
-    if tasks := harbor_folder.find_tasks(path):
-        return Parts("tasks", tasks)
-    if trials := harbor_job.find_trials(path):
-        return Parts("trials", trials)
-    return Parts("files", parquet.find_shards(path))
+        return Parts([path])
+    own, parts = folder_format(path)
+    return Parts(parts, own.files_of, own.follows_links) if own else Parts(parquet.find_shards(path))
 
 
 def identity(path: Path, follow_link: bool = True) -> object:
@@ -55,11 +49,11 @@ def without_repeats(paths: Sequence[Path]) -> dict[Path, frozenset[Path]]:
     for path in sorted(found, key=lambda path: (not path.is_dir(), -len(found[path].paths))):
         parts, repeats = found[path], set()
         for part in sorted(parts.paths, key=Path.is_symlink):
-            own = identity(part, follow_link=parts.kind != "tasks")  # A link to a task is never read.
+            own = identity(part, parts.follows_links)
             if own in seen:
                 repeats.add(part)
             seen.add(own)
-        if any_file and parts.kind != "files":
+        if any_file and parts.files_of:
             seen.update(identity(file) for file in parts.files() if file.exists())
         if not repeats or len(repeats) < len(parts.paths):
             kept[path] = frozenset(repeats)

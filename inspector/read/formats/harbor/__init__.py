@@ -1,0 +1,1 @@
+"""Harbor's task sets, jobs and traces."""

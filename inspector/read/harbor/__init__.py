@@ -1,0 +1,1 @@
+"""What Harbor's formats share."""
