@@ -141,7 +141,8 @@ def _unicode_form(head: bytes) -> str | None:
         end -= 4
     # Any even number of bytes can pass for UTF-16, but a real table in it holds zeros.
     candidates = ["utf_8", *(_WIDE_ENCODINGS if 0 in head else ())]
+    # Code looks like noise to the library, so its limit on noise is lifted.
     best = charset_normalizer.from_bytes(
-        head[:end], cp_isolation=candidates, preemptive_behaviour=False
+        head[:end], cp_isolation=candidates, preemptive_behaviour=False, threshold=10
     ).best()
     return best.encoding if best else None
