@@ -263,6 +263,7 @@ class _Join:
                 for n, s in enumerate(self.sources)
             ),
             problems=tuple(problem for source in self.sources for problem in source.problems),
+            remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks),
             without_task=int(np.isin(answering, list(self.index.missing)).sum()),
             missing_tasks=tuple(dict.fromkeys(self.index.missing.values())),
             unanswered=tuple(ids.to_arrow(unanswered).to_pylist()),

@@ -22,6 +22,7 @@ class Layout:
     scores_only: bool = False  # Recorded for one file of generations.
     columns_only: bool = False  # For every row that has the id.
     name: str = ""  # The format's, unless it gives another.
+    inferred: tuple[str, ...] = ()  # The fields whose column was found by its content.
 
     @property
     def has_answers(self) -> bool:

@@ -37,13 +37,14 @@ class Source:
     problems: list[Problem]
     read: registry.Read
     run_name: str = ""  # For rows that name no model.
+    remarks: list[str] = field(default_factory=list)  # For the join report: information, not warnings.
 
     def warn(self, cause: str, row: int | None = None) -> None:
         self.problems.append(Problem(self.path, cause, row))
 
     def reread(self) -> "Source":
         """The same file from its start, with its problems kept apart so that none is told twice."""
-        return replace(self, chunks=self.read(ignore), problems=[])
+        return replace(self, chunks=self.read(ignore), problems=[], remarks=[])
 
 
 def is_large(paths: Sequence[Path]) -> bool:

@@ -43,6 +43,7 @@ class JoinReport:
     without_prompt: int  # Generations that have a reference.
     without_language: int
     unknown_languages: tuple[str, ...]
+    remarks: tuple[str, ...] = ()  # Sentences that inform and are no warning, such as what was inferred.
 
     def warnings(self) -> list[str]:
         """The first problems with rows, and the notices."""
