@@ -3,7 +3,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from inspector.core.folders import APP_NAME
 from inspector.engine.versions import PACKAGES
@@ -20,6 +20,7 @@ analysis = Analysis(
     datas=[
         (str(resources), "inspector/resources"),
         (str(package_folder("codeshield") / rules), f"codeshield/{rules}"),
+        *collect_data_files("magika"),
         *(entry for package in PACKAGES for entry in copy_metadata(package)),
     ],
     # Commands, tabs and tokenisers are imported by name, when first used.

@@ -48,6 +48,9 @@ class Task:
     file: str = ""
     repository: str = ""
     excluded: str = ""  # Why a Harbor set archived the task.
+    suffix: str = ""  # The code after the answer.
+    sent: str = ""  # The prompt as the file has it, if that is wrapped in a template.
+    language_from: str = ""  # What the language was inferred from; empty if it was stated.
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from inspector.core.records import Excerpt
 from inspector.read.containers.printed_values import is_chat, parsed
+from inspector.read.wrapped_prompts import Prompt
 from inspector.table import schemas
 from inspector.table.rows import Rows
-from scoring import languages
 
 _CHAT_TURN = re.compile(r"<\|im_start\|>user\n(.*?)<\|im_end\|>", re.DOTALL)
-_LANGUAGE_IN_ID = re.compile(r"(?:^|[_-])([a-z]+)[/-]", re.IGNORECASE)
+_REASONING_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
 _EXCERPT_TEXT = ("retrieved_chunk", "text", "content", "chunk", "snippet", "code")
 _EXCERPT_PATH = ("filename", "path", "file", "file_path", "filepath")
 
@@ -28,35 +28,47 @@ def ids(array: pa.Array) -> list[str | None]:
     return [value or None for value in pc.utf8_trim_whitespace(schemas.as_text(array)).to_pylist()]
 
 
+def _is_reasoning(part: object) -> bool:
+    return isinstance(part, dict) and (part.get("type") in _REASONING_BLOCKS or part.get("thought") is True)
+
+
+def _is_blocks(value: object) -> bool:
+    """One answer's content, as opposed to a list of samples."""
+    return isinstance(value, list) and any(map(_is_reasoning, value))
+
+
+def _answer(message: Mapping[str, Any]) -> str | None:
+    """None for reasoning with no text."""
+    reasoned = (
+        _is_blocks(message.get("content")) or message.get("reasoning_content") or message.get("reasoning")
+    )
+    return _content(message) or (None if reasoned else "")
+
+
 def _content(message: Mapping[str, Any]) -> str:
     content = message.get("content")
     if isinstance(content, list):
         return "".join(
-            str(part.get("text") or "") if isinstance(part, dict) else str(part) for part in content
+            str(part.get("text") or "") if isinstance(part, dict) else str(part)
+            for part in content
+            if not _is_reasoning(part)
         )
     return "" if content is None else schemas.plain_text(content)
 
 
-def prompt(value: Any) -> tuple[str, bool]:
-    """The prompt's text, and whether it came as chat messages."""
+def prompt(value: Any) -> Prompt:
+    """The text of chat messages, or else the prompt as it is."""
     if not is_chat(value):
-        return text(value) or "", False
+        return Prompt(text(value) or "")
     asked = "\n\n".join(_content(turn) for turn in value if turn["role"] != "assistant")
-    return "\n\n".join(_CHAT_TURN.findall(asked)) or asked, True
+    prefill = _content(value[-1]) if value[-1]["role"] == "assistant" else ""
+    return Prompt("\n\n".join(_CHAT_TURN.findall(asked)) or asked, is_code=False, prefill=prefill)
 
 
 def text(value: object) -> str | None:
     if isinstance(value, list) and len(value) <= 1:
         value = value[0] if value else None
     return None if value is None else schemas.plain_text(value)
-
-
-def language_of(task_id: str, file: str) -> str:
-    """The language named in an id such as project_cc_python/397, or else by the file's ending."""
-    for word in _LANGUAGE_IN_ID.findall(task_id):
-        if word.lower() in languages.KNOWN:
-            return str(word).lower()
-    return languages.from_path(file)
 
 
 def _first(record: Mapping[str, Any], names: tuple[str, ...]) -> str | None:
@@ -83,12 +95,16 @@ def excerpts(value: Any) -> tuple[Excerpt, ...]:
 
 def _samples(value: Any) -> list[str | None]:
     if is_chat(value):
-        return [next((_content(turn) for turn in reversed(value) if turn["role"] == "assistant"), None)]
+        return [next((_answer(turn) for turn in reversed(value) if turn["role"] == "assistant"), None)]
+    if _is_blocks(value):
+        return [_answer({"content": value})]
     if isinstance(value, list):
         return [sample for item in value for sample in _samples(item)] or [None]
     if isinstance(value, dict):
         if inner := value.get("choices") or value.get("message"):  # As OpenAI's API answers.
             return _samples([inner] if is_chat([inner]) else inner)
+        if isinstance(value.get("content"), list):
+            return [_answer(value)]
         return [_first(value, ("text", "content", "completion", "generated_text"))]
     return [text(value)]
 

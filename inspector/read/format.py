@@ -85,7 +85,7 @@ def own_fields(
     columns = {name: name for name in ("task_id", "run", "sample", "language", "note", "sent")}
     columns |= {
         name: name
-        for name in ("prompt", "context", "reference", "completion", "file", "steps")
+        for name in ("prompt", "context", "reference", "completion", "file", "steps", "suffix")
         if name in names
     }
     columns |= sample.given

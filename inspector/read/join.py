@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from inspector.core.errors import Cancelled
 from inspector.core.printable import valid_name
-from inspector.read import attached_scores, field_values
+from inspector.read import attached_scores, field_values, inferences
 from inspector.read.attached_scores import AttachedScores
 from inspector.read.chunks import Chunk
 from inspector.read.doubts import Doubts
@@ -171,7 +171,7 @@ class _Join:
         columns = source.layout.columns
         given = schemas.at_path(chunk.batch, columns.get("completion"))
         completions, records = field_values.completions(given)
-        tasks = self.index.resolve(source, chunk)[records]
+        tasks = self.index.with_languages(self.index.resolve(source, chunk)[records], completions)
         several = len(records) > chunk.batch.num_rows
         batch = chunk.batch.take(records) if several else chunk.batch
         rows = chunk.rows[records]
@@ -180,6 +180,7 @@ class _Join:
             name: schemas.as_text(schemas.at_path(batch, columns.get(name))) for name in _ANSWER_TEXTS[1:]
         }
         texts["completion"] = completions
+        texts["sent"] = self.index.sent(tasks, texts["sent"])
         present = completions.is_valid().to_numpy(False)
         if completions.null_count:
             notes = [
@@ -250,6 +251,7 @@ class _Join:
             taken = [*self.extras.types, *store.extras.types]
             join_columns(source, self._prepared(source), keys, self.extras, taken)
         no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
+        inferred, doubtful = inferences.describe(self.index, answering)
         report = JoinReport(
             files=tuple(
                 FileReport(
@@ -263,7 +265,9 @@ class _Join:
                 for n, s in enumerate(self.sources)
             ),
             problems=tuple(problem for source in self.sources for problem in source.problems),
-            remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks),
+            remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks)
+            + tuple(inferred),
+            doubts=tuple(doubtful),
             without_task=int(np.isin(answering, list(self.index.missing)).sum()),
             missing_tasks=tuple(dict.fromkeys(self.index.missing.values())),
             unanswered=tuple(ids.to_arrow(unanswered).to_pylist()),

@@ -1,13 +1,16 @@
 """Finding the task that a generation answers: by id, never by position."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
-from inspector.core.printable import valid_name
+from inspector.core.courtesy import give_way
 from inspector.core.records import Task
-from inspector.read import field_values, task_records
+from inspector.read import field_values, language_clues, task_records
 from inspector.read.chunks import Chunk, Record
+from inspector.read.long_references import LongReferences
 from inspector.read.sources import Source
 from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_LANGUAGE
@@ -24,7 +27,13 @@ class TaskIndex:
         ] = {}  # Ids whose generations hold another reference, which is not used.
         self.missing: dict[int, str] = {}  # Stand-ins for tasks that no file holds.
         self.parents: dict[int, int] = {}  # Copies of a task that a generation gave a language.
+        self.long_references = LongReferences()
+        self.nameless: dict[Source, str] = {}  # Files whose rows have no id and no task, with their mark.
         self._language = language
+        self._without_language: set[int] = set()
+        self._wrapped: set[int] = set()
+        self._copies: dict[tuple[int, language_clues.Clue], int] = {}
+        self._alike: Counter[tuple[Source, bytes]] = Counter()
         self._by_id: dict[str, int] = {}
         self._carried: dict[str, int] = {}
         self._resolved: dict[object, int] = {}
@@ -33,9 +42,63 @@ class TaskIndex:
         return field_values.ids(schemas.at_path(chunk.batch, source.layout.columns.get("task_id")))
 
     def _task(self, source: Source, row: int, task_id: str | None, record: Record) -> Task:
-        place = f"{source.run_name or valid_name(source.path.name)}#{row}"
         language = self._language or source.layout.columns.get(DEFAULT_LANGUAGE, "")
-        return task_records.to_task(task_id, place, record, source.layout, language)
+        task = task_records.to_task(task_id, record, source.layout, language)
+        return task if task.id else replace(task, id=self._name(source, row, task))
+
+    def _name(self, source: Source, row: int, task: Task) -> str:
+        """For a row with no id and no prompt."""
+        if task.reference or task.origin or task.context or task.before:
+            content = digest(task.reference, task.origin, [each.text for each in task.context], task.before)
+            # Different tasks can share a short reference, so each row stays a task of its own.
+            self._alike[source, content] += 1
+            count = self._alike[source, content]
+            return f"task-{content.hex()[:12]}" + (f"-{count}" if count > 1 else "")
+        # A bare position would pair it with another file's row, which may answer anything.
+        if source not in self.nameless:
+            self.nameless[source] = digest(repr(source.sample.to_pydict())).hex()[:8]
+        return f"unnamed-{self.nameless[source]}#{row}"
+
+    def _add(self, task: Task, extra_position: int = -1) -> int:
+        index = self.store.add(task, extra_position)
+        self.long_references.look_at(task)
+        if not task.language:
+            self._without_language.add(index)
+        if task.sent:
+            self._wrapped.add(index)
+        return index
+
+    def _in_language(self, index: int, clue: language_clues.Clue) -> int:
+        if (index, clue) not in self._copies:
+            task = replace(self.store[index], language=clue.language, language_from=clue.source)
+            copy = self._copies[index, clue] = self._add(task, self.store.extra_position[index])
+            self.parents[copy] = index
+            if index in self.missing:
+                self.missing[copy] = task.id
+        return self._copies[index, clue]
+
+    def with_languages(self, tasks: Rows, completions: pa.Array) -> Rows:
+        """Each answer's task, in the language that the answer shows where the task has none."""
+        if not self._without_language:
+            return tasks
+        tasks = tasks.copy()
+        for offset, index in enumerate(tasks.tolist()):
+            if index in self._without_language:
+                give_way()
+                clue = language_clues.from_answer(completions[offset].as_py() or "", self.store[index].before)
+                if clue.language:
+                    tasks[offset] = self._in_language(index, clue)
+        return tasks
+
+    def sent(self, tasks: Rows, recorded: pa.Array) -> pa.Array:
+        """The text sent, which is the wrapped prompt where the file records no other."""
+        if not self._wrapped:
+            return recorded
+        pairs = zip(tasks.tolist(), recorded.to_pylist(), strict=True)
+        texts = [
+            text or (self.store[index].sent if index in self._wrapped else None) for index, text in pairs
+        ]
+        return pa.array(texts, schemas.TEXT)
 
     def add_tasks(self, source: Source, chunk: Chunk, extra_position: int) -> Rows:
         """Takes in a chunk of a file that holds tasks alone."""
@@ -44,7 +107,7 @@ class TaskIndex:
         rows = zip(chunk.rows.tolist(), self._ids(source, chunk), records, strict=True)
         for offset, (row, task_id, record) in enumerate(rows):
             task = self._task(source, row, task_id, record)
-            index = self.store.add(task, extra_position + offset)
+            index = self._add(task, extra_position + offset)
             if self._by_id.setdefault(task.id, index) != index:
                 self.repeated[task.id] = None
         return np.arange(first, len(self.store))
@@ -86,11 +149,9 @@ class TaskIndex:
             if not differs:
                 if known.language or not own.language:
                     return index
-                copy = self.store.add(replace(known, language=own.language), self.store.extra_position[index])
-                self.parents[copy] = index
-                return copy
+                return self._in_language(index, language_clues.Clue(own.language, own.language_from))
             self.repeated[own.id] = None
-        index = self.store.add(own)
+        index = self._add(own)
         if carried:
             first = self._carried.setdefault(own.id, index)
             if first != index and _differs(own, self.store[first]):

@@ -39,6 +39,7 @@ _NAMES = {
         "choices",
         "scored_completion",
     ),
+    "suffix": ("right_context", "suffix", "fim_suffix", "code_after"),
     "sample": ("sample", "sample_id", "sample_index", "pass_id", "completion_id"),
     "sent": ("templated", "raw_prompt", "full_prompt", "model_input"),
     "file": ("file", "file_path", "filename"),

@@ -21,7 +21,9 @@ from inspector.table.spool import RowStore
 from inspector.table.task_store import TaskStore, task_text
 
 NO_GENERATION = "No generation answers this task."
-_TASK_LABELS = {"task_id": "id"} | {name: name for name in ("language", "file", "repository", "excluded")}
+_TASK_LABELS = {"task_id": "id"} | {
+    name: name for name in ("language", "language_from", "file", "repository", "excluded")
+}
 _TASK_TEXTS = ("prompt", "reference", "context")
 
 

@@ -44,6 +44,7 @@ class JoinReport:
     without_language: int
     unknown_languages: tuple[str, ...]
     remarks: tuple[str, ...] = ()  # Sentences that inform and are no warning, such as what was inferred.
+    doubts: tuple[str, ...] = ()  # Warnings about the tasks, such as a guessed language.
 
     def warnings(self) -> list[str]:
         """The first problems with rows, and the notices."""
@@ -113,7 +114,7 @@ class JoinReport:
                 f"{counted(len(self.unknown_languages), 'language')} that neither scorer knows"
                 f"{_examples(self.unknown_languages)}: those rows are left unscored"
             )
-        return found
+        return found + list(self.doubts)
 
 
 def _examples(ids: Sequence[str]) -> str:

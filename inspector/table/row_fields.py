@@ -19,6 +19,7 @@ OWN_FIELDS = (
     _own("run", "label", "Run", "The model column, or else the file's name.", 24, ("table", "facets")),
     _own("sample", "integer", "Sample", "Which of a run's answers to the task this is, from 0."),
     _own("language", "label", "Language", "It decides how code is scored.", 9, ("table", "facets")),
+    _own("language_from", "label", "Language from", "What the language was inferred from, if it was.", 9),
     _own("file", "label", "File", "The file that the task is to complete.", 24),
     _own("repository", "label", "Repository", "Where the task comes from.", 24),
     _own("excluded", "label", "Excluded", "Why a Harbor task set archived the task.", 36),

@@ -15,7 +15,7 @@ from inspector.table import schemas
 from inspector.table.columns import Labels, Text
 from inspector.table.spool import Place, RowStore, Spool
 
-LABEL_FIELDS = ("id", "language", "kind", "file", "repository", "excluded")
+LABEL_FIELDS = ("id", "language", "language_from", "kind", "file", "repository", "excluded")
 _NAMES = [field.name for field in fields(Task)]
 _CONTEXT = _NAMES.index("context")
 _DIGEST_BYTES = 16
