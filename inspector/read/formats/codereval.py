@@ -1,0 +1,29 @@
+"""CoderEval's generations, before and after its tests have run."""
+
+from collections.abc import Iterator
+
+from inspector.read.chunks import Record
+from inspector.read.format import Format, Reading, Sample
+from inspector.read.loose_values import listed, scalars, stated
+
+_ID_NAMES = ("_id", "question_id", "task_id", "id")
+
+
+def claims(sample: Sample) -> bool:
+    return any(sample.has(name, "generate_results") for name in _ID_NAMES)
+
+
+def reshape(records: Iterator[Record], _reading: Reading) -> Iterator[Record]:
+    for record in records:
+        task = scalars(record, "_id", "code", "input", "file_content", "all_context")
+        task["task_id"] = next((record[name] for name in _ID_NAMES if record.get(name) is not None), None)
+        task |= stated(prompt=record.get("input"), reference=record.get("code"), run=record.get("model"))
+        for result in listed(record.get("generate_results")) or [None]:
+            if isinstance(result, dict):
+                verdict = stated(passed=result.get("is_pass")) | scalars(result, "generate_code", "is_pass")
+                yield task | {"completion": result.get("generate_code")} | verdict
+            else:
+                yield task | {"completion": result}
+
+
+FORMAT = Format("CoderEval", claims_records=claims, reshape=reshape)
