@@ -14,6 +14,7 @@ _DELIMITERS = ",\t;"
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 20
+_TAGGED_PROMPT = re.compile(r"\[[A-Za-z][^\]\n]*\] \S")  # promptfoo heads a column with a whole prompt.
 _NOT_IN_A_NAME = re.compile(r"[{}=;\t]|\w\($|^\s*(import|from|def|return|using)\s|[.!:]$")
 
 
@@ -96,7 +97,7 @@ def _could_be_header(cells: list[str], known: int) -> bool:
 
 
 def _is_plain_name(name: str) -> bool:
-    return (
+    return bool(_TAGGED_PROMPT.match(name)) or (
         len(name) <= 100
         and len(name.split()) <= 4
         and name.count("(") == name.count(")")

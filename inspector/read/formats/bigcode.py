@@ -9,8 +9,8 @@ from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.json_cursor import Cursor
 from inspector.read.format import Format, Precedence, Reading, Start
 
-_LISTS_OF_TEXTS = re.compile(r'\s*\[\s*(?:\[\s*\]\s*,\s*)*+\[\s*"((?:[^"\\]|\\.)*+)"')
-_CODE_MARK = re.compile(r"\\n|[(=;]")
+_LISTS_OF_TEXTS = re.compile(r'\s*\[\s*(?:\[\s*\]\s*,\s*)*\[\s*"([^"]*)')
+_CODE_MARK = re.compile(r"[\\(=;]")  # A backslash starts an escaped line break or quote.
 
 
 def claims(start: Start) -> bool:
