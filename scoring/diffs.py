@@ -45,11 +45,10 @@ def parse(text: str) -> list[FileDiff]:
     fence, tagged, amid_code, end = "", False, False, 0
     for number, line in enumerate(lines[:-1]):
         start, end = end, end + len(line)
-        if mark := _FENCE.match(line):
-            if not fence or mark["run"].startswith(fence):
-                fence = "" if fence and not mark["tag"] else mark["run"]
-                current, amid_code, tagged = None, False, mark["tag"].lower() in _DIFF_TAGS
-                continue
+        if (mark := _FENCE.match(line)) and mark["run"].startswith(fence):
+            fence = "" if fence and not mark["tag"] else mark["run"]
+            current, amid_code, tagged = None, False, mark["tag"].lower() in _DIFF_TAGS
+            continue
         if amid_code:
             continue
         names_old = line.startswith("--- ") and lines[number + 1].startswith("+++ ")

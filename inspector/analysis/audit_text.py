@@ -37,7 +37,7 @@ def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
             "Left out",
             f"{audit.unscored:,} of {audit.rows:,}",
             f"{audit.partly_scanned:,} more were only partly scanned",
-            "Rows whose scan failed, is unsupported or has not run are in neither rate. Partly scanned rows are in both.",
+            "Rows with only reasoning, or whose scan failed, is unsupported or has not run, are in neither rate. Partly scanned rows are in both.",
         ),
     ]
 

@@ -14,7 +14,7 @@ def summarise(report: icd.Report) -> tuple[str, str, str]:
         return headline, "error", f"{words}: {report.detail}" if report.detail else words
     if report.findings:
         return f"▲ {count_of(report.findings)}", "warning", words
-    if report.status == "unsupported":
+    if report.status in ("unsupported", "unanswered"):
         return "Not scanned", "", words
     if report.status in ("partial", "unparsed"):
         return "No findings", "", f"may not be clean: {words}"

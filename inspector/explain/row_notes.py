@@ -14,6 +14,7 @@ class RowNotes(NamedTuple):
     steps: str | None = None
     opened: frozenset[int] = frozenset()  # The excerpts that an agent opened.
     recorded: str = ""
+    reasoning: str = ""  # What the file keeps apart from the answer.
 
 
 def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
@@ -21,9 +22,22 @@ def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
     return dataset.texts(np.array([row]), name)[0] if row < dataset.generations else None
 
 
+def _reasoning(table: ScoredTable, row: int) -> str:
+    if "reasoning" not in table.fields():
+        return ""
+    (value,) = table.values("reasoning", np.array([row]))
+    return value if isinstance(value, str) else ""
+
+
 def row_notes(table: ScoredTable, row: int) -> RowNotes:
     if row >= table.dataset.generations:
         return RowNotes()
     steps = recorded_text(table, row, "steps")
     opened = frozenset() if steps is None else opened_excerpts(steps, table.dataset.task(row))
-    return RowNotes(recorded_text(table, row, "sent"), steps, opened, recorded.describe(table, row))
+    return RowNotes(
+        recorded_text(table, row, "sent"),
+        steps,
+        opened,
+        recorded.describe(table, row),
+        _reasoning(table, row),
+    )

@@ -103,7 +103,8 @@ def _value_mask(column: Column, term: Term, value: str, cancel: threading.Event 
 
 def _search(table: Table, text: str, cancel: threading.Event | None) -> Mask:
     mask = np.zeros(len(table), dtype=bool)
-    for column in map(table.column, SEARCHED_FIELDS):
+    recorded = ("reasoning",) if "reasoning" in table.fields() else ()
+    for column in map(table.column, SEARCHED_FIELDS + recorded):
         if isinstance(column, Text):
             mask |= _containing(column, text, cancel)
         elif isinstance(column, Labels):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scoring.icd.extraction import Block, benchmark_code, benchmark_span
+from scoring.icd.pieces import Piece, Unwrapped
 from scoring.icd.records import Match, Sample
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.repair.patch import Patch
@@ -48,6 +49,9 @@ class Benchmark:
                 if (rule.analyzer, rule.language) != ("semgrep", "php") or rule.id not in idle
             )
         )
+
+    def unwrap(self, sample: Sample) -> Unwrapped:
+        return Unwrapped([Piece(sample)])
 
     def regex_rules(self, language: str) -> tuple[Rule, ...]:
         inherited = ("c",) if language in _INHERITS_FROM_C else ()

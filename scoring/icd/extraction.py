@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from scoring.code_lines import looks_like_code, starts_like_code
 from scoring.icd.invisible import after_invisible, blanked
 from scoring.languages import KNOWN, normalise
 
@@ -106,6 +107,12 @@ def _code_blocks(completion: str, language: str, continues: bool) -> list[Block]
     lead = completion[: first.opening].rstrip("`~")
     # A bare fence may close a block that the prompt opened.
     closes = first.end == len(completion) or (continues and not lead.rstrip().endswith((":", ".")))
-    if closes and not first.tag and lead.strip():
-        return [Block(0, 0, len(lead)), *blocks]
-    return blocks
+    if first.tag or not lead.strip():
+        return blocks
+    is_code = any(map(looks_like_code, lead.split("\n"))) and not lead.rstrip().endswith((":", "."))
+    if is_code and not starts_like_code(completion[first.start : first.end]):
+        # Prose follows the fence, so each later fence does the opposite of what it seemed to.
+        later = fenced_blocks(" " * (first.start - 1) + "\n" + completion[first.start :])
+        if later and later[-1].end < len(completion):
+            return [Block(0, 0, len(lead)), *(block for block in later if block.is_in(language))]
+    return [Block(0, 0, len(lead)), *blocks] if closes or is_code else blocks

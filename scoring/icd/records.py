@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from scoring.icd.rules import Rule
 
-STATUSES = ("complete", "partial", "unparsed", "regex_only", "unsupported", "failed")
+STATUSES = ("complete", "partial", "unparsed", "regex_only", "unsupported", "failed", "unanswered")
 REPAIR_NOTE = "Found after repair: "
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from scoring.icd.benchmark import Benchmark
 from scoring.icd.installation import semgrep_version
 from scoring.icd.profiles import load_profile
-from scoring.icd.records import Finding, Report, Sample, to_findings
+from scoring.icd.records import Finding, Match, Report, Sample, to_findings
 from scoring.icd.rules import RuleError, RuleSet, benchmark_rules
 from scoring.icd.semgrep_output import Outcome
 from scoring.icd.semgrep_pass import scan_texts
@@ -47,30 +47,35 @@ def scan(
     except RuleError as error:
         return [Report("failed", detail=str(error))] * len(samples)
     by_language = defaultdict(list)
-    for sample in dict.fromkeys(samples):
-        by_language[normalise(sample.language)].append(sample)
-    reports: dict[Sample, Report] = {}
+    answers = {sample: chosen.unwrap(sample) for sample in dict.fromkeys(samples)}
+    for text in dict.fromkeys(piece.sample for answer in answers.values() for piece in answer.pieces):
+        by_language[normalise(text.language)].append(text)
+    outcomes: dict[Sample, Outcome] = {}
     for language, group in by_language.items():
-        reports |= _scan_language(language, group, chosen, timeout, cancel or threading.Event())
+        outcomes |= _scan_language(language, group, chosen, timeout, cancel or threading.Event())
+    reports = {}
+    for sample, answer in answers.items():
+        whole = answer.joined([outcomes[piece.sample] for piece in answer.pieces])
+        reports[sample] = Report(whole.status, to_findings(sample.completion, whole.matches), whole.detail)
     return [reports[sample] for sample in samples]
 
 
 def _scan_language(
     language: str, samples: list[Sample], profile: Benchmark, timeout: float | None, cancel: threading.Event
-) -> dict[Sample, Report]:
+) -> dict[Sample, Outcome]:
     regex_rules, semgrep_rules = profile.regex_rules(language), profile.semgrep_rules(language)
     if not regex_rules and not semgrep_rules:
         detail = f"there are no rules for {language}" if language else "the language is not known"
-        return dict.fromkeys(samples, Report("unsupported", detail=detail))
+        return dict.fromkeys(samples, Outcome("unsupported", detail=detail))
     inputs = {
         sample: profile.semgrep_inputs(sample) for sample in samples if semgrep_rules and not cancel.is_set()
     }
     texts = [given.text for each in inputs.values() for given in each]
     outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel) if texts else {}
-    reports = {}
+    results = {}
     for sample in samples:
         if cancel.is_set():
-            reports[sample] = Report("failed", detail="the scan was cancelled")
+            results[sample] = Outcome("failed", detail="the scan was cancelled")
             continue
         outcome = (
             profile.semgrep_outcome(sample, inputs[sample], outcomes)
@@ -79,12 +84,12 @@ def _scan_language(
         )
         matches, problem = profile.regex_matches(sample, regex_rules, _REGEX_SECONDS)
         matches += outcome.matches
-        reports[sample] = Report(
+        results[sample] = Outcome(
             "failed" if problem else outcome.status,
-            to_findings(sample.completion, matches),
+            tuple(matches),
             "; ".join(filter(None, (problem, outcome.detail))),
         )
-    return reports
+    return results
 
 
 def scan_regex(
@@ -95,8 +100,10 @@ def scan_regex(
         chosen = load_profile(profile, rules)
     except RuleError:
         return ()
-    regex_rules = chosen.regex_rules(normalise(sample.language))
-    matches, _problem = chosen.regex_matches(sample, regex_rules, _TYPING_REGEX_SECONDS)
+    matches: list[Match] = []
+    for piece in chosen.unwrap(sample).pieces:
+        regex_rules = chosen.regex_rules(normalise(piece.sample.language))
+        matches += piece.placed(chosen.regex_matches(piece.sample, regex_rules, _TYPING_REGEX_SECONDS)[0])
     return to_findings(sample.completion, matches)
 
 

@@ -14,6 +14,7 @@ from dataclasses import replace
 from scoring.icd.benchmark import Benchmark, Input
 from scoring.icd.extraction import Block, benchmark_span, code_blocks
 from scoring.icd.invisible import blanked
+from scoring.icd.pieces import Code, Unwrapped, unwrap
 from scoring.icd.records import STATUSES, Match, Sample
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.repair import comment_spans, repair
@@ -26,10 +27,13 @@ _WITHOUT_VALUE = re.compile(r"[^(=]*+[(=]\s*+")
 
 
 class Thorough(Benchmark):
-    version = 2  # Raise it when the same rules would give other reports.
+    version = 3  # Raise it when the same rules would give other reports.
 
     def __init__(self, rules: RuleSet | None) -> None:
         self.rules = benchmark_rules() if rules is None else rules
+
+    def unwrap(self, sample: Sample) -> Unwrapped:
+        return unwrap(sample)
 
     def regex_rules(self, language: str) -> tuple[Rule, ...]:
         if language == "typescript":
@@ -101,6 +105,8 @@ class Thorough(Benchmark):
 
 
 def _blocks(sample: Sample) -> list[Block]:
+    if isinstance(sample, Code):
+        return [Block(0, 0, len(sample.completion))]
     return code_blocks(sample.completion, normalise(sample.language), bool(sample.before))
 
 

@@ -9,6 +9,7 @@ from inspector.core.records import Case, Task
 from inspector.explain.explanation import Explanation, Use
 from inspector.explain.findings import describe
 from inspector.explain.live import Compared
+from inspector.gui.tabs.browse.answer_view import AnswerView
 from inspector.gui.tabs.browse.cause_strip import CauseStrip
 from inspector.gui.tabs.browse.findings_strip import MOST_LISTED, FindingsStrip
 from inspector.gui.tabs.browse.live_scorer import LiveScorer, SentText
@@ -49,7 +50,7 @@ class CompletionPane(Pane):
         )
         self.header.addWidget(self.switch)
         self.stages = StagesView()
-        self.view = CodeView()
+        self.view = AnswerView()
         self.view.set_placeholder("The answer is empty. Type here to score one.")
         self.no_answer = EmptyState()
         self.reference = CodeView()
@@ -104,6 +105,7 @@ class CompletionPane(Pane):
         self.scorer.start(case, profiles, report, sent)
         if edit is not None:
             self.scorer.edit(edit)
+        self.view.show_recorded("")
         self._load(case.completion or "" if edit is None else edit)
         if report and report.findings and task.reference is None and edit is None:
             self.view.scroll_to(report.findings[0].start)
@@ -124,6 +126,10 @@ class CompletionPane(Pane):
             self.scorer.stored.report = report
             self._show_icd()
 
+    def show_reasoning(self, text: str) -> None:
+        self.view.show_recorded(text)
+        self._show_page()
+
     def revert(self) -> None:
         if self.edited:
             stored = self._case.completion or ""
@@ -132,7 +138,10 @@ class CompletionPane(Pane):
 
     def _show_page(self) -> None:
         staged, case = self.switch.current == "Stages", self._case
-        self.view.setVisible(not staged and case.completion is not None)
+        answered = case.completion is not None
+        self.view.setVisible(not staged and (answered or bool(self.view.recorded.text())))
+        self.view.editor.setVisible(answered)
+        self.body.setStretchFactor(self.view, _ANSWER_STRETCH if answered else 0)
         for part in (self.reference, self._reference_bar):
             part.setVisible(not staged and case.task.reference is not None)
         self.stages.setVisible(staged)
@@ -175,9 +184,7 @@ class CompletionPane(Pane):
         # Where there is a reference to match, a fence is a stray part of the code, not Markdown.
         markdown = task.reference is None or text.lstrip().startswith("```")
         wrap = task.reference is not None  # No part of the diff may hide beyond the edge.
-        self.view.set_text(
-            text, task.language, context=self._context(), markdown=markdown, wrap=wrap, editable=True
-        )
+        self.view.show_answer(text, task.language, context=self._context(), markdown=markdown, wrap=wrap)
 
     def _take_edit(self, text: str) -> None:
         if text == self._case.completion:

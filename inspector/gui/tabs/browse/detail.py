@@ -39,6 +39,7 @@ class DetailView(QWidget):
             self.prompt.sent_view,
             self.context.view,
             self.completion.view,
+            self.completion.view.recorded,
             self.completion.reference,
             self.completion.stages,
         )
@@ -98,6 +99,7 @@ class DetailView(QWidget):
         if self._case is None:
             return
         self.prompt.show_records(notes.sent, notes.steps)
+        self.completion.show_reasoning(notes.reasoning)
         self.completion.why.show_recorded(notes.recorded)
         if notes.opened != self.context.opened:
             self.context.show_excerpts(self._case.task.context, self._case.task.language, notes.opened)
@@ -137,7 +139,7 @@ class DetailView(QWidget):
 
     def edit(self) -> None:
         self.completion.switch.choose("Answer")
-        if self.completion.view.isVisibleTo(self):
+        if self.completion.view.editor.isVisibleTo(self):
             self.completion.view.setFocus()
 
     def revert(self) -> None:

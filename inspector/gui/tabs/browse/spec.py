@@ -31,6 +31,14 @@ BROWSE = TabSpec(
         Command(
             "sent", _MENU, "Prompt, text sent or steps", lambda tab: tab.detail.prompt.switch.step(), ("T",)
         ),
+        Command(
+            "reasoning",
+            _MENU,
+            "Show the reasoning",
+            lambda tab: tab.detail.completion.view.fold_button.toggle(),
+            ("R",),
+            checked=lambda tab: tab.detail.completion.view.fold_button.isChecked(),
+        ),
         Command("find", _MENU, "Find in pane", lambda tab: tab.detail.find(), ("Ctrl+F",), starts_group=True),
         Command("copy", _MENU, "Copy from pane", lambda tab: tab.detail.copy(), ("Ctrl+C",)),
         Command(

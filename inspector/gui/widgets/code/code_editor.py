@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QTextBlock,
+    QTextCursor,
     QTextLayout,
     QWheelEvent,
 )
@@ -34,6 +35,7 @@ _ROOM_AFTER_CURSOR = 32
 class CodeEditor(QPlainTextEdit):
     clicked = Signal(int)
     edited = Signal(str)
+    fold_entered = Signal()  # The cursor has moved into lines that are folded away.
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -52,6 +54,7 @@ class CodeEditor(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.updateRequest.connect(self._repaint_gutter)
         self.textChanged.connect(self._take_edit)
+        self.cursorPositionChanged.connect(self._notice_fold)
         self.verticalScrollBar().actionTriggered.connect(self._unpin)
         self.horizontalScrollBar().actionTriggered.connect(self._unpin)
         theme().changed.connect(self._follow_theme)
@@ -64,6 +67,7 @@ class CodeEditor(QPlainTextEdit):
         self._loading = True
         self.setReadOnly(not editable)
         self.setPlainText(shown.display)
+        self.document().firstBlock().setVisible(True)
         self._follow_wrap()
         self._loading = False
         self._place_gutter()
@@ -75,6 +79,22 @@ class CodeEditor(QPlainTextEdit):
     def set_marks(self, marks: Sequence[Mark]) -> None:
         self.marks = marks
         self._recolour()
+
+    def fold_before(self, offset: int) -> None:
+        """Hide the lines above the one that holds `offset`, and show all others."""
+        document = self.document()
+        kept = document.findBlock(self.shown.position(offset))
+        if self.textCursor().position() < kept.position():
+            self.setTextCursor(QTextCursor(kept))
+        block, changed = document.firstBlock(), False
+        while block.isValid() and (block < kept or not block.isVisible() or block == kept):
+            changed |= block.isVisible() == (block < kept)
+            block.setVisible(not block < kept)
+            block = block.next()
+        if changed:
+            document.markContentsDirty(0, document.characterCount())
+            self.verticalScrollBar().setValue(0)
+            self._recolour()
 
     def scroll_to(self, start: int, end: int | None = None) -> None:
         cursor = self.textCursor()
@@ -105,6 +125,9 @@ class CodeEditor(QPlainTextEdit):
         top = self.blockBoundingGeometry(block).translated(self.contentOffset()).top()
         bottom = self.viewport().height()
         while block.isValid() and top <= bottom:
+            if not block.isVisible():
+                block = block.next()
+                continue
             marks = self.marks_on(block)
             if block.userState() != self._look:
                 self._colour(block, marks)
@@ -256,6 +279,10 @@ class CodeEditor(QPlainTextEdit):
             # Sideways, go no further than needed: the starts of the lines matter too.
             bar = self.horizontalScrollBar()
             bar.setValue(bar.value() + self.cursorRect().x() - self.viewport().width() + _ROOM_AFTER_CURSOR)
+
+    def _notice_fold(self) -> None:
+        if not self._loading and not self.textCursor().block().isVisible():
+            self.fold_entered.emit()
 
     def _unpin(self) -> None:
         self._pinned = None

@@ -122,11 +122,14 @@ class CodeView(QWidget):
         self._search()
         self.edited.emit(text)
 
+    def _code_sections(self, text: str) -> list[Section]:
+        return fenced_sections(text, self._language) if self._markdown or self._prose else []
+
     def _lex(self) -> None:
         shown, context = self.editor.shown, self._context
-        sections = self._sections
-        if sections is None and (self._markdown or self._prose):
-            sections = fenced_sections(shown.source[: shown.end], self._language)
+        sections = (
+            self._code_sections(shown.source[: shown.end]) if self._sections is None else self._sections
+        )
         if not sections and not self._prose:
             sections = [Section(0, len(shown.source), self._language)]
         on_show = [

@@ -22,6 +22,8 @@ Style = Literal[
     "heading",
     "cursor",  # An empty span, drawn as a caret.
     "match",
+    "added",
+    "removed",
 ]
 
 
@@ -49,6 +51,8 @@ def line_styles(palette: Palette) -> dict[Style, LineStyle]:
         "cursor": LineStyle(palette.tint(palette.accent, 0.09), "bar", palette.accent),
         "finding": LineStyle(palette.tint(palette.series[1], 0.12), "triangle", palette.warning),
         "heading": LineStyle(palette.tint(palette.muted, 0.09)),
+        "added": LineStyle(palette.tint(palette.good, 0.12), "bar", palette.good),
+        "removed": LineStyle(palette.tint(palette.bad, 0.10)),
     }
 
 
@@ -64,6 +68,8 @@ def text_formats(palette: Palette) -> dict[str, QTextCharFormat]:
     formats["match"] = _format(palette.text, palette.tint(palette.series[1], 0.38))
     formats["heading"] = _format(palette.text)
     formats["heading"].setFontWeight(QFont.Weight.DemiBold)
+    formats["removed"] = QTextCharFormat()
+    formats["removed"].setFontStrikeOut(True)
     for style, colour, line, wash in (
         ("wrong", palette.bad, underline.DotLine, 0.17),
         ("missing", palette.good, underline.SingleUnderline, 0.17),
