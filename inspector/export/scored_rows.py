@@ -36,6 +36,8 @@ class ScoredRows:
                 if "output" in scores.field(name).shown_in:
                     column = name if name in names.OUTPUT_SCORES else table.own_name(name)
                     self._getters[column] = partial(table.values, table.own_name(name))
+        if dataset.labels("language_from").among(["code"]).any():  # A guess must show in the saved rows too.
+            fields = [*fields, table.own_name("language_from")]
         identities = dataset.identities(_NO_ROWS)
         for name in (selection.field_name(table, typed) for typed in fields):
             if name not in identities and not (table.is_users(name) and name in dataset.extras.types):

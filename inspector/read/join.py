@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from inspector.core.errors import Cancelled
+from inspector.core.errors import Cancelled, Problem
 from inspector.core.printable import valid_name
-from inspector.read import attached_scores, field_values, inferences
+from inspector.read import attached_scores, field_values, inferences, nested_samples, outcomes
 from inspector.read.attached_scores import AttachedScores
 from inspector.read.chunks import Chunk
 from inspector.read.doubts import Doubts
@@ -34,6 +34,7 @@ Progress = Callable[[Path, float], None]
 _ANSWER_TEXTS = ("completion", "note", "sent", "steps")
 _BULKY_FIELDS = ("completion", "prompt", "context", "reference")
 _VAGUE_NAMES = ("label", "target")  # These may be notes, so they are kept even when taken for the reference.
+_KEYS_OF_A_MESSAGE = ("text", "content", "completion", "generated_text", "role", "model")
 _NO_COMPLETION = "The file has no completion for this row."
 
 
@@ -60,7 +61,16 @@ def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
         if source.layout.columns.get(field) == field
     }
     kept = [name for name in batch.schema.names if name not in taken and not name.startswith(derived(""))]
-    return {name: batch.column(name) for name in kept}
+    extras = {name: batch.column(name) for name in kept}
+    if source.layout.spreads:  # What a listed sample records beside its answer is a column of its own.
+        holder = source.layout.columns["completion"].rpartition(".")[0]
+        extras.pop(schemas.top_column(extras, holder) or "", None)
+        for path, kind in schemas.paths(batch.schema):
+            if path.partition(".")[0] not in extras and "." in path and not pa.types.is_struct(kind):
+                name = path.removeprefix(f"{holder}.")
+                if not any(path == each or path.startswith(f"{each}.") for each in taken):
+                    extras[path if name in extras else name] = schemas.at_path(batch, path)
+    return extras
 
 
 def _head(source: Source, rows: int) -> list[Chunk]:
@@ -100,6 +110,7 @@ class _Join:
         self.arrays: dict[str, list[np.ndarray]] = defaultdict(list)
         self.attached: dict[Source, list[AttachedScores]] = defaultdict(list)
         self.task_places: list[tuple[int, Rows, Rows]] = []
+        self.failed: list[Problem] = []
         self.task_counts: Counter[int] = Counter()
         self.generation_counts: Counter[int] = Counter()
 
@@ -143,7 +154,9 @@ class _Join:
         for source in answering:
             chunks = _head(source, rows)
             wanted.update(
-                field_values.ids(schemas.at_path(chunks[0].batch, source.layout.columns.get("task_id")))
+                field_values.ids(
+                    nested_samples.values_at(chunks[0].batch, source.layout.columns.get("task_id", ""))[0]
+                )
             )
             source.chunks = iter(chunks)
         for source in task_files:
@@ -171,7 +184,9 @@ class _Join:
         columns = source.layout.columns
         given = schemas.at_path(chunk.batch, columns.get("completion"))
         completions, records = field_values.completions(given)
-        tasks = self.index.with_languages(self.index.resolve(source, chunk)[records], completions)
+        tasks = self.index.with_languages(
+            self.index.resolve(source, chunk)[records], completions, self.cancel
+        )
         several = len(records) > chunk.batch.num_rows
         batch = chunk.batch.take(records) if several else chunk.batch
         rows = chunk.rows[records]
@@ -179,6 +194,7 @@ class _Join:
         texts = {
             name: schemas.as_text(schemas.at_path(batch, columns.get(name))) for name in _ANSWER_TEXTS[1:]
         }
+        completions, texts["note"] = outcomes.with_failures(batch, completions, texts["note"])
         texts["completion"] = completions
         texts["sent"] = self.index.sent(tasks, texts["sent"])
         present = completions.is_valid().to_numpy(False)
@@ -190,7 +206,10 @@ class _Join:
             texts["note"] = pa.array(notes, schemas.TEXT)
             for offset in np.flatnonzero(~present) if source.layout.has_answers else ():
                 cause = "the completion is null" if notes[offset] == _NO_COMPLETION else notes[offset]
-                source.warn(f"not scored: {cause}", int(rows[offset]))
+                if cause and cause.startswith(outcomes.FAILED):
+                    self.failed.append(Problem(source.path, cause, int(rows[offset])))
+                else:
+                    source.warn(f"not scored: {cause}", int(rows[offset]))
 
         named = columns.get("run")
         runs = self.runs.encode(
@@ -203,6 +222,9 @@ class _Join:
         )
         self.answers.append(texts, len(rows))
         extras = _extras(source, batch)
+        for name, values in nested_samples.siblings(given, len(rows), _KEYS_OF_A_MESSAGE).items():
+            extras.setdefault(name, values)
+        self.arrays["truncated"].append(outcomes.truncated(chunk.batch, records))
         for scores in self.attached[source]:
             extras = (
                 scores.columns_for(field_values.ids(schemas.at_path(batch, columns.get("task_id")))) | extras
@@ -252,6 +274,7 @@ class _Join:
             join_columns(source, self._prepared(source), keys, self.extras, taken)
         no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
         inferred, doubtful = inferences.describe(self.index, answering)
+        truncated = np.concatenate([self._whole("truncated"), np.full(len(tasks) - generations, -1)])
         report = JoinReport(
             files=tuple(
                 FileReport(
@@ -261,6 +284,7 @@ class _Join:
                     self.task_counts[n],
                     self.generation_counts[n],
                     s.sample,
+                    s.given,
                 )
                 for n, s in enumerate(self.sources)
             ),
@@ -268,6 +292,9 @@ class _Join:
             remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks)
             + tuple(inferred),
             doubts=tuple(doubtful),
+            failed=tuple(self.failed),
+            truncated=int((truncated > 0).sum()),
+            has_tasks=any(source.layout.has_tasks for source in self.sources),
             without_task=int(np.isin(answering, list(self.index.missing)).sum()),
             missing_tasks=tuple(dict.fromkeys(self.index.missing.values())),
             unanswered=tuple(ids.to_arrow(unanswered).to_pylist()),
@@ -288,6 +315,7 @@ class _Join:
             run=run_names,
             sample=samples,
             has_completion=self._whole("present"),
+            truncated=truncated.astype(np.int8),
             answers=self.answers,
             extras=self.extras,
             report=report,

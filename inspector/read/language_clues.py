@@ -8,7 +8,7 @@ from collections import Counter
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from scoring import languages
+from scoring import diffs, languages, reasoning
 from scoring.icd.extraction import fenced_blocks
 
 if TYPE_CHECKING:
@@ -25,9 +25,6 @@ NO_CLUE = Clue("", "")
 _LANGUAGE_IN_ID = re.compile(r"(?:^|[_-])([a-z]+)[/-]", re.IGNORECASE)
 # Not MultiPL-E's HumanEval_0_name, which is the same in every language.
 _PYTHON_ID = re.compile(r"(?:(?:HumanEval|MBPP)(?:Plus|\+)?/|BigCodeBench/|ClassEval_)\d+", re.IGNORECASE)
-_DIFF_FILE = re.compile(r"^--- .*\n\+\+\+ \"?([^\t\r\n\"]+)", re.MULTILINE)
-_REASONING_END = re.compile(r"</think(?:ing)?>|<\|channel\|>final<\|message\|>|assistantfinal")
-_REASONING_START = re.compile(r"\s*(?:<think(?:ing)?>|(?:<\|start\|>assistant)?<\|channel\|>analysis)")
 _PYTHON_LINE = re.compile(r"^[ \t]*(?:(?:async )?def \w+\(.*:\s*$|from [\w.]+ import )", re.MULTILINE)
 _LEAST_CONFIDENCE = 0.9
 _LEAST_GUESSED = 30  # Characters. A shorter text fits many languages.
@@ -47,17 +44,15 @@ def from_names(task_id: str, file: str) -> Clue:
 
 def from_answer(completion: str, before: str = "") -> Clue:
     """By the fences' tags, a diff's file names, or else the code. `before` is the code that it continues."""
-    answer = _REASONING_END.split(completion)[-1]
-    if _REASONING_START.match(answer):
-        answer = ""
+    answer = completion[slice(*reasoning.split(completion).answer)]
     blocks = fenced_blocks(answer) if "```" in answer or "~~~" in answer else []
     sizes: Counter[str] = Counter()
     for block in blocks:
         sizes[block.tag] += block.end - block.start
     if language := _commonest(sizes):
         return Clue(language, "fence")
-    if files := _DIFF_FILE.findall(answer):
-        language = _commonest(Counter(languages.from_path(file.strip()) for file in files))
+    if files := diffs.parse(answer):
+        language = _commonest(Counter(languages.from_path(file.path) for file in files))
         return Clue(language, "diff") if language else NO_CLUE
     code = "\n".join(answer[b.start : b.end] for b in blocks if not b.tag) if blocks else answer
     # The prompt goes first, so that every run gets the same language for the task.

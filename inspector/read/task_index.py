@@ -1,5 +1,6 @@
 """Finding the task that a generation answers: by id, never by position."""
 
+import threading
 from collections import Counter
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from inspector.core.courtesy import give_way
+from inspector.core.errors import Cancelled
 from inspector.core.records import Task
 from inspector.read import field_values, language_clues, task_records
 from inspector.read.chunks import Chunk, Record
@@ -77,13 +79,15 @@ class TaskIndex:
                 self.missing[copy] = task.id
         return self._copies[index, clue]
 
-    def with_languages(self, tasks: Rows, completions: pa.Array) -> Rows:
+    def with_languages(self, tasks: Rows, completions: pa.Array, cancel: threading.Event | None) -> Rows:
         """Each answer's task, in the language that the answer shows where the task has none."""
         if not self._without_language:
             return tasks
         tasks = tasks.copy()
         for offset, index in enumerate(tasks.tolist()):
             if index in self._without_language:
+                if cancel is not None and cancel.is_set():
+                    raise Cancelled
                 give_way()
                 clue = language_clues.from_answer(completions[offset].as_py() or "", self.store[index].before)
                 if clue.language:
@@ -147,7 +151,8 @@ class TaskIndex:
             if differs and not own.prompt and own.origin is None and known.reference is not None:
                 self.overruled[own.id], differs = None, False
             if not differs:
-                if known.language or not own.language:
+                stated = known.language_from and not own.language_from and own.language != known.language
+                if not own.language or (known.language and not stated):
                     return index
                 return self._in_language(index, language_clues.Clue(own.language, own.language_from))
             self.repeated[own.id] = None
