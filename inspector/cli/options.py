@@ -1,6 +1,7 @@
 """The options of every command that reads files. Importing this is quick."""
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,22 @@ from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
 from inspector.rules.rule_input import read_rules
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES, Profiles
+from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND
+
+_FIELD = rf"\s*(?i:{'|'.join((*MAPPABLE_FIELDS, PROMPT_KIND))})\s*="
 
 
 def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     if wrong := [pair for pair in pairs if "=" not in pair]:
         raise click.BadParameter(f"{wrong[0]!r} is not FIELD=COLUMN")
-    return {name.strip().lower(): column for name, _, column in (pair.partition("=") for pair in pairs)}
+    mapping = {}
+    for pair in pairs:
+        # A file's path may hold "=", as in model=base/part.parquet.
+        aimed = None if re.match(_FIELD, pair) else re.match(f"(?s)(.+?:){_FIELD}", pair)
+        file = aimed[1] if aimed else ""
+        name, _, column = pair.removeprefix(file).partition("=")
+        mapping[file + name.strip().lower()] = column
+    return mapping
 
 
 verdicts_option = click.option(
@@ -46,9 +57,10 @@ _OPTIONS = (
         "--map",
         "mapping",
         multiple=True,
-        metavar="FIELD=COLUMN",
+        metavar="[FILE:]FIELD=COLUMN",
         callback=_mapping,
-        help="The column that holds task_id, run, language, prompt, context, reference or completion.",
+        help="The column that holds task_id, run, language, prompt, context, reference or completion; "
+        "or prompt_kind=code or prose. With FILE:, for that file alone.",
     ),
     click.option("--language", default="", metavar="NAME", help="The language of rows that name none."),
     click.option(

@@ -40,6 +40,8 @@ def scored(
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
     for warning in (*study.dataset.report.warnings(), *study.notices()):
         terminal.warn(warning)
+    for remark in study.dataset.report.remarks:
+        terminal.note(remark)
     scorers = [each.scorer for each in study.assignments]
     pool = ClusterPool(cluster, scorers, terminal.warn) if cluster else None
     rescoring = study.rescoring(

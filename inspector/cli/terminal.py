@@ -22,6 +22,10 @@ def warn(message: str) -> None:
     click.echo(f"warning: {printable(message)}", err=True)
 
 
+def note(message: str) -> None:
+    click.echo(f"note: {printable(message)}", err=True)
+
+
 def print_json(report: Mapping[str, object]) -> None:
     from inspector.write.files import json_ready
 

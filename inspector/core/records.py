@@ -66,6 +66,7 @@ class Case:
     sent: str | None = None  # The text that the model was sent, where the file records it.
     steps_json: str | None = None
     columns: Mapping[str, Any] = field(default_factory=dict, hash=False)  # The user's own.
+    truncated: bool | None = None  # Whether the answer hit the token limit, where the file records it.
 
     @property
     def task_id(self) -> str:

@@ -13,8 +13,8 @@ OFF = "off"
 Outcome = dict[str, Any]
 """One row's values by field name, as JSON can hold them. An `error` says that scoring failed, and why."""
 
-Detail = Literal["names", "sent", "steps", "columns"]
-EVERY_DETAIL: frozenset[Detail] = frozenset(("names", "sent", "steps", "columns"))
+Detail = Literal["names", "sent", "steps", "columns", "truncated"]
+EVERY_DETAIL: frozenset[Detail] = frozenset(("names", "sent", "steps", "columns", "truncated"))
 
 
 class Scorer:

@@ -32,7 +32,8 @@ def _details(case: Case, reads: Collection[Detail]) -> bytes:
     task = case.task
     names = (task.id, task.kind, task.prompt_is_code, task.origin, task.file, task.repository, task.excluded)
     given = (names if "names" in reads else (), case.note, case.run, case.sample, case.sent, case.steps_json)
-    return digest(given, repr(case.columns))
+    # Added only where it is known, so that the keys already cached still hold.
+    return digest(given, repr(case.columns), *(() if case.truncated is None else (case.truncated,)))
 
 
 class Rescoring:

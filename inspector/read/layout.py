@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from inspector.core.errors import FileError
 from inspector.core.records import TaskKind
+from inspector.read import nested_samples
 from inspector.read.chunks import Chunk, Warn
-from inspector.table import schemas
 from inspector.table.mapping import Columns
 
 
@@ -22,7 +22,16 @@ class Layout:
     scores_only: bool = False  # Recorded for one file of generations.
     columns_only: bool = False  # For every row that has the id.
     name: str = ""  # The format's, unless it gives another.
-    inferred: tuple[str, ...] = ()  # The fields whose column was found by its content.
+    spreads: bool = False  # Whether `prepare` gives a row for each object of a list of samples.
+    inferred: tuple[str, ...] = ()  # The fields whose column was chosen, or refused, by its content.
+
+    def remarks(self) -> list[str]:
+        return [
+            f"the {field} was taken from {path}, by its content; to change that, pass --map {field}=COLUMN"
+            if (path := self.columns.get(field))
+            else f"test code was not taken for the {field}; to change that, pass --map {field}=COLUMN"
+            for field in self.inferred
+        ]
 
     @property
     def has_answers(self) -> bool:
@@ -48,7 +57,7 @@ class MappingNeeded(FileError):
     def __init__(self, path: Path, unclear: Unclear, sample: pa.RecordBatch) -> None:
         self.sample = sample
         self.reason = str(unclear)
-        names = [name for name, kind in schemas.paths(sample.schema) if not pa.types.is_struct(kind)]
+        names = [name for name, kind in nested_samples.paths(sample.schema) if not pa.types.is_struct(kind)]
         listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
         example = unclear.candidates[0] if unclear.candidates else "COLUMN"
         super().__init__(path, f"{unclear}; its columns are {listed}; pass --map {unclear.field}={example}")

@@ -7,15 +7,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from inspector.core.errors import InputError, Problem
+from inspector.core.errors import Problem
 from inspector.core.printable import valid_name
-from inspector.read import registry
+from inspector.read import registry, user_mapping
 from inspector.read.chunks import Chunk, ignore
 from inspector.read.containers.reader import separate_tables
 from inspector.read.layout import Layout, MappingNeeded, Unclear
 from inspector.read.parts import without_repeats
-from inspector.table import schemas
-from inspector.table.mapping import DEFAULT_RUN, MAPPABLE_FIELDS, Columns
+from inspector.table.mapping import DEFAULT_RUN, PROMPT_KIND, Columns
 
 _SAMPLE_ROWS = 5
 _LARGE_BYTES = 8 << 20
@@ -38,6 +37,7 @@ class Source:
     read: registry.Read
     run_name: str = ""  # For rows that name no model.
     remarks: list[str] = field(default_factory=list)  # For the join report: information, not warnings.
+    given: Columns = field(default_factory=dict)  # What the user mapped.
 
     def warn(self, cause: str, row: int | None = None) -> None:
         self.problems.append(Problem(self.path, cause, row))
@@ -55,24 +55,22 @@ def is_large(paths: Sequence[Path]) -> bool:
     )
 
 
-def _applicable(mapping: Columns, schema: pa.Schema) -> dict[str, str]:
-    """The part of a mapping that names columns of this file, in the file's own letter case."""
-    paths = [path for path, _ in schemas.paths(schema)]
-    spelled = {"": ""} | {path.lower(): path for path in paths} | {path: path for path in paths}
-    found = {field: spelled.get(path, spelled.get(path.lower())) for field, path in mapping.items()}
-    return {field: path for field, path in found.items() if path is not None}
-
-
 def _open(path: Path, skip: frozenset[Path], options: ReadOptions) -> Source:
     def mapped(schema: pa.Schema) -> Columns:
-        return {**options.saved.get(frozenset(schema.names), {}), **_applicable(options.mapping, schema)}
+        return {
+            **options.saved.get(frozenset(schema.names), {}),
+            **user_mapping.applicable(options.mapping, path, schema),
+        }
 
     problems: list[Problem] = []
     layout, first, chunks, read = registry.recognise(
         path, skip, mapped, lambda cause, row: problems.append(Problem(path, cause, row))
     )
     sample = first.take(pa.array(range(min(_SAMPLE_ROWS, first.num_rows)), pa.int64()))
-    return Source(path, layout, sample, chunks, problems, read)
+    given = mapped(first.schema)
+    if kind := given.get(PROMPT_KIND):
+        layout = replace(layout, prompt_is_code=kind == "code")
+    return Source(path, layout, sample, chunks, problems, read, remarks=layout.remarks(), given=given)
 
 
 def _name_runs(sources: Sequence[Source]) -> None:
@@ -92,16 +90,10 @@ def _name_runs(sources: Sequence[Source]) -> None:
 
 
 def open_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
-    if unknown := [name for name in options.mapping if name not in MAPPABLE_FIELDS]:
-        raise InputError(
-            f"there is no field {unknown[0]!r} to map; the fields are {', '.join(MAPPABLE_FIELDS)}"
-        )
+    user_mapping.check_fields(options.mapping)
     tables = [table for path in paths for table in separate_tables(path)]
     sources = [_open(path, skip, options) for path, skip in without_repeats(tables).items()]
-    for name, column in options.mapping.items():
-        if not any(name in _applicable(options.mapping, s.sample.schema) for s in sources):
-            listed = "; ".join(f"{s.path.name} has {', '.join(s.sample.schema.names)}" for s in sources)
-            raise InputError(f"no file has a column {column!r} to map to {name}: {listed}")
+    user_mapping.check_used(options.mapping, {source.path: source.sample.schema for source in sources})
     if sources and all(source.layout.columns_only for source in sources):
         cause = "no column is named like a completion, and no other file is open for its columns to join"
         raise MappingNeeded(sources[0].path, Unclear("completion", cause), sources[0].sample)

@@ -15,7 +15,7 @@ from inspector.core.scorer import Detail
 from inspector.table import columns, schemas
 from inspector.table.columns import Column, Labels, Numbers, Text
 from inspector.table.join_report import JoinReport
-from inspector.table.row_fields import OWN_FIELDS, users_field
+from inspector.table.row_fields import OWN_FIELDS, TRUNCATED, users_field
 from inspector.table.rows import Mask, Rows
 from inspector.table.spool import RowStore
 from inspector.table.task_store import TaskStore, task_text
@@ -41,6 +41,7 @@ class Dataset:
     run: Labels
     sample: Rows
     has_completion: Mask
+    truncated: np.ndarray  # 1 where the answer hit the token limit, 0 where not, -1 where unknown.
     answers: RowStore  # completion, note, sent, steps
     extras: RowStore  # The generation files' other columns.
     report: JoinReport
@@ -70,6 +71,8 @@ class Dataset:
             parts["sent"] = self.texts(rows, "sent")
         if "steps" in details:
             parts["steps_json"] = self.texts(rows, "steps")
+        if "truncated" in details:
+            parts["truncated"] = [None if flag < 0 else bool(flag) for flag in self.truncated[rows].tolist()]
         if "columns" in details:
             parts["columns"] = self._user_records(rows)
         return [Case(**dict(zip(parts, row, strict=True))) for row in zip(*parts.values(), strict=True)]
@@ -141,7 +144,10 @@ class Dataset:
             "task_text": lambda: self.tasks.text(*_TASK_TEXTS).take(self.task_index),
         }
         made |= {name: partial(self._task_text, name) for name in _TASK_TEXTS}
-        return [(each, made[each.name]) for each in OWN_FIELDS]
+        fields = [(each, made[each.name]) for each in OWN_FIELDS]
+        if (self.truncated >= 0).any():
+            fields.append((TRUNCATED, lambda: Numbers(np.where(self.truncated < 0, np.nan, self.truncated))))
+        return fields
 
     def _task_text(self, name: str) -> Text:
         return self.tasks.text(name).take(self.task_index)

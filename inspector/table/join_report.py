@@ -1,14 +1,14 @@
 """What was read, and what did not join."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pyarrow as pa
 
 from inspector.core.errors import Problem
 from inspector.core.wording import counted
-from inspector.table.mapping import MAPPABLE_FIELDS, Columns, derived
+from inspector.table.mapping import MAPPABLE_FIELDS, Columns, command, derived
 
 _EXAMPLES = 3
 _MOST_DETAILS = 2000
@@ -23,6 +23,7 @@ class FileReport:
     tasks: int
     generations: int
     sample: pa.RecordBatch
+    given: Columns = field(default_factory=dict)  # What the user mapped.
 
     def mapping_text(self) -> str:
         mapped = ((field, self.columns.get(field)) for field in MAPPABLE_FIELDS)
@@ -46,6 +47,13 @@ class JoinReport:
     remarks: tuple[str, ...] = ()  # Sentences that inform and are no warning, such as what was inferred.
     doubts: tuple[str, ...] = ()  # Warnings about the tasks, such as a guessed language.
 
+    failed: tuple[Problem, ...] = ()  # Requests that ended in an error.
+    truncated: int = 0  # Answers that hit the token limit.
+    has_tasks: bool = True  # With none in any file, the answers are for the ICD alone.
+
+    def command(self) -> str:
+        return command({file.path: file.given for file in self.files})
+
     def warnings(self) -> list[str]:
         """The first problems with rows, and the notices."""
         more = len(self.problems) - _LISTED_PROBLEMS
@@ -64,8 +72,10 @@ class JoinReport:
     def details(self) -> str:
         """Every problem, and every id that did not join."""
         sections: dict[str, Sequence[object]] = {
+            "What was inferred": self.remarks,
             "Problems in reading": self.problems,
-            "Ids that have generations but no task": self.missing_tasks,
+            "Requests that ended in an error": self.failed,
+            "Ids that have generations but no task": self.missing_tasks if self.has_tasks else (),
             "Tasks with no generation": self.unanswered,
             "Repeated task ids": self.repeated,
             "Tasks whose generations hold another reference": self.overruled,
@@ -80,7 +90,17 @@ class JoinReport:
     def notices(self) -> list[str]:
         """A sentence for each way in which the files did not join whole."""
         found = []
-        if self.without_task:
+        if self.failed:
+            found.append(
+                f"{counted(len(self.failed), 'request')} ended in an error, with no answer to score; "
+                f"first {self.failed[0]}"
+            )
+        if self.truncated:
+            found.append(
+                f"{counted(self.truncated, 'answer')} hit the token limit, and may be cut short "
+                "(the field truncated)"
+            )
+        if self.without_task and self.has_tasks:
             found.append(
                 f"{counted(self.without_task, 'generation')} with no task{_examples(self.missing_tasks)}: "
                 "cceval cannot score them, and the ICD scans them with no prompt"

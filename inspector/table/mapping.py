@@ -1,12 +1,17 @@
 """Which of a file's columns holds which field."""
 
+import shlex
 from collections.abc import Mapping
+from pathlib import Path
 
 MAPPABLE_FIELDS = ("task_id", "run", "language", "prompt", "context", "reference", "completion")
 
 # Two entries of a mapping hold a value, not a column: for the rows that have none of their own.
 DEFAULT_LANGUAGE = "default_language"
 DEFAULT_RUN = "default_run"
+# And this one says how to take the prompts, in place of a guess from their look.
+PROMPT_KIND = "prompt_kind"
+PROMPT_KINDS = ("code", "prose")
 
 Columns = Mapping[str, str]
 """From a field to a column or dotted path. An empty path says that the file has no such field."""
@@ -15,3 +20,15 @@ Columns = Mapping[str, str]
 def derived(field: str) -> str:
     """The name of a column that a layout's `prepare` adds; no file is likely to have it."""
     return f"\0{field}"
+
+
+def command(files: Mapping[Path, Columns]) -> str:
+    """The command that reads these files with these columns."""
+    words = ["inspector", "summary", *map(str, files)]
+    for path, columns in files.items():
+        file = path.name if sum(other.name == path.name for other in files) == 1 else path
+        for field in (*MAPPABLE_FIELDS, PROMPT_KIND):
+            if field in columns and (columns[field] or field != PROMPT_KIND):
+                words += ["--map", f"{file}:{field}={columns[field]}"]
+    languages = {columns.get(DEFAULT_LANGUAGE) for columns in files.values()} - {None, ""}
+    return shlex.join(words + (["--language", str(languages.pop())] if len(languages) == 1 else []))

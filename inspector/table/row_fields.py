@@ -32,6 +32,8 @@ OWN_FIELDS = (
     _own("reference", "text", "Reference", "The right answer."),
     _own("context", "text", "Context", "The retrieved excerpts."),
 )
+# Only where a file records why its answers ended.
+TRUNCATED = _own("truncated", "flag", "Truncated", "Whether the answer hit the token limit.", 9, ("facets",))
 
 
 def users_field(path: str, kind: pa.DataType) -> Field:

@@ -5,12 +5,20 @@ from pathlib import Path
 import pyarrow as pa
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
+from inspector.gui.dialogs.command_line import CommandLine
 from inspector.gui.dialogs.messages import Button, Dialog
 from inspector.gui.widgets.labels import plain_label, restyle
 from inspector.gui.widgets.text_table import TextTable
-from inspector.read import usual_names
+from inspector.read import nested_samples, usual_names
 from inspector.table import schemas
-from inspector.table.mapping import DEFAULT_LANGUAGE, MAPPABLE_FIELDS, Columns
+from inspector.table.mapping import (
+    DEFAULT_LANGUAGE,
+    MAPPABLE_FIELDS,
+    PROMPT_KIND,
+    PROMPT_KINDS,
+    Columns,
+    command,
+)
 from scoring import languages
 
 _PREVIEW_CHARACTERS = 300
@@ -36,6 +44,9 @@ class MappingDialog(Dialog):
         self.choices: dict[str, QComboBox] = {}
         self.preview = TextTable()
         self.language = QComboBox()
+        self.prompt_kind = QComboBox()
+        self.command = CommandLine()
+        self._path = path
         guessed = columns or usual_names.find(sample.schema, {}, ask=False)
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
@@ -43,7 +54,7 @@ class MappingDialog(Dialog):
         for line, field in enumerate(MAPPABLE_FIELDS):
             box = self.choices[field] = QComboBox()
             box.addItem("(none)", "")
-            for name, _ in schemas.paths(sample.schema):
+            for name, _ in nested_samples.paths(sample.schema):
                 box.addItem(name, name)
             box.setCurrentIndex(max(0, box.findData(guessed.get(field, ""))))
             box.currentIndexChanged.connect(self._update_preview)
@@ -56,24 +67,37 @@ class MappingDialog(Dialog):
         hint = plain_label("for rows that name none", "muted")
         for place, widget in enumerate((plain_label("default language"), self.language, hint)):
             grid.addWidget(widget, len(MAPPABLE_FIELDS), place)
+        self.prompt_kind.addItem("(by the look of each)", "")
+        for name in PROMPT_KINDS:
+            self.prompt_kind.addItem(name, name)
+        self.prompt_kind.setCurrentIndex(max(0, self.prompt_kind.findData(guessed.get(PROMPT_KIND, ""))))
+        hint = plain_label("code is scanned with the answer", "muted")
+        for place, widget in enumerate((plain_label("prompts are"), self.prompt_kind, hint)):
+            grid.addWidget(widget, len(MAPPABLE_FIELDS) + 1, place)
+        for box in (self.language, self.prompt_kind):
+            box.currentIndexChanged.connect(self._update_preview)
         self.body.addLayout(grid)
         self.body.addWidget(plain_label("Preview", "heading"))
         self.body.addWidget(self.preview, 1)
+        self.body.addWidget(self.command)
         self.buttons.button(Button.Ok).setText("Open")
         restyle(self.buttons.button(Button.Ok), "primary", True)
-        self.resize(860, 640)
+        self.resize(860, 700)
         self._update_preview()
 
     def mapping(self) -> dict[str, str]:
         chosen = {field: str(box.currentData()) for field, box in self.choices.items()}
-        return chosen | {DEFAULT_LANGUAGE: str(self.language.currentData())}
+        return chosen | {
+            DEFAULT_LANGUAGE: str(self.language.currentData()),
+            PROMPT_KIND: str(self.prompt_kind.currentData()),
+        }
 
     def _update_preview(self) -> None:
         mapped = {field: path for field, path in self.mapping().items() if path and field in MAPPABLE_FIELDS}
         others = [name for name in self.sample.schema.names if name not in mapped.values()]
-        values = [
-            schemas.to_python(schemas.at_path(self.sample, path)) for path in (*mapped.values(), *others)
-        ]
+        self.command.show_command(command({self._path: self.mapping()}))
+        shown, _ = nested_samples.spread(self.sample, mapped.get("completion", ""))
+        values = [schemas.to_python(schemas.at_path(shown, path)) for path in (*mapped.values(), *others)]
         body = [
             ["" if value is None else schemas.plain_text(value)[:_PREVIEW_CHARACTERS] for value in row]
             for row in zip(*values, strict=True)

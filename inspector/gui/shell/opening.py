@@ -226,7 +226,7 @@ class Opener(QObject):
 
     def change_mapping(self, file: FileReport) -> None:
         self._ask(
-            MappingDialog(file.path, file.sample, file.columns, "", self._window),
+            MappingDialog(file.path, file.sample, {**file.given, **file.columns}, "", self._window),
             self._session.files,
             self._setup,
         )

@@ -10,6 +10,7 @@ from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
 from inspector.gui.state.plugin_desk import sources
 from inspector.scorers.registry import Profiles
+from inspector.table.mapping import PROMPT_KIND
 from scoring.icd import Rule, RuleSet
 
 
@@ -45,7 +46,10 @@ class Setup:
             self.profiles.icd != AUTO and f"ICD profile {self.profiles.icd}",
             self.profiles.rules and "a changed rule set",
             *(f"the plug-in {Path(source).name}" for source in self.plugins),
-            *(f"{name} from the column {column}" for name, column in self.mapping.items()),
+            *(
+                f"prompts as {column}" if name.endswith(PROMPT_KIND) else f"{name} from the column {column}"
+                for name, column in self.mapping.items()
+            ),
             self.language and f"language {self.language}",
             self.filter.strip() and "the filter",
             self.verdicts and f"verdicts in {self.verdicts.name}",

@@ -13,7 +13,7 @@ import pyarrow as pa
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD_SIZE, MB, megabytes
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers import json_shapes
+from inspector.read.containers import json_header, json_shapes
 from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather
 from inspector.read.containers.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
 from inspector.read.containers.names import unique_names
@@ -66,8 +66,8 @@ def _from_first_object(cursor: Cursor, warn: Warn) -> Iterator[Item]:
         try:
             first, size = cursor.value(CHUNK_BYTES, decoder)
         except TooLong:
-            if (shared := _enter_wrapped_list(cursor)) is not None:
-                yield from _wrapped_list(cursor, shared)
+            if (shared := _enter_wrapped_list(cursor, warn)) is not None:
+                yield from _wrapped_list(cursor, shared, warn)
                 return
             first, size = cursor.value(decoder=decoder)
     except BadValue as error:
@@ -135,7 +135,7 @@ def _list_items(cursor: Cursor) -> Iterator[Item]:
         cursor.take(",")
 
 
-def _enter_wrapped_list(cursor: Cursor) -> dict[str, Any] | None:
+def _enter_wrapped_list(cursor: Cursor, warn: Warn) -> dict[str, Any] | None:
     """If a large object wraps a list of records, moves into the list and returns what its records share."""
     ahead = Cursor(io.StringIO(cursor.text[cursor.position : cursor.position + MB], newline=""))
     offset = cursor.position
@@ -149,24 +149,27 @@ def _enter_wrapped_list(cursor: Cursor) -> dict[str, Any] | None:
                 if not ahead.take("["):
                     return None
                 inside = ahead.dropped + ahead.position
-                if not json_shapes.is_wrapped_list(members, [ahead.value()[0]]):
+                if not json_shapes.is_wrapped_list(members, [first := ahead.value()[0]]):
                     return None
                 cursor.position = offset + inside
-                return json_shapes.shared_fields(members)
+                for name, value in members.items():
+                    json_header.tell_of_errors(name, value, warn)
+                return json_header.shared_fields(members, first)
             ahead.take(",")
     except BadValue:
         pass
     return None
 
 
-def _wrapped_list(cursor: Cursor, shared: dict[str, Any]) -> Iterator[Item]:
+def _wrapped_list(cursor: Cursor, shared: dict[str, Any], warn: Warn) -> Iterator[Item]:
     for item in _list_items(cursor):
         yield item if isinstance(item, Bad) else (shared | item[0], item[1])
     try:
         while cursor.take(","):
             key = cursor.value()[0]
             cursor.take(":")
-            if json_shapes.is_wrapped_list({}, cursor.value()[0]):
+            json_header.tell_of_errors(key, value := cursor.value()[0], warn)
+            if json_shapes.is_wrapped_list({}, value) and not json_header.is_error_list(key):
                 raise InputError(f"a second list of records follows, {key!r}: save each to its own file")
     except BadValue as error:
         raise InputError(f"line {cursor.line()} {error}") from None

@@ -6,9 +6,11 @@ from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.read.chunks import Warn
-from inspector.read.containers.names import RUN_WORDS, is_field_name, is_id_name, word_of
+from inspector.read.containers.json_header import is_error_list, shared_fields, tell_of_errors
+from inspector.read.containers.names import is_field_name, is_id_name, word_of
 
 _ID_MARK = re.compile(r"[0-9/]")
+_HEADER_WORDS = {"args", "config", "header", "info", "meta", "metadata", "metrics", "settings", "summary"}
 
 
 def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
@@ -29,18 +31,26 @@ def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
         and not any(isinstance(value, dict) and _has_field_names(value) for value in document.values())
     ):
         known = lists
-    if len(known) > 1:
+    if len(known := _likeliest(document, known)) > 1:
         raise InputError(
             f"it holds several lists of records ({', '.join(known[:5])}): save each to its own file"
         )
     if known:
-        shared = shared_fields(document)
-        return [shared | item if isinstance(item, dict) else item for item in document[known[0]]]
+        return _unwrapped(document, document, known[0], warn)
     if all(value == [] for value in document.values()):
         return []
     if named:
         return [document]
     if all(isinstance(value, dict | list) for value in document.values()):
+        deeper = [
+            (holder, key)
+            for holder in document.values()
+            if isinstance(holder, dict)
+            for key, value in holder.items()
+            if is_wrapped_list(holder, value) and not is_error_list(key)
+        ]
+        if len(deeper) == 1 and _HEADER_WORDS & set(map(word_of, document)):
+            return _unwrapped(document, *deeper[0], warn)
         return _keyed_by_id(document)
     warn("its keys could be task ids or field names; they were read as the fields of one record", None)
     return [document]
@@ -55,11 +65,28 @@ def is_wrapped_list(outer: dict[str, Any], value: object) -> bool:
     return any(map(is_id_name, keys)) if outer_is_record else _has_field_names(keys)
 
 
-def shared_fields(wrapper: dict[str, Any]) -> dict[str, Any]:
-    """The model and language that a wrapper states once for all its records."""
-    return {
-        key: value for key, value in wrapper.items() if word_of(key) in RUN_WORDS and isinstance(value, str)
-    }
+def _unwrapped(document: dict[str, Any], holder: dict[str, Any], key: str, warn: Warn) -> list[Any]:
+    for name, value in (document | holder).items():
+        if name != key:
+            tell_of_errors(name, value, warn)
+    shared = shared_fields(document, holder[key][0])
+    return [shared | item if isinstance(item, dict) else item for item in holder[key]]
+
+
+def _likeliest(document: dict[str, Any], lists: list[str]) -> list[str]:
+    """Lists of errors, and of figures for each task, give way to one that holds texts."""
+    lists = [key for key in lists if not is_error_list(key)] or lists
+    with_texts = [
+        key
+        for key in lists
+        if any(
+            (is_field_name(name) and not is_id_name(name)) or (isinstance(value, str) and "\n" in value)
+            for item in document[key][:10]
+            if isinstance(item, dict)
+            for name, value in item.items()
+        )
+    ]
+    return with_texts or lists
 
 
 def _has_field_names(keys: Iterable[str]) -> bool:

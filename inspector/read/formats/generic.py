@@ -1,10 +1,13 @@
 """Any other table whose columns have the usual names, or that the user has mapped."""
 
 import re
+from dataclasses import replace
+from functools import partial
 
 import pyarrow as pa
 
-from inspector.read import usual_names
+from inspector.read import by_content, nested_samples, usual_names
+from inspector.read.chunks import Chunk, Warn
 from inspector.read.format import Format, Precedence, Sample
 from inspector.read.layout import Layout, Unclear
 from inspector.table import schemas
@@ -19,6 +22,8 @@ _LIKE_CODE = re.compile(
     r"[\n=;{}\[\]]|\w\(|\w\.[A-Za-z_]|^\s+\S|^(return|import|raise|yield) |[():,]$| [*+%] "
 )
 _LONGEST_LABEL = 60
+_OUTCOMES = ("passed", "pass", "is_pass", "correct", "is_correct", "finish_reason", "stop_reason")
+_KEYS_OF_AN_ANSWER = {"text", "content", "completion", "generated_text", "message", "choices"}
 
 
 def _holds_labels(sample: pa.RecordBatch, path: str) -> bool:
@@ -69,14 +74,80 @@ def _could_be_answers(sample: pa.RecordBatch, columns: Columns) -> tuple[str, ..
     )
 
 
+def _spread(path: str, chunk: Chunk, _warn: Warn) -> Chunk:
+    batch, records = nested_samples.spread(chunk.batch, path)
+    return replace(chunk, batch=batch, rows=chunk.rows[records])
+
+
+def _answered_by(path: str, sample: pa.RecordBatch, given: Columns) -> Layout:
+    """Where `path` passes through a list, its objects are the rows, and may hold other fields too."""
+    wide, _ = nested_samples.spread(sample, path)
+    given = {**given, "completion": path}
+    columns = usual_names.find(sample.schema, given)
+    if wide is sample:
+        return Layout(columns)
+    if "sample" not in given:
+        columns.pop("sample", None)
+    return Layout(usual_names.find(wide.schema, columns), prepare=partial(_spread, path), spreads=True)
+
+
+def _by_name(sample: pa.RecordBatch, given: Columns) -> Layout:
+    columns = usual_names.find(sample.schema, given)
+    if not (path := columns.get("completion")):
+        return Layout(columns)
+    kind = schemas.at_path(sample, path).type
+    if nested_samples.holds_objects(kind) and not _KEYS_OF_AN_ANSWER & {
+        each.name for each in kind.value_type
+    }:
+        inside = [each for each in by_content.code_columns(sample, {}) if each.startswith(f"{path}.")]
+        if inside:
+            return _by_content(sample, inside, given)
+    return _answered_by(path, sample, given)
+
+
+def _by_content(sample: pa.RecordBatch, candidates: list[str], given: Columns) -> Layout:
+    if len(candidates) > 1:
+        raise Unclear("completion", f"the completion could be {' or '.join(candidates)}", tuple(candidates))
+    return replace(_answered_by(candidates[0], sample, given), inferred=("completion",))
+
+
+def _could_be_reference(sample: pa.RecordBatch, path: str, columns: Columns) -> bool:
+    """Code beside a prompt, with no sign that a model wrote it."""
+    wide, _ = nested_samples.spread(sample, path)
+    return bool(columns.get("prompt")) and not (
+        "reference" in columns
+        or columns.get("run")
+        or by_content.is_named_as_generated(path)
+        or usual_names.named(wide.schema, *_OUTCOMES, *_SCORES)
+    )
+
+
+def _without_tests(sample: pa.RecordBatch, layout: Layout, given: Columns) -> Layout:
+    """Unless the answers are tests too, test code is what checks them."""
+    reference, completion = (layout.columns.get(field, "") for field in ("reference", "completion"))
+    if (
+        "reference" in given
+        or usual_names.folded(reference).endswith(("groundtruth", "canonicalsolution", "middle"))
+        or not (reference and by_content.holds_tests(sample, reference))
+        or any("assert" in cell for cell in by_content.cells(sample, completion)[:1])
+    ):
+        return layout
+    columns = {**layout.columns, "reference": ""}
+    return replace(layout, columns=columns, inferred=(*layout.inferred, "reference"))
+
+
 def recognise(start: Sample) -> Layout:
+    return _without_tests(start.batch, _layout(start), start.given)
+
+
+def _layout(start: Sample) -> Layout:
     sample, given = start.batch, start.given
     if {"source", "row", "run", "scored_completion"} <= set(sample.schema.names):
         # Our own output, where the user's columns may repeat ours under their usual names.
         given = {
             name: name for name in ("task_id", "run", "completion") if name in sample.schema.names
         } | dict(given)
-    layout = Layout(usual_names.find(sample.schema, given))
+    layout = _by_name(sample, given)
     if layout.has_answers or (layout.has_tasks and "completion" in given):
         return layout
     others = _could_be_answers(sample, layout.columns)
@@ -84,7 +155,14 @@ def recognise(start: Sample) -> Layout:
         return Layout(layout.columns, scores_only=True, name="recorded scores")
     if columns := _only_columns(sample, layout.columns, given):
         return columns
-    if layout.has_tasks and not others:
+    if code := by_content.code_columns(sample, layout.columns):
+        if len(code) == 1 and _could_be_reference(sample, code[0], layout.columns):
+            cause = f"no column is named like a completion, and {code[0]} could be one or the reference"
+            raise Unclear("completion", cause, tuple(code))
+        return _by_content(sample, code, given)
+    if layout.has_tasks and not any(
+        _ANSWER_WORDS.search(name.lower().removesuffix("text")) for name in others
+    ):
         return layout
     raise Unclear("completion", "no column is named like a completion", others if len(others) == 1 else ())
 
