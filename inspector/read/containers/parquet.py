@@ -136,13 +136,19 @@ def _open(path: Path, unpacked: IO[bytes] | None = None) -> Iterator[pq.ParquetF
         raise FileError(path, f"the parquet file is truncated or damaged: {detail}") from error
 
 
-def _chunks(
-    file: pq.ParquetFile, first_row: int, total: int, warn: Warn, partition: dict[str, str | None]
-) -> Iterator[Chunk]:
-    stored = file.schema_arrow
+def plain_schema(stored: pa.Schema) -> tuple[list[int], pa.Schema]:
+    """The places of the columns worth keeping, and their names and types once read."""
     kept = [place for place, field in enumerate(stored) if not _is_row_number(field)]
     names = unique_names(_PANDAS_INDEX.sub("index", stored.field(place).name) for place in kept)
     schema = pa.schema(zip(names, (_plain_type(stored.field(place).type, 0) for place in kept), strict=True))
+    return kept, schema
+
+
+def _chunks(
+    file: pq.ParquetFile, first_row: int, total: int, warn: Warn, partition: dict[str, str | None]
+) -> Iterator[Chunk]:
+    kept, schema = plain_schema(file.schema_arrow)
+    names = schema.names
     if not kept:
         raise InputError("the parquet file has no columns")
     if not file.metadata.num_rows:
@@ -150,7 +156,7 @@ def _chunks(
         return
     ranges, done = _named_ranges(file), 0
     for stored_batch in _all_batches(file, _batch_rows(file, kept, schema)):
-        whole, count = _cast(stored_batch, kept, schema), stored_batch.num_rows
+        whole, count = cast_batch(stored_batch, kept, schema), stored_batch.num_rows
         implied = {
             name: pa.repeat(pa.scalar(value, pa.large_string()), count) for name, value in partition.items()
         }
@@ -161,13 +167,13 @@ def _chunks(
         for name, values in implied.items():
             if name not in names:
                 whole = whole.append_column(name, values)
-        step = _rows_that_fit(whole.nbytes / max(whole.num_rows, 1) / 1.25)
+        step = rows_that_fit(whole.nbytes / max(whole.num_rows, 1) / 1.25)
         for start in range(0, whole.num_rows, step):
             batch = whole.slice(start, step)
             rows = np.arange(first_row, first_row + batch.num_rows, dtype=np.int64)
             first_row += batch.num_rows
             if whole.nbytes > MAX_FIELD_SIZE:
-                fits = _within_field_limit(batch)
+                fits = within_field_limit(batch)
                 for row in rows[~fits].tolist():
                     warn(f"a field is larger than the limit of {megabytes(MAX_FIELD_SIZE)}", row)
                 if not fits.all():
@@ -189,11 +195,11 @@ def _batch_rows(file: pq.ParquetFile, kept: list[int], schema: pa.Schema) -> int
     groups = (file.metadata.row_group(number) for number in range(file.num_row_groups))
     stored_size = max(group.total_byte_size / max(group.num_rows, 1) for group in groups)
     # The footer counts a repeated value once, so some real rows are weighed too.
-    probe = _cast(next(_all_batches(file, _PROBE_ROWS)), kept, schema)
-    return _rows_that_fit(max(stored_size, probe.nbytes / probe.num_rows))
+    probe = cast_batch(next(_all_batches(file, _PROBE_ROWS)), kept, schema)
+    return rows_that_fit(max(stored_size, probe.nbytes / probe.num_rows))
 
 
-def _rows_that_fit(row_size: float) -> int:
+def rows_that_fit(row_size: float) -> int:
     return max(1, min(CHUNK_ROWS, int(CHUNK_BYTES / max(row_size, 1))))
 
 
@@ -222,7 +228,7 @@ def _plain_type(kind: pa.DataType, depth: int) -> pa.DataType:
     return kind
 
 
-def _cast(batch: pa.RecordBatch, kept: list[int], schema: pa.Schema) -> pa.RecordBatch:
+def cast_batch(batch: pa.RecordBatch, kept: list[int], schema: pa.Schema) -> pa.RecordBatch:
     columns = (batch.column(place).cast(field.type) for place, field in zip(kept, schema, strict=True))
     return pa.record_batch([_with_valid_text(column) for column in columns], schema=schema)
 
@@ -240,7 +246,7 @@ def _with_valid_text(column: pa.Array) -> pa.Array:
     return column
 
 
-def _within_field_limit(batch: pa.RecordBatch) -> Mask:
+def within_field_limit(batch: pa.RecordBatch) -> Mask:
     fits = np.ones(batch.num_rows, np.bool_)
     columns = list(batch.columns)
     while columns:

@@ -1,0 +1,1 @@
+"""Logs of the Inspect evaluation framework."""

@@ -1,0 +1,137 @@
+"""Streams the samples of an Inspect log: a zip of JSON files (.eval), or one JSON object."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from inspector.core.errors import InputError
+from inspector.core.limits import MAX_RECORD_PARTS
+from inspector.read.chunks import Chunk, Record, Warn
+from inspector.read.containers import zipped
+from inspector.read.containers.batching import Bad, chunks_of
+from inspector.read.containers.folders import natural_order
+from inspector.read.containers.json_cursor import BadValue, Cursor, Truncated
+from inspector.read.containers.opened import open_bytes
+from inspector.read.format import Format, Precedence, Reading, Start
+from inspector.read.formats.inspect_ai.samples import rows_of
+from inspector.read.harness_values import record
+
+_HEADERS = ("header.json", "_journal/start.json")  # The first is written only when the run ends.
+_SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})\.json", re.DOTALL)
+_JSON_START = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\w+)\s*,)*\s*"eval"\s*:\s*\{')
+_ENDINGS = {"started": "had not finished", "cancelled": "was cancelled", "error": "ended in an error"}
+_NO_SAMPLES = "the Inspect log holds no samples: the run logged none, or had not got that far"
+
+
+def _claims(start: Start) -> bool:
+    if start.head.startswith(zipped.MAGIC):
+        first_name = start.head[30:60]
+        if start.path.suffix.lower() == ".eval" or first_name.startswith(b"_journal/"):
+            return True
+        with zipped.open_zip(start.path) as archive:
+            return _HEADERS[0] in archive.namelist() and any(map(_SAMPLE.fullmatch, archive.namelist()))
+    if b'"eval"' not in start.head[:1024].replace(b"\0", b""):
+        return False
+    return bool(_JSON_START.match(start.text)) and all(
+        f'"{key}"' in start.text for key in ("version", "task")
+    )
+
+
+def _read(reading: Reading) -> Iterator[Chunk]:
+    with open_bytes(reading.path) as file:
+        if not file.head.startswith(zipped.MAGIC):
+            text = file.as_text(reading.warn)
+            yield from chunks_of(_json_rows(Cursor(text.stream), reading.warn), reading.warn, text.progress)
+            return
+        if file.gzipped:
+            raise InputError("the file is a gzipped zip archive: decompress it first")
+    with zipped.open_zip(reading.path) as archive:
+        # A sample that was run again is there twice, and the later one holds.
+        members = {member.filename: member for member in archive.infolist()}
+        if not (name := next((name for name in _HEADERS if name in members), None)):
+            raise InputError("the zip archive has no header.json, so it is not an Inspect log")
+        header = record(_parsed(archive, members[name]))
+        if not (samples := sorted(filter(None, map(_SAMPLE.fullmatch, members)), key=_by_epoch_and_id)):
+            raise InputError(_NO_SAMPLES)
+        _warn_if_partial({"status": "started"} | header if name == _HEADERS[1] else header, reading.warn)
+        rows = (row for each in samples for row in _member_rows(archive, members[each[0]], header))
+        yield from chunks_of(rows, reading.warn, len(samples))
+
+
+def _by_epoch_and_id(name: re.Match[str]) -> tuple[int, tuple[list[str | int], str]]:
+    return int(name[2]), natural_order(PurePosixPath(name[1]))
+
+
+def _parsed(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
+    content = zipped.read_member(archive, member)
+    if len(content) > MAX_RECORD_PARTS and sum(map(content.count, b",[{")) > MAX_RECORD_PARTS:
+        raise zipped.BadMember(
+            f"{member.filename} has more than the limit of {MAX_RECORD_PARTS:,} commas and brackets"
+        )
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise zipped.BadMember(f"{member.filename} is not valid JSON") from error
+
+
+def _member_rows(archive: zipfile.ZipFile, member: zipfile.ZipInfo, header: Record) -> Iterator[Record | Bad]:
+    try:
+        yield from rows_of(_parsed(archive, member), header)
+    except zipped.BadMember as error:
+        yield Bad(str(error))
+
+
+def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
+    header: Record = {}
+    count = 0
+    try:
+        for _ in _items(cursor, "{}"):
+            key = str(cursor.value()[0])
+            _expect(cursor, ":")
+            if cursor.peek() != "[":
+                header[key] = cursor.value()[0]
+                continue
+            for _ in _items(cursor, "[]"):
+                item = cursor.value()[0]
+                if key == "samples":
+                    count += 1
+                    yield from rows_of(item, header)
+    except BadValue as error:
+        cause = f"the value on line {cursor.line()} {error}"
+        if not count:
+            raise InputError(cause) from None
+        warn(f"{cause}; only the {count:,} samples before it were read", None)
+    else:
+        if cursor.peek():
+            raise InputError(f"more text follows the log, on line {cursor.line()}: keep one log in a file")
+    if not count:
+        raise InputError(_NO_SAMPLES)
+    _warn_if_partial(header, warn)
+
+
+def _items(cursor: Cursor, brackets: str) -> Iterator[None]:
+    """Stops at the start of each item, which the caller reads."""
+    _expect(cursor, brackets[0])
+    if not cursor.take(brackets[1]):
+        yield
+        while cursor.take(","):
+            yield
+        _expect(cursor, brackets[1])
+
+
+def _expect(cursor: Cursor, mark: str) -> None:
+    if not cursor.take(mark):
+        raise (
+            BadValue("is not valid JSON") if cursor.peek() else Truncated("is cut off by the end of the file")
+        )
+
+
+def _warn_if_partial(header: Record, warn: Warn) -> None:
+    if ending := _ENDINGS.get(str(header.get("status"))):
+        warn(f"the run {ending}, so samples may be missing", None)
+
+
+FORMAT = Format("Inspect", Precedence.EXACT, claims=_claims, read=_read)

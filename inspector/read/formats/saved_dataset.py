@@ -1,0 +1,50 @@
+"""A folder from Hugging Face's `save_to_disk`: a Dataset, or a DatasetDict with a folder for each split."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspector.core.errors import FileError
+from inspector.core.printable import valid_name
+from inspector.read.chunks import Chunk
+from inspector.read.containers import arrow
+from inspector.read.format import Format, Precedence, Reading
+from inspector.read.harness_values import listed, record
+
+
+def _named_in(index: Path, key: str) -> list[Path]:
+    try:
+        entries = listed(record(json.loads(index.read_bytes())).get(key))
+    except (ValueError, RecursionError) as error:
+        raise FileError(index, "it is not valid JSON") from error
+    # Only the last part of a name counts, so that none leads out of the folder.
+    names = (Path(str(record(entry).get("filename", entry))).name for entry in entries)
+    return [index.parent / name for name in names if name != ".."]
+
+
+def _shards(folder: Path) -> list[Path]:
+    """Those that state.json lists: `map` leaves its cache files beside them."""
+    if (folder / "state.json").is_file() and (folder / "dataset_info.json").is_file():
+        return _named_in(folder / "state.json", "_data_files") or sorted(folder.glob("data-*.arrow"))
+    return []
+
+
+def _parts(folder: Path) -> list[Path]:
+    if not (index := folder / "dataset_dict.json").is_file():
+        return _shards(folder)
+    return [
+        shard
+        for split in _named_in(index, "splits")
+        for shard in _named_in(split / "state.json", "_data_files")
+    ]
+
+
+def _read(reading: Reading) -> Iterator[Chunk]:
+    files = {
+        shard: {} if shard.parent == reading.path else {"split": valid_name(shard.parent.name)}
+        for shard in reading.parts
+    }
+    return arrow.read_files(files, reading.warn)
+
+
+FORMAT = Format("save_to_disk", Precedence.EXACT, parts=_parts, read=_read, layout=lambda _: None)
