@@ -24,7 +24,7 @@ _CLOSING = re.compile(
     re.IGNORECASE,
 )
 # What is left of gpt-oss's channels once the special tokens are dropped.
-_BARE_CHANNELS = re.compile(r"\s*+analysis(?:.*?assistantfinal|(?=[A-Z][a-z]*+ ).*)", re.DOTALL)
+_BARE_CHANNELS = re.compile(r"\s*+analysis(?=[A-Z][a-z']*+,? [A-Za-z])(?:.*?assistantfinal|.*)", re.DOTALL)
 _BEFORE_REASONING = re.compile(r"[\s\ufeff]*+(?:<\|im_start\|>assistant\s*+|<\|assistant\|>\s*+)?")
 _BEFORE_ANSWER = re.compile(
     rf"(?:\s*+(?:{_ROLE}<\|channel\|>(?:final|commentary)[^\n]{{0,80}}?<\|message\|>"
@@ -60,7 +60,7 @@ def split(text: str) -> Parts:
 
 def reasoning_spans(text: str) -> list[Span]:
     """Reasoning that is never closed runs to the end."""
-    if bare := _BARE_CHANNELS.match(text):
+    if (bare := _BARE_CHANNELS.match(text)) and not starts_like_code(text):
         return [bare.span()]
     spans: list[Span] = []
     start = 0

@@ -37,7 +37,8 @@ def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
             "Left out",
             f"{audit.unscored:,} of {audit.rows:,}",
             f"{audit.partly_scanned:,} more were only partly scanned",
-            "Rows with only reasoning, or whose scan failed, is unsupported or has not run, are in neither rate. Partly scanned rows are in both.",
+            "Rows that are failed, unsupported, unanswered or not yet scanned are in neither rate. "
+            "Partly scanned rows are in both.",
         ),
     ]
 

@@ -25,7 +25,7 @@ def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
 def _reasoning(table: ScoredTable, row: int) -> str:
     if "reasoning" not in table.fields():
         return ""
-    (value,) = table.values("reasoning", np.array([row]))
+    (value,) = table.values("reasoning", np.array([row])).to_pylist()
     return value if isinstance(value, str) else ""
 
 

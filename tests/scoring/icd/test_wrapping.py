@@ -37,6 +37,8 @@ FLAGGED = [
     f"Here:\n{fenced(BAD)}<think>\nHm.</think>Done.",
     f"START = '<think>'\n{BAD}",
     f"{BAD}```\nUse it so:\n{fenced('f(1)' + chr(10))}",
+    f"analysisResult = 1\n{BAD}",
+    f"analysis = 1\n{BAD}assistantfinal = 2\n",
     ADDS,
     ADDS.replace("\n", "\r\n"),
     f"<think>Hm.</think>The fix:\n{fenced(ADDS, 'diff')}",
