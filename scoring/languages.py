@@ -24,6 +24,7 @@ _SPELLINGS = {
 _NAMES = {spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others)}
 _VERSION = re.compile(r" ?[0-9][0-9.]{0,8}$")  # As in Python 3.11 or C++17.
 KNOWN = frozenset(_SPELLINGS)
+ENDINGS = tuple(f".{name}" for name in _NAMES if name.isalpha() and len(name) <= 5 and name != "xml")
 
 
 def normalise(spelling: str) -> str:

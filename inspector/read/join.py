@@ -48,7 +48,14 @@ def open_files(
 ) -> Dataset:
     """With `head`, only that many rows of each file and their tasks: a first look at large files."""
     options = options or ReadOptions()
-    return _Join(open_sources(paths, options), options.language, progress, cancel).read(head)
+
+    def looking(path: Path, share: float) -> None:
+        if cancel is not None and cancel.is_set():
+            raise Cancelled
+        if progress is not None:
+            progress(path, share)
+
+    return _Join(open_sources(paths, options, looking), options.language, progress, cancel).read(head)
 
 
 def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
@@ -117,9 +124,13 @@ class _Join:
     def read(self, head: int | None) -> Dataset:
         numbered = list(enumerate(self.sources))
         answering = [(n, s) for n, s in numbered if s.layout.has_answers or s.layout.scores_only]
-        task_files = [(n, s) for n, s in numbered if (n, s) not in answering and not s.layout.columns_only]
+        task_files = [
+            (n, s)
+            for n, s in numbered
+            if not (s.layout.has_answers or s.layout.scores_only or s.layout.columns_only)
+        ]
+        others = [s for _, s in answering if s.layout.has_answers]
         for number, source in list(answering):
-            others = [s for _, s in answering if s.layout.has_answers]
             if source.layout.scores_only and (beside := attached_scores.partner(source, others)):
                 self.attached[beside].append(AttachedScores(source))
                 answering.remove((number, source))
@@ -274,6 +285,7 @@ class _Join:
             join_columns(source, self._prepared(source), keys, self.extras, taken)
         no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
         inferred, doubtful = inferences.describe(self.index, answering)
+        no_prompt &= store.labels("language").among(["python"])  # No other language's score needs it.
         truncated = np.concatenate([self._whole("truncated"), np.full(len(tasks) - generations, -1)])
         report = JoinReport(
             files=tuple(
@@ -284,7 +296,8 @@ class _Join:
                     self.task_counts[n],
                     self.generation_counts[n],
                     s.sample,
-                    s.given,
+                    given=s.given,
+                    folder=s.folder,
                 )
                 for n, s in enumerate(self.sources)
             ),

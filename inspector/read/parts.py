@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inspector.read.containers import parquet
+from inspector.read.containers.reader import naming_the_file
+from inspector.read.folder_tree import is_mixed, walk
 from inspector.read.registry import folder_format
 
 
@@ -23,8 +25,22 @@ def parts_of(path: Path) -> Parts:
     """What a folder's format reads of it, or its shards, or else the file itself."""
     if not path.is_dir():
         return Parts([path])
+    if is_mixed(path):
+        return _parts_of_tree(path)
     own, parts = folder_format(path)
     return Parts(parts, own.files_of, own.follows_links) if own else Parts(parquet.find_shards(path))
+
+
+def _parts_of_tree(folder: Path) -> Parts:
+    with naming_the_file(folder):
+        tree = walk(folder)
+    paths: list[Path] = []
+    readers: dict[Path, Callable[[Path], Iterable[Path]]] = {}
+    for parts in map(parts_of, (table for table in tree.tables if os.access(table, os.R_OK))):
+        paths += parts.paths
+        if parts.files_of:
+            readers |= dict.fromkeys(parts.paths, parts.files_of)
+    return Parts(paths + tree.code, lambda part: readers[part](part) if part in readers else [part])
 
 
 def identity(path: Path, follow_link: bool = True) -> object:

@@ -109,7 +109,7 @@ class Dataset:
 
     @property
     def paths(self) -> list[Path]:
-        return [file.path for file in self.report.files]
+        return list(dict.fromkeys(file.folder or file.path for file in self.report.files))
 
     def identities(self, rows: Rows) -> dict[str, pa.Array]:
         """The columns that say which row is which."""

@@ -24,6 +24,7 @@ class FileReport:
     generations: int
     sample: pa.RecordBatch
     given: Columns = field(default_factory=dict)  # What the user mapped.
+    folder: Path | None = None  # What the user named, where the file was found in it.
 
     def mapping_text(self) -> str:
         mapped = ((field, self.columns.get(field)) for field in MAPPABLE_FIELDS)

@@ -18,15 +18,23 @@ from inspector.gui.dialogs.messages import show_error
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
 from inspector.gui.state.setup import Setup
+from inspector.read.folder_tree import TABLE_ENDINGS
 from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions, is_large
 from inspector.study import Study
 from inspector.table.join_report import FileReport
-from scoring import scratch
+from scoring import languages, scratch
 
 _PREVIEW_ROWS = 100
 _PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the rest compete for the processor.
-_PATTERNS = "Tasks and generations (*.parquet *.jsonl *.json *.csv *.tsv *.gz);;All files (*)"
+_PATTERNS = ";;".join(
+    f"{title} ({' '.join(f'*{ending}' for ending in endings)})"
+    for title, endings in (
+        ("Tasks and generations", (*TABLE_ENDINGS, ".gz")),
+        ("Source files", languages.ENDINGS),
+        ("All files", ("",)),
+    )
+)
 
 Loaded = tuple[Study, Query]
 
@@ -108,7 +116,7 @@ class Opener(QObject):
 
     def choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(
-            self._window, "Add a folder of shards, tasks or trials", self._folder()
+            self._window, "Add a folder of results, tasks or source files", self._folder()
         ):
             self.add([Path(name)])
 

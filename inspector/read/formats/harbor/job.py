@@ -1,6 +1,8 @@
 """A Harbor job folder, presented as the columns of a table of trajectories."""
 
 import contextlib
+import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from inspector.read.formats.harbor import trajectories
 from inspector.read.harbor.agent_runs import VERIFIER_ANSWER
 
 _RESULT, _TRAJECTORY, _METRICS = "result.json", "agent/trajectory.json", "verifier/metrics.json"
+_CONTINUED = "continued_trajectory_ref"
 FILES = (_RESULT, _TRAJECTORY, _METRICS)
 
 
@@ -63,11 +66,39 @@ def _read(trial: Path, name: str) -> str | None:
     return content.decode("utf-8-sig", "replace")
 
 
+def _continued(trial: Path, text: str | None) -> str | None:
+    """The trajectory with the steps of the files in which it goes on, less those copied as context."""
+    whole = part = loaded(text)
+    seen = {(trial / _TRAJECTORY).resolve()}
+    while isinstance(whole, dict) and (reference := member(part, _CONTINUED)):
+        name = str(Path(_TRAJECTORY).parent / str(reference))
+        if "\0" in name or (file := Path(os.path.realpath(trial / name))) in seen:
+            raise InputError(f"continues in {reference!r}, which is no new file")
+        seen.add(file)
+        try:
+            part = loaded(_read(trial, name))
+        except InputError as error:
+            raise InputError(f"continues in {reference!r}, which {error}") from error
+        steps = member(part, "steps")
+        if not isinstance(steps, list) or not isinstance(whole.get("steps"), list):
+            raise InputError(f"continues in {reference!r}, which is missing or broken")
+        whole["steps"] += [step for step in steps if not member(step, "is_copied_context")]
+    if not isinstance(whole, dict) or len(seen) == 1:
+        return text
+    return json.dumps(whole | {_CONTINUED: None})
+
+
+def _files_of(trial: Path) -> list[Path]:
+    return [*(trial / name for name in FILES), *trial.glob("agent/trajectory.*.json")]
+
+
 def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
     texts: dict[str, str | None] = dict.fromkeys(FILES)
     for name in texts:
         try:
             texts[name] = _read(trial, name)
+            if name == _TRAJECTORY and _CONTINUED in (texts[name] or ""):
+                texts[name] = _continued(trial, texts[name])
         except InputError as error:
             warn(f"{trial.name}/{name} {error}", row)
     result = loaded(texts[_RESULT])
@@ -109,7 +140,7 @@ FORMAT = Format(
     "Harbor trajectories",
     Precedence.EXACT + 1,
     parts=find_trials,
-    files_of=lambda trial: (trial / name for name in FILES),
+    files_of=_files_of,
     read=read_trials,
     layout=trajectories.recognise,
 )

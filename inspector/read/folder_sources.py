@@ -1,0 +1,265 @@
+"""A folder of any files as a few sources: the files of one run and one layout are read as one."""
+
+import itertools
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from inspector.core.errors import FileError, Problem
+from inspector.core.printable import valid_name
+from inspector.core.wording import counted
+from inspector.read import folder_runs, folder_tree
+from inspector.read.chunks import Chunk, Warn, ignore
+from inspector.read.containers.batching import CHUNK_BYTES, CHUNK_ROWS
+from inspector.read.containers.reader import naming_the_file
+from inspector.read.folder_runs import Answers, Place
+from inspector.read.format import Sample, own_fields
+from inspector.read.formats import source_code
+from inspector.read.layout import Layout, MappingNeeded
+from inspector.read.parts import parts_of
+from inspector.read.registry import Read
+from inspector.read.source import SAMPLE_ROWS, Source
+from inspector.table import schemas
+from inspector.table.mapping import DEFAULT_RUN
+
+_FILE_COLUMN = "source_file"
+_SMALL_BYTES = 32 << 10
+_SETTINGS = re.compile(r"(.*[_.-])?(config|args|settings)\.json|(package|package-lock|tsconfig)\.json")
+
+
+@dataclass(slots=True)
+class _Table:
+    path: Path
+    place: Place
+    layout: Layout
+    schema: pa.Schema
+    model: str
+    tasks: tuple[int, ...]
+    packed: bytes | None  # All the rows of a small, sound file, which is then parsed only once.
+
+
+def _texts(batch: pa.RecordBatch, column: str | None) -> set[str | None]:
+    return set(schemas.as_text(schemas.at_path(batch, column)).to_pylist()) if column else {None}
+
+
+def _is_result(source: Source) -> bool:
+    layout = source.layout
+    if layout.columns_only or "scored_completion" in source.sample.schema.names:  # Our own output.
+        return False
+    if not layout.has_answers:
+        return bool(layout.columns.get("task_id"))
+    return bool(source.sample.num_rows > 1 or layout.columns.get("task_id") or layout.has_tasks)
+
+
+def _may_be_lost(path: Path, error: FileError) -> bool:
+    """Sound JSON or CSV that holds no answers is a summary or a configuration."""
+    if path.suffix.lower() != ".json":
+        return not (isinstance(error, MappingNeeded) and path.suffix.lower() in (".csv", ".tsv"))
+    if isinstance(error, MappingNeeded):
+        return error.sample.num_rows > 1
+    try:
+        with path.open("rb") as file:
+            json.loads(file.read(CHUNK_BYTES))
+    except (OSError, ValueError, RecursionError):
+        return True
+    return False
+
+
+def _merged(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """Each chunk has a fixed cost further on, which many small files would multiply."""
+    held: list[Chunk] = []
+    rows = size = 0
+    for chunk in itertools.chain(chunks, [None]):
+        full = rows >= CHUNK_ROWS or size >= CHUNK_BYTES
+        if held and (chunk is None or full or chunk.batch.schema != held[0].batch.schema):
+            batch = pa.concat_batches([each.batch for each in held])
+            yield replace(held[-1], batch=batch, rows=np.concatenate([each.rows for each in held]))
+            held, rows, size = [], 0, 0
+        if chunk is not None:
+            held.append(chunk)
+            rows, size = rows + len(chunk.rows), size + chunk.batch.get_total_buffer_size()
+
+
+class FolderReader:
+    def __init__(
+        self,
+        root: Path,
+        skip: frozenset[Path],
+        open_one: Callable[[Path], Source],
+        progress: Callable[[Path, float], None],
+    ) -> None:
+        self._root, self._skip, self._open, self._progress = root, skip, open_one, progress
+        self._passed: list[Path] = []
+        self._failures: list[FileError] = []
+        self._unclear: MappingNeeded | None = None
+        self._last: _Table | None = None
+
+    def sources(self) -> list[Source]:
+        with naming_the_file(self._root):
+            tree = folder_tree.walk(self._root)
+        self._passed += tree.others
+        tables = []
+        for done, path in enumerate(tree.tables):
+            self._progress(self._root, done / len(tree.tables))
+            if not self._is_read_elsewhere(path) and (table := self._look_at(path)):
+                tables.append(table)
+        sources = self._of_tables(tables)
+        code = [path for path in tree.code if path not in self._skip]
+        if any(table.layout.has_answers for table in tables):
+            self._passed += code  # The scripts that made the results.
+        elif code and not (self._unclear and len(self._failures) >= len(code)):
+            sources += self._of_code(code)
+        if not sources:
+            if self._skip:
+                return []
+            nothing = FileError(self._root, "the folder holds no results, tasks or source files")
+            raise self._unclear or next(iter(self._failures), nothing)
+        sources[0].problems += [Problem(self._root, f"not read: {error}", None) for error in self._failures]
+        if self._passed:
+            names = ", ".join(valid_name("/".join(self._place(path))) for path in self._passed[:3])
+            more = ", ..." if len(self._passed) > 3 else ""
+            count = counted(len(self._passed), "file")
+            sources[0].remarks.append(f"passed over {count} with no results ({names}{more})")
+        return sources
+
+    def _place(self, path: Path) -> Place:
+        return path.parts[len(self._root.parts) :]
+
+    def _is_read_elsewhere(self, path: Path) -> bool:
+        return bool(self._skip) and self._skip.issuperset(parts_of(path).paths)
+
+    def _look_at(self, path: Path) -> _Table | None:
+        try:
+            if not _SETTINGS.fullmatch(path.name.lower()) and _is_result(source := self._open(path)):
+                return self._table(source)
+        except FileError as error:
+            if isinstance(error, MappingNeeded):
+                self._unclear = self._unclear or error
+            if _may_be_lost(path, error):
+                self._failures.append(FileError(path, str(error).removeprefix(f"{path}: ")))
+                return None
+        self._passed.append(path)
+        return None
+
+    def _table(self, source: Source) -> _Table:
+        path, layout, first = source.path, source.layout, next(source.chunks)
+        batch, columns = first.batch, layout.columns
+        names = _texts(batch, columns.get("task_id"))
+        names = _texts(batch, columns.get("prompt")) if names == {None} else names
+        tasks = tuple(range(min(2, batch.num_rows))) if names == {None} else tuple(map(hash, names))
+        models = _texts(batch, columns.get("run"))
+        model = (models.pop() or columns.get(DEFAULT_RUN, "")) if len(models) == 1 else ""
+        small = ".json" in path.name and batch.get_total_buffer_size() < _SMALL_BYTES
+        whole = small and next(source.chunks, None) is None and not source.problems
+        packed = batch.serialize().to_pybytes() if whole else None
+        place = self._place(path) + (("",) if path.is_dir() else ())  # A folder is a level of its own.
+        table = _Table(path, place, layout, batch.schema, model, tasks, packed)
+        if (last := self._last) and (last.layout, last.schema) == (layout, table.schema):
+            table.layout, table.schema = last.layout, last.schema  # One copy for all.
+        self._last = table
+        return table
+
+    def _of_tables(self, tables: Sequence[_Table]) -> list[Source]:
+        answering = [table for table in tables if table.layout.has_answers]
+        runs = dict(folder_runs.runs_of([Answers(table.place, table.tasks) for table in answering]))
+        first_run: dict[tuple[str, int], Place] = {}
+        rerun = {
+            table.model
+            for table in answering
+            for task in (table.tasks if table.model else ())
+            if first_run.setdefault((table.model, task), runs[table.place]) != runs[table.place]
+        }
+        answered = {table.path.parent for table in answering}
+        groups: dict[object, list[_Table]] = defaultdict(list)
+        for table in tables:
+            if table.layout.scores_only and table.path.parent not in answered:
+                self._passed.append(table.path)
+                continue
+            if table.model in rerun:  # The model's name would merge them.
+                table.layout = replace(
+                    table.layout, columns={**table.layout.columns, "run": "", DEFAULT_RUN: ""}
+                )
+            layout = table.layout
+            alone = table.path if layout.scores_only or table.path.is_dir() else None
+            groups[
+                runs.get(table.place), layout.name, tuple(layout.columns.items()), layout.prepare, alone
+            ].append(table)
+        sources = []
+        for group in groups.values():
+            first, run = group[0], runs.get(group[0].place, ())
+            if run == first.place and first.path.is_file():
+                run = (*run[:-1], Path(run[-1].removesuffix(".gz")).stem)
+            try:
+                if len(group) == 1:
+                    source = replace(self._open(first.path), layout=first.layout)
+                else:
+                    source = self._source(run, first.layout, partial(self._read_tables, group))
+            except FileError as error:
+                self._failures.append(error)
+            else:
+                sources.append(self._placed(source, run))
+        return sources
+
+    def _read_tables(self, tables: Sequence[_Table], warn: Warn) -> Iterator[Chunk]:
+        def chunks() -> Iterator[Chunk]:
+            rows = 0
+            for done, table in enumerate(tables):
+                name = valid_name("/".join(table.place))
+                for chunk in self._chunks(table, name, warn):
+                    batch, count = chunk.batch, chunk.batch.num_rows
+                    if _FILE_COLUMN not in batch.schema.names:
+                        batch = batch.append_column(_FILE_COLUMN, pa.array([name] * count, schemas.TEXT))
+                    share = (done + chunk.progress) / len(tables)
+                    yield Chunk(batch, np.arange(rows, rows + count), share, chunk.untyped)
+                    rows += count
+
+        return _merged(chunks())
+
+    def _chunks(self, table: _Table, name: str, warn: Warn) -> Iterator[Chunk]:
+        if table.packed is not None:
+            batch = pa.ipc.read_record_batch(pa.py_buffer(table.packed), table.schema)
+            yield Chunk(batch, np.arange(batch.num_rows))
+            return
+        try:
+            source = self._open(table.path)
+            yield from source.chunks
+        except FileError as error:
+            warn(f"not read to its end: {error}", None)
+        else:
+            for problem in source.problems:
+                warn(f"{name}{'' if problem.row is None else f', row {problem.row}'}: {problem.cause}", None)
+
+    def _of_code(self, files: Sequence[Path]) -> list[Source]:
+        places = [self._place(path) for path in files]
+        depth = folder_runs.run_depth(places)
+        runs: dict[Place, list[Path]] = defaultdict(list)
+        for path, place in zip(files, places, strict=True):
+            runs[place[:depth]].append(path)
+        sources = [
+            self._source(run, None, partial(source_code.read_files, self._root.joinpath(*run), paths))
+            for run, paths in runs.items()
+        ]
+        return [self._placed(source, run) for source, run in zip(sources, runs, strict=True)]
+
+    def _source(self, run: Place, layout: Layout | None, read: Read) -> Source:
+        path = self._root.joinpath(*run)
+        if (first := next(read(ignore), None)) is None:
+            raise FileError(path, "it holds no rows")
+        sample = first.batch.take(pa.array(range(min(SAMPLE_ROWS, first.batch.num_rows)), pa.int64()))
+        if layout is None:
+            layout = own_fields(Sample(path, sample, {}, partial(read, ignore)))
+            layout = replace(layout, name=source_code.FORMAT.name)
+        problems: list[Problem] = []
+        chunks = read(lambda cause, row: problems.append(Problem(path, cause, row)))
+        return Source(path, layout, sample, chunks, problems, read)
+
+    def _placed(self, source: Source, run: Place) -> Source:
+        source.folder, source.run_path = self._root, (*self._root.resolve().parts, *run)
+        return source
