@@ -46,11 +46,9 @@ def _metrics(logged: Record) -> Record:
 
 
 def _prompt(logged: Record) -> str | None:
-    arguments = logged.get("arguments")
-    if isinstance(arguments, dict):
-        asked = record(arguments.get("gen_args_0")).get("arg_0")
-    else:  # Older versions keep the arguments in lists.
-        asked = arguments
+    asked = logged.get("arguments")
+    if isinstance(asked, dict):  # Older versions keep the arguments in lists.
+        asked = record(asked.get("gen_args_0")).get("arg_0")
     while isinstance(asked, list) and asked and not is_chat(asked):
         asked = asked[0]
     if isinstance(asked, str) and is_chat(chat := parsed(asked)):  # As it is sent to an API.

@@ -121,3 +121,11 @@ def test_a_zip_bomb_is_refused_whatever_size_it_states(tmp_path, stated, cause):
         archive.infolist()[-1].file_size = stated
     with pytest.raises(FileError, match=cause):
         read(tmp_path / "a.eval")
+
+
+def test_a_sample_kept_as_a_folder_is_read_beside_the_others(tmp_path):
+    with zipfile.ZipFile(write(tmp_path / "a.eval", [sample(1)]), "a") as archive:
+        archive.writestr("samples/2_epoch_1/sample.json", json.dumps(sample(2)))
+        archive.writestr("samples/2_epoch_1/metadata.json", '{"language": "java"}')
+        archive.writestr("samples/2_epoch_1/events/0.json", "[]")
+    assert [row["language"] for row in read(tmp_path / "a.eval")[0]] == ["python", "java"]

@@ -1,5 +1,5 @@
-import json
-
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from inspector.read import registry
@@ -9,8 +9,8 @@ from inspector.read.chunks import ignore, records_of
 @pytest.fixture
 def read(tmp_path):
     def read(*records):
-        path = tmp_path / "samples.jsonl"
-        path.write_text("\n".join(map(json.dumps, records)))
+        path = tmp_path / "samples.parquet"
+        pq.write_table(pa.Table.from_pylist(list(records)), path)
         found = registry.recognise(path, set(), lambda _: {}, ignore)
         return [row for chunk in found.chunks for row in records_of(chunk.batch)]
 

@@ -20,7 +20,7 @@ from inspector.read.formats.inspect_ai.samples import rows_of
 from inspector.read.harness_values import record
 
 _HEADERS = ("header.json", "_journal/start.json")  # The first is written only when the run ends.
-_SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})\.json", re.DOTALL)
+_SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})(/sample)?\.json", re.DOTALL)
 _JSON_START = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\w+)\s*,)*\s*"eval"\s*:\s*\{')
 _ENDINGS = {"started": "had not finished", "cancelled": "was cancelled", "error": "ended in an error"}
 _NO_SAMPLES = "the Inspect log holds no samples: the run logged none, or had not got that far"
@@ -57,7 +57,7 @@ def _read(reading: Reading) -> Iterator[Chunk]:
         if not (samples := sorted(filter(None, map(_SAMPLE.fullmatch, members)), key=_by_epoch_and_id)):
             raise InputError(_NO_SAMPLES)
         _warn_if_partial({"status": "started"} | header if name == _HEADERS[1] else header, reading.warn)
-        rows = (row for each in samples for row in _member_rows(archive, members[each[0]], header))
+        rows = (row for each in samples for row in _member_rows(archive, members, each, header))
         yield from chunks_of(rows, reading.warn, len(samples))
 
 
@@ -77,9 +77,15 @@ def _parsed(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
         raise zipped.BadMember(f"{member.filename} is not valid JSON") from error
 
 
-def _member_rows(archive: zipfile.ZipFile, member: zipfile.ZipInfo, header: Record) -> Iterator[Record | Bad]:
+def _member_rows(
+    archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo], name: re.Match[str], header: Record
+) -> Iterator[Record | Bad]:
     try:
-        yield from rows_of(_parsed(archive, member), header)
+        sample = record(_parsed(archive, members[name[0]]))
+        # In the chunked form a sample is a folder, with its metadata apart.
+        if name[3] and (metadata := members.get(name[0].removesuffix("sample.json") + "metadata.json")):
+            sample["metadata"] = _parsed(archive, metadata)
+        yield from rows_of(sample, header)
     except zipped.BadMember as error:
         yield Bad(str(error))
 
