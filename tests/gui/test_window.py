@@ -146,15 +146,17 @@ def test_dropped_generations_join_the_open_tasks(open_window, small_files, settl
 
 
 def test_an_unclear_file_asks_once_for_its_mapping(open_window, small_files, write, settle):
-    window = open_window(small_files[0], write("one.jsonl", [{"task_id": "t/1", "guess": "total()"}]))
+    row = {"task_id": "t/1", "guess": "total()", "draft": "sum()"}
+    window = open_window(small_files[0], write("one.jsonl", [row]))
     dialog = window.findChild(MappingDialog)
-    assert dialog.preview.cells.header == ["task_id", "(guess)"]
+    assert dialog.preview.cells.header == ["task_id", "(guess)", "(draft)"]
     dialog.choices["completion"].setCurrentText("guess")
-    assert dialog.preview.cells.body == [["t/1", "total()"]]
+    assert dialog.preview.cells.body == [["t/1", "total()", "sum()"]]
+    assert "--map one.jsonl:completion=guess" in dialog.command.text
     dialog.accept()
     settle(window)
     assert column(window, "em")[0] == "✓ yes"
-    again = open_window(small_files[0], write("two.jsonl", [{"task_id": "t/1", "guess": "no()"}]))
+    again = open_window(small_files[0], write("two.jsonl", [row | {"guess": "no()"}]))
     assert column(again, "em")[0] == "✗ no"
 
 

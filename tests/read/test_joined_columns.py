@@ -41,7 +41,12 @@ def test_columns_join_tasks_where_there_are_no_generations(write):
     assert column(open_files([tasks, write("l.jsonl", [{"task_id": 2, "size": 0.5}])]), "size") == [None, 0.5]
 
 
-@pytest.mark.parametrize("cells", [{"guess": "f(x)"}, {"my_answer": "x"}, {"deep": {"it": "a = 1"}}])
+@pytest.mark.parametrize("cells", [{"guess": "f(x)"}, {"deep": {"it": "a = 1"}}])
+def test_code_under_an_unusual_name_is_an_answer(runs, write, cells):
+    assert open_files([*runs, write("c.jsonl", [{"task_id": 1} | cells])]).report.files[-1].generations == 1
+
+
+@pytest.mark.parametrize("cells", [{"my_answer": "x"}, {"one": "f(x)", "two": "g(x)"}])
 def test_answers_under_an_unusual_name_are_still_asked_about(runs, write, cells):
     with pytest.raises(MappingNeeded):
         open_files([*runs, write("c.jsonl", [{"task_id": 1} | cells])])

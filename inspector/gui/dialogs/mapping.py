@@ -60,7 +60,7 @@ class MappingDialog(Dialog):
             box.currentIndexChanged.connect(self._update_preview)
             for place, widget in enumerate((plain_label(field), box, plain_label(_MEANINGS[field], "muted"))):
                 grid.addWidget(widget, line, place)
-        self.language.addItem("(from the id or file name)", "")
+        self.language.addItem("(inferred)", "")
         for name in sorted(languages.KNOWN):
             self.language.addItem(name, name)
         self.language.setCurrentIndex(max(0, self.language.findData(guessed.get(DEFAULT_LANGUAGE, ""))))
