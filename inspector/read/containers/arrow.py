@@ -40,7 +40,7 @@ def _stored_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:
         # This form is read from its end, which gzip cannot reach.
         reader = pa.ipc.open_file(file.stream.read() if file.gzipped else file.stream)
         return map(reader.get_batch, range(reader.num_record_batches))
-    return iter(pa.ipc.open_stream(file.stream))
+    return (batch for batch in pa.ipc.open_stream(file.stream))
 
 
 def _plain_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:

@@ -11,6 +11,8 @@ from inspector.read.containers import arrow
 from inspector.read.format import Format, Precedence, Reading
 from inspector.read.harness_values import listed, record
 
+_INDEX = "dataset_dict.json"
+
 
 def _named_in(index: Path, key: str) -> list[Path]:
     try:
@@ -30,19 +32,18 @@ def _shards(folder: Path) -> list[Path]:
 
 
 def _parts(folder: Path) -> list[Path]:
-    if not (index := folder / "dataset_dict.json").is_file():
+    if not (index := folder / _INDEX).is_file():
         return _shards(folder)
-    return [
-        shard
-        for split in _named_in(index, "splits")
-        for shard in _named_in(split / "state.json", "_data_files")
-    ]
+    states = (split / "state.json" for split in _named_in(index, "splits"))
+    # The index is a part too, or it would be read as a table of its own.
+    return [index, *(shard for state in states for shard in _named_in(state, "_data_files"))]
 
 
 def _read(reading: Reading) -> Iterator[Chunk]:
     files = {
         shard: {} if shard.parent == reading.path else {"split": valid_name(shard.parent.name)}
         for shard in reading.parts
+        if shard.name != _INDEX
     }
     return arrow.read_files(files, reading.warn)
 

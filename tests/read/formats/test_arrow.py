@@ -8,6 +8,7 @@ from pyarrow import feather
 from inspector.core.errors import FileError
 from inspector.read import registry
 from inspector.read.chunks import ignore, records_of
+from inspector.read.join import open_files
 
 TABLE = pa.table({"task_id": ["a", "b"], "completion": pa.array(["x", "y"]).dictionary_encode()})
 
@@ -45,6 +46,7 @@ def test_a_dataset_dict_gives_its_listed_shards_with_their_split(tmp_path):
     save(tmp_path / "test", "data-0.arrow")
     (tmp_path / "dataset_dict.json").write_text('{"splits": ["train", "test"]}')
     assert [row["split"] for row in read(tmp_path)] == ["train"] * 4 + ["test"] * 2
+    assert open_files([tmp_path]).generations == 6
     assert read(tmp_path / "test") == TABLE.to_pylist()
     (tmp_path / "train/data-1.arrow").unlink()
     with pytest.raises(FileError, match=r"data-1\.arrow"):

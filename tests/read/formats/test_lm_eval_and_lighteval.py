@@ -18,7 +18,13 @@ def read(tmp_path):
 
 
 def logged(**more):
-    return {"doc_id": 0, "doc": {}, "target": "a", "resps": [["a", "b"]], "filtered_resps": ["a"]} | more
+    return {
+        "doc_id": 0,
+        "doc": {"idx": 0},
+        "target": "a",
+        "resps": [["a", "b"]],
+        "filtered_resps": ["a"],
+    } | more
 
 
 def test_lm_eval_gives_each_repeat_once_with_every_filters_metric(read):
