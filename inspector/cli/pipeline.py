@@ -6,6 +6,7 @@ from pathlib import Path
 
 from inspector.cli import terminal
 from inspector.core.errors import InputError
+from inspector.core.wording import counted
 from inspector.engine import coverage
 from inspector.engine.inputs import Inputs
 from inspector.engine.workers.cluster import ClusterPool
@@ -56,6 +57,10 @@ def scored(
         raise
     for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
         terminal.warn(warning)
+    if unanswered := len(study.select("icd_status:unanswered")):
+        terminal.warn(
+            f"ICD left {counted(unanswered, 'row')} unscored: the answer never leaves its reasoning"
+        )
     rows = study.select(inputs.filter)
     if not len(rows):
         terminal.warn("no row passes the filter" if study.dataset.generations else _NO_GENERATIONS)

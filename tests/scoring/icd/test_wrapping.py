@@ -79,3 +79,11 @@ def test_each_file_of_a_diff_has_its_own_language():
 def test_the_benchmark_still_scans_a_draft_and_the_reason_says_so():
     (report,) = scan([Sample(CLEAN[0], "python")], "benchmark")
     assert {why_only(CLEAN[0], "python", "", each, "benchmark") for each in report.findings} == {"reasoning"}
+
+
+def test_score_says_why_a_row_of_reasoning_is_unscored(cli, tmp_path):
+    path = tmp_path / "run.jsonl"
+    path.write_text('{"task_id": "t", "language": "python", "completion": "<think>Hm"}\n')
+    done = cli("score", path, "--jobs", "1", "-o", tmp_path / "out.jsonl")
+    assert done.code == 0
+    assert "1 row unscored: the answer never leaves its reasoning" in done.err
