@@ -63,7 +63,7 @@ def _may_be_lost(path: Path, error: FileError) -> bool:
     if path.suffix.lower() != ".json":
         return not (isinstance(error, MappingNeeded) and path.suffix.lower() in (".csv", ".tsv"))
     if isinstance(error, MappingNeeded):
-        return error.sample.num_rows > 1
+        return bool(error.sample.num_rows > 1)
     try:
         with path.open("rb") as file:
             json.loads(file.read(CHUNK_BYTES))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import pyarrow as pa
 
@@ -48,6 +49,7 @@ _NAMES = {
 _ASKED_ABOUT = ("task_id", "reference", "completion")
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 

@@ -50,3 +50,15 @@ def test_steps_are_one_run_in_numeric_order(tmp_path):
     assert dataset.extras.take(dataset.position, ["step"])["step"].to_pylist() == [2, 10]
     assert {run for run, _ in rows(tmp_path)} == {"run"}
     assert open_files([tmp_path / "run/2.jsonl"]).report.files[0].columns["completion"] == "output"
+
+
+@pytest.mark.parametrize(
+    ("reference", "cause"),
+    [("trajectory.json", "no new file"), ("../../out.json", "out of the trial"), ("gone.json", "missing")],
+)
+def test_a_continuation_that_cannot_be_followed_is_named(tmp_path, reference, cause):
+    trajectory = {"steps": [], "continued_trajectory_ref": reference}
+    write(tmp_path, {"t/agent/trajectory.json": [trajectory], "out.json": [{"steps": []}]})
+    dataset = open_files([tmp_path / "t"])
+    assert not dataset.has_completion.any()
+    assert any(cause in problem.cause for problem in dataset.report.problems)
