@@ -11,7 +11,7 @@ from inspector.core.courtesy import give_way
 from inspector.core.errors import Cancelled
 from inspector.core.records import Task
 from inspector.read import field_values, language_clues, task_records
-from inspector.read.chunks import Chunk, Record
+from inspector.read.chunks import Chunk, Record, records_of
 from inspector.read.long_references import LongReferences
 from inspector.read.sources import Source
 from inspector.table import schemas
@@ -58,7 +58,7 @@ class TaskIndex:
             return f"task-{content.hex()[:12]}" + (f"-{count}" if count > 1 else "")
         # A bare position would pair it with another file's row, which may answer anything.
         if source not in self.nameless:
-            self.nameless[source] = digest(repr(source.sample.to_pydict())).hex()[:8]
+            self.nameless[source] = digest(repr(records_of(source.sample))).hex()[:8]
         return f"unnamed-{self.nameless[source]}#{row}"
 
     def _add(self, task: Task, extra_position: int = -1) -> int:
