@@ -29,6 +29,15 @@ class Causes(UnderCceval):
             meanings=rules.CAUSES,
         ),
         Field(
+            "blame",
+            "label",
+            "Blame",
+            "Whose failure it is, going by its cause.",
+            shown_in=("facets",),
+            group="Causes",
+            meanings=rules.BLAMES,
+        ),
+        Field(
             "needed_names",
             "label",
             "Needed names",
@@ -52,6 +61,7 @@ class Causes(UnderCceval):
         diagnosis = rules.diagnose(row.task, row.completion or "", self.compare(row), self.profile)
         return {
             "cause": diagnosis.cause,
+            "blame": rules.OWNERS.get(diagnosis.cause or ""),
             "invented": bool(diagnosis.invented),
             "passes_cleaned": diagnosis.passes_cleaned,
             "needed_names": audit.needed_names,

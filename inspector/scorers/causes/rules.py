@@ -14,19 +14,41 @@ from scoring import cceval
 from scoring.cceval.quotes import string_spans
 
 # Raise this with any change that can move a cause, an origin or a task's audit: caches are keyed on it.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 CAUSES = {
+    "reference_fails": "The reference itself would fail as an answer.",
+    "token_limit": "The token limit stopped the answer before its statement ended.",
     "empty": "Nothing is left to compare.",
     "format": "A fence, a label, a special token or the repeated prompt got into the statement.",
     "unterminated": "The statement never ends.",
     "spacing": "Only spacing or the kind of quotes differs.",
     "cut": "The answer begins with the whole reference, but was cut elsewhere.",
     "arguments": "The right names, with wrong arguments, order or literals.",
-    "ignored_context": "The needed name was in an excerpt.",
-    "ignored_prompt": "The needed name was in the prompt.",
-    "retrieval_miss": "The needed name was in neither the prompt nor an excerpt.",
+    "no_prompt": "A name is lacking, and there is no prompt to look for it in.",
+    "ignored_prompt": "The needed name was sent, in the file being completed.",
+    "ignored_context": "The needed name was sent, in an excerpt or other context.",
+    "declared": "The needed name is one that the reference makes up.",
+    "library": "The needed name belongs to the language or to an imported library.",
+    "not_sent": "The task has the needed name, but the model was not sent it.",
+    "retrieval_miss": "The needed name was neither sent nor in the task.",
     "other": "No rule applies.",
+}
+BLAMES = {
+    "task": "The task asks for what cannot be known or cannot pass.",
+    "format": "The answer's wrapping, spacing or end is at fault.",
+    "budget": "The context or the answer was given too little room.",
+    "retrieval": "Nothing retrieved holds the needed name.",
+    "model": "The model was shown what it needed.",
+    "unknown": "No origin is claimed.",
+}
+OWNERS = {
+    **dict.fromkeys(("reference_fails", "declared", "library"), "task"),
+    **dict.fromkeys(("format", "spacing", "cut"), "format"),
+    **dict.fromkeys(("not_sent", "token_limit"), "budget"),
+    "retrieval_miss": "retrieval",
+    **dict.fromkeys(("empty", "unterminated", "arguments", "ignored_prompt", "ignored_context"), "model"),
+    **dict.fromkeys(("no_prompt", "other"), "unknown"),
 }
 _BY_ORIGIN = {"excerpt": "ignored_context", "prompt": "ignored_prompt", "nowhere": "retrieval_miss"}
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
