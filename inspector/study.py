@@ -15,7 +15,7 @@ from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
 from inspector.engine.run import Rescoring
 from inspector.engine.table import ScoredTable
-from inspector.read.join import Progress, open_files
+from inspector.read.joining.join import Progress, open_files
 from inspector.read.sources import ReadOptions
 from inspector.review.judgements import VERDICT, RowKeys, verdict_column
 from inspector.review.store import VerdictStore

@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from inspector.cli.main import run
 from inspector.engine.run import Rescoring
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.scorers.registry import Profiles
 from inspector.study import Study
 

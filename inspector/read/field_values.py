@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from inspector.core.records import Excerpt
 from inspector.read.containers.printed_values import is_chat, parsed
-from inspector.read.wrapped_prompts import Prompt
+from inspector.read.guessing.wrapped_prompts import Prompt
 from inspector.table import schemas
 from inspector.table.rows import Rows
 

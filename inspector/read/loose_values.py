@@ -1,9 +1,34 @@
 """Taking values from another tool's records, where any key may be missing or of another type."""
 
+import math
 from typing import Any
 
 from inspector.read.chunks import Record
 from inspector.table import schemas
+
+_LONGEST_VALUE = 200
+
+
+def record(value: Any) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def number(value: Any) -> float | None:
+    try:
+        found = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return found if math.isfinite(found) else None
+
+
+def short_values(values: Record) -> Record:
+    """Those that are fit to filter and group by."""
+    return {
+        name: value
+        for name, value in values.items()
+        if isinstance(value, int | float)
+        or (isinstance(value, str) and len(value) <= _LONGEST_VALUE and "\n" not in value)
+    }
 
 
 def at(value: Any, *keys: str) -> Any:
@@ -28,7 +53,9 @@ def failed(error: Any) -> Record:
     return {"completion": None, "note": f"the request failed: {cause}", "error": cause}
 
 
-def answered(text: str | None, reasoning: str | None, otherwise: str = "the answer holds no text") -> Record:
+def answered(
+    text: str | None, reasoning: object = None, otherwise: str = "the answer holds no text"
+) -> Record:
     if reasoning and not text:
         return {"completion": None, "note": "the answer never left its reasoning", "reasoning": reasoning}
     fields: Record = {"completion": text} | ({"note": otherwise} if text is None else {})

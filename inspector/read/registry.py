@@ -80,7 +80,7 @@ def recognise(path: Path, skip: Set[Path], mapped: Callable[[pa.Schema], Columns
             if each.reshape:
                 # One who names the completion's column wants the table as it stands.
                 if (
-                    own
+                    (own and own.reshape)
                     or sample.given.get("completion")
                     or not (each.claims_records and each.claims_records(sample))
                 ):

@@ -16,8 +16,7 @@ from inspector.read.folder_sources import FolderReader
 from inspector.read.folder_tree import is_mixed
 from inspector.read.layout import MappingNeeded, Unclear
 from inspector.read.parts import without_repeats
-from inspector.read.source import SAMPLE_ROWS
-from inspector.read.source import Source as Source
+from inspector.read.source import SAMPLE_ROWS, Source
 from inspector.table.mapping import DEFAULT_RUN, PROMPT_KIND, Columns
 
 _LARGE_BYTES = 8 << 20

@@ -6,7 +6,7 @@ import pytest
 
 import inspector
 from inspector.read.containers import batching
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 
 
 def reply(*keystrokes):

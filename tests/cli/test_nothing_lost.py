@@ -15,7 +15,7 @@ from inspector.cli import tables
 from inspector.core.errors import FileError
 from inspector.plots import style
 from inspector.read.containers.reader import read_chunks
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.rules import working_set
 from scoring import scratch
 

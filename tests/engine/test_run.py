@@ -9,7 +9,7 @@ from inspector.engine import cache
 from inspector.engine.run import Rescoring
 from inspector.engine.workers.pool import LocalPool, WorkerError
 from inspector.engine.workers.worker import score_batch
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.scorers.cceval import Cceval
 from inspector.scorers.registry import Profiles
 from inspector.study import Study

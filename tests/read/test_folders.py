@@ -3,7 +3,7 @@ import json
 import pytest
 
 from inspector.core.errors import FileError
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.write.overwriting import refuse_loss
 
 

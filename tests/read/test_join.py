@@ -3,8 +3,8 @@ import pyarrow as pa
 import pytest
 
 from inspector.core.errors import InputError
-from inspector.read import prose
-from inspector.read.join import open_files
+from inspector.read.guessing import prose
+from inspector.read.joining.join import open_files
 from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions
 from inspector.table.spool import RowStore

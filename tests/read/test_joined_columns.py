@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.read.layout import MappingNeeded
 
 

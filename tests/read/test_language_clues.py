@@ -3,8 +3,8 @@ import json
 import pytest
 
 from inspector.demo import write_demo
-from inspector.read import language_clues
-from inspector.read.join import open_files
+from inspector.read.guessing import language_clues
+from inspector.read.joining.join import open_files
 from inspector.read.sources import ReadOptions
 
 JAVA = """import java.util.List;

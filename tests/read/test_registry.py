@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inspector.read import formats, registry
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 
 IMPORTS = """
 from functools import partial

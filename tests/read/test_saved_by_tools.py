@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.read.layout import MappingNeeded
 from scoring import languages
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from inspector.core.errors import InputError
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions
 

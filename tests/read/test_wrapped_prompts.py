@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from inspector.read.join import open_files
-from inspector.read.wrapped_prompts import unwrap
+from inspector.read.guessing.wrapped_prompts import unwrap
+from inspector.read.joining.join import open_files
 
 BAR = "\uff5c"
 CHATS = [

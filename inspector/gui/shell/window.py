@@ -95,8 +95,10 @@ class MainWindow(QMainWindow):
         row = QHBoxLayout(top)
         row.setContentsMargins(8, 0, 10, 0)
         row.addWidget(self.tab_bar)
-        row.addStretch()
-        row.addWidget(self.files_label)
+        self.files_label.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.tab_bar.setUsesScrollButtons(False)  # Or a long list of files would squeeze the tabs.
+        row.addSpacing(24)
+        row.addWidget(self.files_label, 1)
         self.pages.setContentsMargins(8, 7, 8, 0)
         self.setCentralWidget(centre := QWidget())
         layout = QVBoxLayout(centre)

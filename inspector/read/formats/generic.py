@@ -6,9 +6,10 @@ from functools import partial
 
 import pyarrow as pa
 
-from inspector.read import by_content, nested_samples, usual_names
+from inspector.read import nested_samples, usual_names
 from inspector.read.chunks import Chunk, Warn
 from inspector.read.format import Format, Precedence, Sample
+from inspector.read.guessing import by_content
 from inspector.read.layout import Layout, Unclear
 from inspector.table import schemas
 from inspector.table.mapping import Columns

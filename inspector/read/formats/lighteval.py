@@ -6,14 +6,8 @@ from typing import Any
 from inspector.read.chunks import Record
 from inspector.read.containers.printed_values import parsed
 from inspector.read.format import Format, Precedence, Reading, Sample
-from inspector.read.harness_values import (
-    answer,
-    benchmark_language,
-    listed,
-    looks_like_solution,
-    record,
-    short_values,
-)
+from inspector.read.guessing.benchmarks import benchmark_language, looks_like_solution
+from inspector.read.loose_values import answered, listed, record, short_values
 
 
 def _claims(sample: Sample) -> bool:
@@ -69,7 +63,7 @@ def _reshape(details: Iterator[Record], reading: Reading) -> Iterator[Record]:
             "task": doc.get("task_name"),
         }
         for place, text in enumerate(listed(response.get("text")) or [None]):
-            row = task | answer(
+            row = task | answered(
                 text if isinstance(text, str) else None, _at(response.get("reasonings"), place)
             )
             if tokens := listed(_at(response.get("output_tokens"), place)):

@@ -9,8 +9,9 @@ from inspector.read.chunks import Record, ignore, records_of
 from inspector.read.containers.printed_values import is_chat, parsed
 from inspector.read.containers.reader import read_chunks
 from inspector.read.format import Format, Precedence, Reading, Sample, own_fields
-from inspector.read.harness_values import listed, looks_like_test, record
+from inspector.read.guessing.benchmarks import looks_like_test
 from inspector.read.layout import Layout
+from inspector.read.loose_values import listed, record
 
 _Document = tuple[str, str, int]
 _NOT_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}

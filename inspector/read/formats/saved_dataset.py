@@ -9,7 +9,7 @@ from inspector.core.printable import valid_name
 from inspector.read.chunks import Chunk
 from inspector.read.containers import arrow
 from inspector.read.format import Format, Precedence, Reading
-from inspector.read.harness_values import listed, record
+from inspector.read.loose_values import listed, record
 
 _INDEX = "dataset_dict.json"
 

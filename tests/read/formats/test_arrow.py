@@ -8,7 +8,7 @@ from pyarrow import feather
 from inspector.core.errors import FileError
 from inspector.read import registry
 from inspector.read.chunks import ignore, records_of
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 
 TABLE = pa.table({"task_id": ["a", "b"], "completion": pa.array(["x", "y"]).dictionary_encode()})
 

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from inspector.core.errors import InputError
-from inspector.read.join import open_files
+from inspector.read.joining.join import open_files
 from inspector.read.sources import ReadOptions, open_sources
 from inspector.table import schemas
 

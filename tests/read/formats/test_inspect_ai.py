@@ -7,7 +7,7 @@ import pytest
 from inspector.core.errors import FileError
 from inspector.read import registry
 from inspector.read.chunks import records_of
-from inspector.read.harness_values import looks_like_solution
+from inspector.read.guessing.benchmarks import looks_like_solution
 
 HEADER = {"version": 2, "status": "success", "eval": {"task": "inspect_evals/humaneval", "model": "toy"}}
 

@@ -17,7 +17,7 @@ from inspector.read.containers.json_cursor import BadValue, Cursor, Truncated
 from inspector.read.containers.opened import open_bytes
 from inspector.read.format import Format, Precedence, Reading, Start
 from inspector.read.formats.inspect_ai.samples import rows_of
-from inspector.read.harness_values import record
+from inspector.read.loose_values import record
 
 _HEADERS = ("header.json", "_journal/start.json")  # The first is written only when the run ends.
 _SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})(/sample)?\.json", re.DOTALL)

@@ -6,15 +6,8 @@ from typing import Any
 
 from inspector.read.chunks import Record
 from inspector.read.containers.batching import Bad
-from inspector.read.harness_values import (
-    answer,
-    benchmark_language,
-    listed,
-    looks_like_solution,
-    number,
-    record,
-    short_values,
-)
+from inspector.read.guessing.benchmarks import benchmark_language, looks_like_solution
+from inspector.read.loose_values import answered, listed, number, record, short_values
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -85,14 +78,14 @@ def _answer(sample: Record, choice: Record, completion: Any, attachments: Record
     failure = sample.get("error") or record(sample.get("output")).get("error")
     error = str(record(failure).get("message") or failure) if failure else None
     if text:  # Then it was a scorer or a tool that failed, and the answer can still be scored.
-        return answer(text, reasoning) | ({"sample_error": error} if error else {})
+        return answered(text, reasoning) | ({"sample_error": error} if error else {})
     if error:
         cause = error.strip().partition("\n")[0][:200]
         return {"completion": None, "note": f"the request failed: {cause}", "error": error}
     if message.get("tool_calls"):
-        return answer(None, reasoning) | {"note": "the last message holds tool calls and no text"}
+        return answered(None, reasoning) | {"note": "the last message holds tool calls and no text"}
     thought = any(record(block).get("type") == "reasoning" for block in listed(message.get("content")))
-    return answer("" if message and not thought else None, reasoning)
+    return answered("" if message and not thought else None, reasoning)
 
 
 def _as_number(value: Any) -> float | None:

@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from inspector.core.courtesy import give_way
 from inspector.core.records import Task
-from inspector.read import field_values, language_clues, prose, wrapped_prompts
+from inspector.read import field_values
 from inspector.read.chunks import Record
+from inspector.read.guessing import language_clues, prose, wrapped_prompts
 from inspector.read.layout import Layout
 from inspector.table import schemas
 from inspector.table.task_store import digest

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from inspector.core.wording import counted
-from inspector.read.task_index import TaskIndex
+from inspector.read.joining.task_index import TaskIndex
 from inspector.table.rows import Rows
 
 

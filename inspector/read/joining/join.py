@@ -12,13 +12,14 @@ import pyarrow as pa
 
 from inspector.core.errors import Cancelled, Problem
 from inspector.core.printable import valid_name
-from inspector.read import attached_scores, field_values, inferences, nested_samples, outcomes
-from inspector.read.attached_scores import AttachedScores
+from inspector.read import field_values, nested_samples
 from inspector.read.chunks import Chunk
-from inspector.read.doubts import Doubts
-from inspector.read.joined_columns import join_columns
+from inspector.read.joining import attached_scores, inferences, outcomes
+from inspector.read.joining.attached_scores import AttachedScores
+from inspector.read.joining.doubts import Doubts
+from inspector.read.joining.joined_columns import join_columns
+from inspector.read.joining.task_index import TaskIndex
 from inspector.read.sources import ReadOptions, Source, open_sources
-from inspector.read.task_index import TaskIndex
 from inspector.table import schemas
 from inspector.table.columns import Labels
 from inspector.table.dataset import Dataset

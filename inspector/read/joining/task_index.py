@@ -10,9 +10,11 @@ import pyarrow as pa
 from inspector.core.courtesy import give_way
 from inspector.core.errors import Cancelled
 from inspector.core.records import Task
-from inspector.read import field_values, language_clues, task_records
+from inspector.read import field_values
 from inspector.read.chunks import Chunk, Record, records_of
-from inspector.read.long_references import LongReferences
+from inspector.read.guessing import language_clues
+from inspector.read.guessing.long_references import LongReferences
+from inspector.read.joining import task_records
 from inspector.read.sources import Source
 from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_LANGUAGE

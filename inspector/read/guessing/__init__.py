@@ -1,0 +1,1 @@
+"""Telling from names and content what a file does not state."""

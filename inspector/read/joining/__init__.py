@@ -1,0 +1,1 @@
+"""Joining generations to their tasks, and reporting what did not join."""
