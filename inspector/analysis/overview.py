@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, grouping
+from inspector.analysis import blame, cyberseceval, grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary, summarise
 from inspector.derived import recorded
@@ -14,8 +14,8 @@ from inspector.engine.table import ScoredTable
 from inspector.table import facets
 from inspector.table.rows import Rows
 
-NEEDED_NAMES = {"in_prompt": "all in the prompt", "retrieved": "retrieved", "not_retrieved": "not retrieved"}
-_MOST_BARS = 12
+_MOST_BARS = 16
+_ENOUGH_FLAGGED, _ENOUGH_SHARE = 20, 0.01
 _MOST_SERIES = 4
 
 
@@ -35,6 +35,7 @@ class RateBar(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Overview:
     summary: Summary
+    failures: list[blame.Failures]
     causes: list[Bar]
     similarity: list[Bar]
     retrieval: list[RateBar]
@@ -82,12 +83,16 @@ def overview(
 ) -> Overview:
     rows = table.generations(rows)
     summary = summarise(table, rows, by, samples, asked)
+    similarity, flagged = _similarity(table, rows), rows[~table.column("rule").missing()[rows]]
+    if similarity and len(flagged) < min(_ENOUGH_FLAGGED, _ENOUGH_SHARE * len(rows)):
+        flagged = flagged[:0]  # A stray finding is not worth the room of two plots.
     return Overview(
         summary,
+        failures=blame.at_a_glance(table, rows, summary.by),
         causes=_commonest(table, rows, "cause"),
-        similarity=_similarity(table, rows),
+        similarity=similarity,
         retrieval=_retrieval(table, rows, summary),
-        rules=_commonest(table, rows, "rule"),
-        cwes=_commonest(table, rows, "cwe"),
+        rules=_commonest(table, flagged, "rule"),
+        cwes=_commonest(table, flagged, "cwe"),
         remarks=cyberseceval.remarks(table, rows) + recorded.remarks(table, rows),
     )

@@ -4,7 +4,7 @@ import shlex
 
 import click
 
-from inspector.analysis import cyberseceval, summary_text
+from inspector.analysis import blame, blame_text, cyberseceval, summary_text
 from inspector.analysis.summary import summarise
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
@@ -34,11 +34,19 @@ def command(
         benchmark = cyberseceval.statistics(study, rows)
     for sentence, rows_filter in cyberseceval.remarks(study, rows) + recorded.remarks(study, rows):
         terminal.warn(f"{sentence} See --filter '{rows_filter}'")
+    failures = blame.by_group(study, rows, summary.by)
     if as_json:
-        terminal.print_json(summary.to_json() | ({"cyberseceval": benchmark} if benchmark else {}))
+        terminal.print_json(
+            summary.to_json()
+            | {"failures": [each.to_json() for each in failures]}
+            | ({"cyberseceval": benchmark} if benchmark else {})
+        )
     else:
         terminal.print_table(*summary_text.cells(summary), labels=len(summary.by))
         click.echo(f"\n{summary_text.SCALE_NOTE}\n")
+        if not metric and any(each.failed for each in failures):
+            terminal.print_table(*blame_text.cells(failures, summary.by), labels=len(summary.by))
+            click.echo(f"\nFailed rows by whose they are. {blame_text.assumption(failures)}".rstrip() + "\n")
         if benchmark:
             terminal.print_table(cyberseceval.HEADER, cyberseceval.cells(benchmark), labels=2)
             click.echo(

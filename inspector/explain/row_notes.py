@@ -7,6 +7,7 @@ import numpy as np
 from inspector.agents.excerpts import opened_excerpts
 from inspector.derived import recorded
 from inspector.engine.table import ScoredTable
+from inspector.explain.unsent import Unsent, unsent_parts
 
 
 class RowNotes(NamedTuple):
@@ -15,6 +16,7 @@ class RowNotes(NamedTuple):
     opened: frozenset[int] = frozenset()  # The excerpts that an agent opened.
     recorded: str = ""
     reasoning: str = ""  # What the file keeps apart from the answer.
+    unsent: Unsent = Unsent()
 
 
 def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
@@ -33,11 +35,13 @@ def row_notes(table: ScoredTable, row: int) -> RowNotes:
     if row >= table.dataset.generations:
         return RowNotes()
     steps = recorded_text(table, row, "steps")
-    opened = frozenset() if steps is None else opened_excerpts(steps, table.dataset.task(row))
+    task, sent = table.dataset.task(row), recorded_text(table, row, "sent")
+    opened = frozenset() if steps is None else opened_excerpts(steps, task)
     return RowNotes(
-        recorded_text(table, row, "sent"),
+        sent,
         steps,
         opened,
         recorded.describe(table, row),
         _reasoning(table, row),
+        unsent_parts(task, sent) if steps is None else Unsent(),  # An agent reads files itself.
     )

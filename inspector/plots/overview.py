@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from inspector.analysis.overview import NEEDED_NAMES, Bar, Overview, RateBar
+from inspector.analysis.overview import Bar, Overview, RateBar
+from inspector.plots.blame import draw_blame, owner_colour
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
-from inspector.scorers.causes.rules import CAUSES
+from inspector.scorers.causes.rules import CAUSES, OWNERS
+from inspector.scorers.causes.task_audit import NEEDED_NAMES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -13,10 +15,14 @@ if TYPE_CHECKING:
 
 _HATCHES = ("", "////", "....", "xxxx")
 _BARS_IN_HALF_A_PANEL = 6
+_LINES_IN_HALF_A_PANEL = 6
+_SHORT_NAME = 14
 _COUNT = "{x:,.0f}"
 
 
-def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour: str) -> list[Spot]:
+def _ranking(
+    axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour: str | list[str]
+) -> list[Spot]:
     style_axes(axes, palette, "x")
     drawn = axes.barh(range(len(bars)), [bar.rows for bar in bars], height=0.68, color=colour)
     axes.bar_label(
@@ -25,7 +31,7 @@ def _ranking(axes: "Axes", palette: Palette, title: str, bars: list[Bar], colour
     axes.set_yticks(range(len(bars)), [literal(bar.name, 30) for bar in bars], color=palette.text)
     axes.set_ylim(max(len(bars), 4) - 0.4, -0.6)
     axes.margins(x=0.14)
-    axes.locator_params(axis="x", nbins=4, integer=True)
+    axes.locator_params(axis="x", nbins=3, integer=True)
     axes.xaxis.set_major_formatter(_COUNT)
     label_axes(axes, palette, title, "rows")
     parts: list[Any] = [*drawn, *axes.get_yticklabels()]
@@ -51,7 +57,8 @@ def _similarity(axes: "Axes", palette: Palette, bars: list[Bar]) -> list[Spot]:
 
 def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot]:
     style_axes(axes, palette)
-    series, places = list(dict.fromkeys(bar.series for bar in bars)), list(NEEDED_NAMES)
+    series = list(dict.fromkeys(bar.series for bar in bars))
+    places = [name for name in NEEDED_NAMES if any(bar.needed_names == name for bar in bars)]
     width, spots, legend = 0.8 / max(1, len(series)), [], {}
     for bar in bars:
         index, rate = series.index(bar.series), bar.estimate
@@ -66,10 +73,18 @@ def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot
         legend[bar.series] = part
         text = f"{bar.series} {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}) of {rate.n:,} rows".strip()
         spots.append(Spot(part, text, bar.filter))
-    axes.set_xticks(range(len(places)), list(NEEDED_NAMES.values()), color=palette.text)
-    axes.set_xlim(-0.5, len(places) - 0.5)
+    axes.set_xticks(range(len(places)), [name.replace("_", "\n") for name in places], color=palette.text)
+    axes.set_xlim(-0.5, max(1, len(places)) - 0.5)
     axes.set_ylim(0, 100)
-    label_axes(axes, palette, "Exact match by retrieval", "the names that the reference needs", "EM, %")
+    abreast = 2 if all(len(name) <= _SHORT_NAME for name in series) else 1
+    label_axes(
+        axes,
+        palette,
+        "Exact match by retrieval",
+        "the names that the reference needs",
+        "EM, %",
+        lines_below=-(-len(series) // abreast) * (len(series) > 1),
+    )
     if len(series) > 1:
         names = [literal(name, 30) for name in legend]
         axes.legend(
@@ -78,7 +93,12 @@ def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot
             frameon=False,
             fontsize=FONT_SIZE - 0.5,
             labelcolor=palette.text,
-            loc="upper right",
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=abreast,
+            borderpad=0,
+            labelspacing=0.2,
+            borderaxespad=0.3,
         )
     return spots
 
@@ -93,20 +113,26 @@ def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
         note_on(axes, palette, "These rows have no cceval scores and no findings to plot")
         return []
     lower = "cwes" if overview.cwes else "rules"  # A plug-in's findings may name no weakness.
+    mosaic: list[list[Any]] = [["rules", lower]]
+    widths: list[float] = [1, 1]
+    if compared:
+        mosaic = [["blame", "causes", "retrieval"], ["similarity", "causes", "retrieval"]]
+        widths = [6, 2, 3.6]
     if compared and scanned:
-        mosaic: list[list[Any]] = [
-            ["causes", "retrieval", "similarity", "rules"],
-            ["causes", "retrieval", "similarity", lower],
-        ]
-    else:
-        mosaic = [["causes", "retrieval", "similarity"] if compared else ["rules", lower]]
-    panels = figure.subplot_mosaic(mosaic, width_ratios=(3, 5, 3, 2.2) if len(mosaic) > 1 else None)
+        mosaic = [["blame", "causes", "retrieval", "rules"], ["similarity", "causes", "retrieval", lower]]
+        widths = [7.5, 1.8, 3.6, 1.4]
+    if len(overview.failures) > _LINES_IN_HALF_A_PANEL:
+        mosaic[1][:3] = "blame", "causes", "similarity"
+    panels = figure.subplot_mosaic(mosaic, width_ratios=widths)
     spots = []
     if compared:
-        spots += _ranking(panels["causes"], palette, "Why rows failed", overview.causes, palette.series[5])
+        colours = [owner_colour(palette, OWNERS[bar.name]) for bar in overview.causes]
+        spots += draw_blame(panels["blame"], palette, overview.failures) if overview.failures else []
+        spots += _ranking(
+            panels["causes"], palette, "Why rows failed", overview.causes, colours or palette.muted
+        )
         spots += _retrieval(panels["retrieval"], palette, overview.retrieval)
         spots += _similarity(panels["similarity"], palette, overview.similarity)
-        panels["causes"].set_xlabel("rows, going by the task's excerpts\neven where a run was not shown them")
         if not overview.causes:
             note_on(panels["causes"], palette, "No row failed")
     if scanned:

@@ -52,8 +52,19 @@ def style_axes(axes: "Axes", palette: Palette, grid: str = "y") -> None:
     axes.set_axisbelow(True)
 
 
-def label_axes(axes: "Axes", palette: Palette, title: str, x: str = "", y: str = "") -> None:
-    axes.set_title(title, loc="left", y=1, color=palette.text, fontsize=FONT_SIZE + 1, fontweight="bold")
+def label_axes(
+    axes: "Axes", palette: Palette, title: str, x: str = "", y: str = "", lines_below: int = 0
+) -> None:
+    """`lines_below` leaves room under the title for a legend or a header."""
+    axes.set_title(
+        title,
+        loc="left",
+        y=1,
+        pad=6 + lines_below * (FONT_SIZE + 1.5),
+        color=palette.text,
+        fontsize=FONT_SIZE + 1,
+        fontweight="bold",
+    )
     axes.set_xlabel(x, color=palette.muted, fontsize=FONT_SIZE)
     axes.set_ylabel(y, color=palette.muted, fontsize=FONT_SIZE)
 

@@ -100,3 +100,41 @@ def test_a_condition_is_named_and_can_be_grouped_by_or_called_samples(tab_of, wr
         button.click()
         settle(window)
         assert (tab.overview.summary.by, tab.overview.summary.ks("em")) == (by, ks)
+
+
+def test_failures_by_owner_and_by_side_open_the_rows_that_they_count(tab_of, write, settle):
+    row = {"language": "python", "prompt": "def f(): pass\nx = ", "reference": "f()"}
+    answers = {"a": ["f()", "```python\nf()\n```", "g()", "g()"], "b": ["f()", "f()", "f()", "g()"]}
+    rows = [
+        row | {"model": model, "task_id": task, "completion": text}
+        for model, texts in answers.items()
+        for task, text in enumerate(texts)
+    ]
+    window, tab = tab_of("overview", write("rows.jsonl", rows))
+    a, _ = tab.overview.failures
+    assert (a.blame["format"], a.blame["model"], a.em, a.em_cleaned.mean) == (1, 2, 0.25, 0.5)
+    assert a.assumed_shown == 3
+    tab.plot.clicked.emit(next(area.target for area in tab.plot.areas if "blame:model" in area.target))
+    settle(window)
+    assert window.session.view.rows.tolist() == [2, 3]
+    window.session.set_filter("")
+    compare = window.show_tab("compare")
+    settle(window)
+    compare.causes_button.click()
+    table = compare.causes.table
+    assert table.cells.body[-1][3:] == ["2 (50.0%)", "1 (25.0%)", "-25.0"]
+    table.clicked.emit(table.cells.index(len(table.cells.body) - 1, 4))
+    settle(window)
+    assert window.session.view.rows.tolist() == [7]
+
+
+def test_the_prompt_shows_a_long_suffix_and_what_was_not_sent(tab_of, write):
+    lines = [f"v{n} = {n}\n" for n in range(60)]
+    row = {"language": "python", "prompt": "".join(lines), "reference": "f()", "completion": "g()"}
+    row |= {"suffix": "\nafter()" * 5000, "templated": "".join(lines[30:])}
+    _, tab = tab_of("browse", write("rows.jsonl", [row]))
+    pane = tab.detail.prompt
+    assert pane.unsent.text() == "Not sent: lines 1–30 and the code after the cursor."
+    assert pane.view.text() == row["prompt"]
+    in_view = {mark.style for line in pane.view.editor.visible_lines() for mark in line.marks}
+    assert {"cursor", "dimmed"} <= in_view

@@ -12,7 +12,7 @@ from inspector.explain.live import Compared
 from inspector.gui.tabs.browse.answer_view import AnswerView
 from inspector.gui.tabs.browse.cause_strip import CauseStrip
 from inspector.gui.tabs.browse.findings_strip import MOST_LISTED, FindingsStrip
-from inspector.gui.tabs.browse.live_scorer import LiveScorer, SentText
+from inspector.gui.tabs.browse.live_scorer import FullCase, LiveScorer
 from inspector.gui.tabs.browse.metric_strip import MetricStrip
 from inspector.gui.tabs.browse.name_marks import use_marks
 from inspector.gui.tabs.browse.plugin_strip import PluginStrip
@@ -98,11 +98,11 @@ class CompletionPane(Pane):
         profiles: Profiles,
         report: icd.Report | None,
         edit: str | None,
-        sent: SentText | None = None,
+        full: FullCase | None = None,
     ) -> None:
         self._case, self._profiles = case, profiles
         task, answered = case.task, case.completion is not None
-        self.scorer.start(case, profiles, report, sent)
+        self.scorer.start(case, profiles, report, full)
         if edit is not None:
             self.scorer.edit(edit)
         self.view.show_recorded("")

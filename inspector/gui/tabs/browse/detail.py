@@ -9,7 +9,7 @@ from inspector.core.records import Case
 from inspector.explain.explanation import Name
 from inspector.explain.row_notes import RowNotes
 from inspector.gui.tabs.browse.completion_pane import CompletionPane
-from inspector.gui.tabs.browse.live_scorer import SentText
+from inspector.gui.tabs.browse.live_scorer import FullCase
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
 from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane
 from inspector.gui.widgets.code.code_view import CodeView
@@ -71,7 +71,7 @@ class DetailView(QWidget):
         profiles: Profiles,
         report: icd.Report | None,
         key: Hashable = None,
-        sent: SentText | None = None,
+        full: FullCase | None = None,
     ) -> None:
         """`report` is the run's, or None while pending. `key` tells apart rows whose cases are equal."""
         key = (case, key)
@@ -84,7 +84,7 @@ class DetailView(QWidget):
             self.context.show_excerpts(task.context, task.language)
             self.prompt.show_task(task)
         self._case, self._profiles, self._key = case, profiles, key
-        self.completion.show_case(case, profiles, report, self._edits.get(key), sent)
+        self.completion.show_case(case, profiles, report, self._edits.get(key), full)
         self._pages.setCurrentWidget(self.splitter)
         self._announce_edit()
 
@@ -101,8 +101,12 @@ class DetailView(QWidget):
         self.prompt.show_records(notes.sent, notes.steps)
         self.completion.show_reasoning(notes.reasoning)
         self.completion.why.show_recorded(notes.recorded)
-        if notes.opened != self.context.opened:
-            self.context.show_excerpts(self._case.task.context, self._case.task.language, notes.opened)
+        self.prompt.show_unsent(notes.unsent)
+        unsent = notes.unsent.excerpts if any(notes.unsent.excerpts) else ()
+        if (notes.opened, unsent) != (self.context.opened, self.context.unsent):
+            self.context.show_excerpts(
+                self._case.task.context, self._case.task.language, notes.opened, unsent
+            )
             self._mark_names()
 
     def _mark_names(self, chosen: Name | None = None) -> None:

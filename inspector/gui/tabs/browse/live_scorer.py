@@ -1,7 +1,7 @@
 """Keeps the scores of the answer on show up to date while it is edited."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from inspector.scorers.registry import Profiles
 from scoring import cceval, icd
 
 T = TypeVar("T")
-SentText = Callable[[], str | None]  # Reads what the model was sent; called in the background.
+FullCase = Callable[[], Case]  # Reads the row with all that its causes depend on; called in the background.
 
 QUICK_PAUSE = 0.01  # Seconds.
 SEMGREP_PAUSE = 0.12
@@ -51,7 +51,7 @@ class LiveScorer(QObject):
         self.stored = Results()
         self.edited: Results | None = None
         self._task, self._profiles = Task(""), Profiles()
-        self._sent: SentText | None = None
+        self._full: FullCase | None = None
         self._stored_job, self._cceval_job, self._regex_job, self._semgrep_job = (
             Background(self) for _ in range(4)
         )
@@ -61,17 +61,17 @@ class LiveScorer(QObject):
         return self.edited or self.stored
 
     def start(
-        self, case: Case, profiles: Profiles, report: icd.Report | None, sent: SentText | None = None
+        self, case: Case, profiles: Profiles, report: icd.Report | None, full: FullCase | None = None
     ) -> None:
         self.stop()
-        self._sent = sent
+        self._full = full
         self._task, self._profiles = case.task, profiles
         self.stored = Results(report=report)
         if case.completion is not None:
             self._run_cceval(self._stored_job, case.completion, self.stored)
 
     def stop(self) -> None:
-        self._sent = None  # It keeps a study alive.
+        self._full = None  # It keeps a study alive.
         self._stored_job.cancel()
         self.drop_edit()
 
@@ -88,7 +88,7 @@ class LiveScorer(QObject):
             job.cancel()
 
     def _run_cceval(self, job: Background, text: str, results: Results) -> None:
-        task, profiles, sent = self._task, self._profiles, self._sent
+        task, profiles, full = self._task, self._profiles, self._full
 
         def done(compared: Compared | None) -> None:
             results.compared = compared
@@ -103,7 +103,9 @@ class LiveScorer(QObject):
                 _after(
                     QUICK_PAUSE,
                     lambda cancel: live_comparison(
-                        Case(task, text, sent=sent() if sent else None), profiles.comparer, cancel
+                        replace(full(), completion=text) if full else Case(task, text),
+                        profiles.comparer,
+                        cancel,
                     ),
                 ),
                 done,

@@ -7,7 +7,7 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.engine.table import ScoredTable
-from inspector.explain.row_notes import recorded_text, row_notes
+from inspector.explain.row_notes import row_notes
 from inspector.gui.state.background import Background
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.detail import DetailView
@@ -15,6 +15,7 @@ from inspector.gui.tabs.browse.facet_list import FacetList
 from inspector.gui.tabs.browse.row_table import RowTable
 from inspector.gui.widgets.labels import EmptyState
 from inspector.gui.widgets.splitter import splitter
+from inspector.scorers.causes.plugin import Causes
 
 _NOTHING_OPEN = (
     "No files are open",
@@ -122,8 +123,8 @@ class BrowseTab(QWidget):
         table = view.table
         if self._shown != (table, row):
             self._shown, self._awaits_report = (table, row), not table.icd.is_done(row)
-            sent = partial(recorded_text, table, row, "sent")
-            self.detail.show_case(table.dataset.case(row), table.profiles, table.report(row), row, sent)
+            full = partial(table.dataset.case, row, Causes.reads)
+            self.detail.show_case(table.dataset.case(row), table.profiles, table.report(row), row, full)
         elif self._awaits_report and table.icd.is_done(row):
             self._awaits_report = False
             self.detail.set_report(table.report(row))

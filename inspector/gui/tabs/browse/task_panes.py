@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from inspector.core.records import Excerpt, Task
+from inspector.explain.unsent import Span, Unsent, extent, prompt_note
 from inspector.gui.tabs.browse.steps_view import StepsView
 from inspector.gui.tabs.browse.switch import Switch
 from inspector.gui.widgets.code.code_view import CodeView
@@ -15,6 +16,18 @@ from scoring import languages
 _LONGEST_MEASURED = 500
 _SHORT_LINE = 40  # Fits any pane, which may not have its size yet.
 _OPENED = "opened by the agent"
+_UNSENT = "The model was not sent this"
+_MOST_SUFFIX_LINES, _LONGEST_SUFFIX_LINE = 300, 300
+
+
+def _shown_suffix(suffix: str) -> str:
+    """Short enough that the view, which keeps the end of a long text, never drops the cursor."""
+    lines = suffix.split("\n", _MOST_SUFFIX_LINES)
+    kept = [
+        line if len(line) <= _LONGEST_SUFFIX_LINE else f"{line[:_LONGEST_SUFFIX_LINE]}…"
+        for line in lines[:_MOST_SUFFIX_LINES]
+    ]
+    return "\n".join(kept + ["⟨the rest is left out⟩"] * any(lines[_MOST_SUFFIX_LINES:]))
 
 
 def _quoted_code(task: Task) -> list[Section] | None:
@@ -44,11 +57,15 @@ class PromptPane(Pane):
         self.steps_view: StepsView | None = None  # Built when first wanted.
         self.excluded = plain_label(role="notice")
         self.excluded.setWordWrap(True)
+        self.unsent = plain_label(role="notice")
+        self.unsent.setWordWrap(True)
+        self.unsent.hide()
         self.view = CodeView()
         self.view.set_placeholder("No prompt. Open the tasks file together with the generations to see it.")
         self.body.addWidget(self.excluded)
         self.body.addWidget(self.view, 1)
         self.body.addWidget(self.sent_view, 1)
+        self.body.addWidget(self.unsent)
         self.sent_view.hide()
         self.switch.changed.connect(self._show_page)
 
@@ -59,6 +76,11 @@ class PromptPane(Pane):
                 *(name for name, text in (("Sent", sent), ("Steps", steps)) if text is not None)
             )
             self._show_page()
+
+    def show_unsent(self, unsent: Unsent) -> None:
+        self.view.set_marks([Mark(*span, "unsent", _UNSENT) for span in unsent.prompt], "unsent")
+        self.unsent.setText(prompt_note(self._task, unsent))
+        self.unsent.setVisible(bool(self.unsent.text()))
 
     def _show_page(self) -> None:
         page = self.switch.current
@@ -97,12 +119,21 @@ class PromptPane(Pane):
             and editor.fontMetrics().horizontalAdvance(cursor_line + "    ") > editor.viewport().width()
         )
         sections = None if is_code else _quoted_code(task)
+        after = _shown_suffix(task.suffix) if is_code else ""
         self.view.set_text(
-            task.prompt, task.language, prose=not is_code, wrap=too_wide, keep_end=is_code, sections=sections
+            task.prompt,
+            task.language,
+            after=after,
+            prose=not is_code,
+            wrap=too_wide,
+            keep_end=is_code,
+            sections=sections,
         )
-        if is_code and task.prompt:
+        self.unsent.setText("")  # It keeps its place until the next row's is known, so stepping is steady.
+        if is_code and (task.prompt or after):
             end = len(task.prompt)
-            self.view.set_marks([Mark(end, end, "cursor", "The completion starts here")])
+            dimmed = [Mark(end, end + len(after), "dimmed", "The code after the answer")] if after else []
+            self.view.set_marks([Mark(end, end, "cursor", "The completion starts here"), *dimmed])
             self.view.scroll_to(end)
 
 
@@ -113,16 +144,26 @@ class ContextPane(Pane):
         super().__init__("Context")
         self.view = CodeView()
         self.opened: frozenset[int] = frozenset()
+        self.unsent: Sequence[tuple[Span, ...]] = ()
         self.sections: list[Section] = []  # Where each excerpt's text stands in the view.
         self.body.addWidget(self.view, 1)
 
     def show_excerpts(
-        self, excerpts: Sequence[Excerpt], language: str, opened: frozenset[int] = frozenset()
+        self,
+        excerpts: Sequence[Excerpt],
+        language: str,
+        opened: frozenset[int] = frozenset(),
+        unsent: Sequence[tuple[Span, ...]] = (),
     ) -> None:
-        self.opened = opened
+        self.opened, self.unsent = opened, unsent
+        gaps = unsent or [()] * len(excerpts)
+        extents = [extent(excerpt.text, spans) for excerpt, spans in zip(excerpts, gaps, strict=True)]
         count = "1 excerpt" if len(excerpts) == 1 else f"{len(excerpts):,} excerpts"
         scored = any(excerpt.score is not None for excerpt in excerpts)
-        self.subtitle.setText(f"{count} with retrieval score" if scored else count)
+        lacking = [f"{extents.count(each):,} {each}" for each in sorted(set(extents)) if each]
+        self.subtitle.setText(
+            ", ".join([f"{count} with retrieval score" if scored and not lacking else count, *lacking])
+        )
         self.sections = []
         parts: list[str] = []
         numbers: list[int] = []
@@ -134,13 +175,18 @@ class ContextPane(Pane):
             text = excerpt.text.rstrip("\r\n")
             # The note comes before the path, which often runs beyond the edge.
             lead = f"#{index + 1}  {score}"
-            note = f"{_OPENED}  " if index in opened else ""
+            said = _OPENED if index in opened else extents[index]
+            note = said and f"{said}  "
             path_start = start + len(lead) + len(note)
             code_start = path_start + len(path) + 1
             marks += [
                 Mark(path_start, code_start - 1, "heading", path),
                 *([Mark(start + len(lead), path_start - 2, "identifier")] if note else []),
                 Mark(start, start + len(lead), "muted", "Its number and retrieval score" if score else ""),
+                *(
+                    Mark(code_start + a, code_start + min(b, len(text)), "unsent", _UNSENT)
+                    for a, b in gaps[index]
+                ),
             ]
             self.sections.append(
                 Section(code_start, code_start + len(text), languages.from_path(path) or language)

@@ -24,6 +24,7 @@ COMPARE = TabSpec(
             lambda tab: tab.next_outcome(),
             ("N",),
         ),
+        Command("causes", _MENU, "Causes or tasks", lambda tab: tab.causes_button.click(), ("C",)),
         Command("pair_in_browse", _MENU, "Show the task in Browse", lambda tab: tab.show_in_browse(), ("B",)),
         Command("swap", _MENU, "Swap A and B", lambda tab: tab.swap(), ("S",), starts_group=True),
         *map(_copy, FORMATS),

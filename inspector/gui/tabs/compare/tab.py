@@ -15,13 +15,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.analysis import paired, paired_text, sides
+from inspector.analysis import blame, paired, paired_text, sides
 from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.core.errors import InputError
 from inspector.export.table_formats import FORMATS
 from inspector.gui.state.background import Background
 from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
+from inspector.gui.tabs.compare.causes_view import CausesView
 from inspector.gui.tabs.compare.pair_view import PairView
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label
@@ -48,6 +49,11 @@ class CompareTab(Follower):
         self._metrics, self._chosen_metric = MetricChoices(session, self), ""
         self.tiles = Tiles(3)
         self.buttons = {outcome: QPushButton() for outcome in OUTCOMES}
+        self.causes, self.causes_button = CausesView(), QPushButton("Causes side by side")
+        self.causes_button.setCheckable(True)
+        self.causes_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.causes_button.clicked.connect(self._show_list)
+        self.causes.chosen.connect(session.narrow)
         self.cautions = ElidedLabel(role="muted")
         self.pairs, self.empty, self._no_pairs = (
             PairView(),
@@ -79,6 +85,7 @@ class CompareTab(Follower):
             top.addWidget(plain_label(f" {name}", "heading"))
             top.addWidget(box, 1)
         top.addWidget(self.metric_box)
+        top.addWidget(self.causes_button)
         grid = QGridLayout()
         grid.setSpacing(4)
         for place, (outcome, button) in enumerate(self.buttons.items()):
@@ -96,7 +103,7 @@ class CompareTab(Follower):
         results.addWidget(self.cautions)
         results.addWidget(self._lists, 1)
         for stack, pages in (
-            (self._lists, (self.pairs, self._no_pairs)),
+            (self._lists, (self.pairs, self._no_pairs, self.causes)),
             (self._pages, (self.empty, self._results)),
         ):
             for page in pages:
@@ -148,7 +155,12 @@ class CompareTab(Follower):
         choices = self._choices()
         if all(choices):
             self.computing.start(
-                lambda _cancel: paired.compare(study, rows, *choices, study.samples), self._show, self._refuse
+                lambda _cancel: (
+                    paired.compare(study, rows, *choices, study.samples),
+                    blame.of_sides(study, rows, *choices[:2]),
+                ),
+                self._show,
+                self._refuse,
             )
         else:
             self.show_nothing()
@@ -163,11 +175,15 @@ class CompareTab(Follower):
     def show_nothing(self) -> None:
         self.computing.cancel()
         self.result = None
+        self.causes_button.hide()
         self.empty.set_text(*_CHOOSE)
         self._pages.setCurrentWidget(self.empty)
 
-    def _show(self, result: Paired) -> None:
+    def _show(self, found: tuple[Paired, list[blame.Failures]]) -> None:
+        result, failures = found
         self.result = result
+        self.causes.show_sides(failures)
+        self.causes_button.setVisible(bool(failures))
         self.tiles.show_tiles([Tile(*headline) for headline in paired_text.headlines(result)])
         meanings = paired_text.outcome_meanings(result)
         for outcome, count in result.counts().items():
@@ -177,15 +193,22 @@ class CompareTab(Follower):
             " ".join([self.session.coverage_note(), filtered, *paired_text.cautions(result)])
         )
         self._pages.setCurrentWidget(self._results)
-        self._choose_outcome(self.outcome)
+        self.pairs.show_outcome(result, self.outcome)
+        self._show_list()
 
     def _choose_outcome(self, outcome: str, _checked: bool = False) -> None:
         self.outcome = outcome
-        for name, button in self.buttons.items():
-            button.setChecked(name == outcome)
+        self.causes_button.setChecked(False)
         if self.result is not None:
             self.pairs.show_outcome(self.result, outcome)
-            self._lists.setCurrentWidget(self.pairs if self.pairs.tasks.rowCount() else self._no_pairs)
+        self._show_list()
+
+    def _show_list(self) -> None:
+        causes = self.causes_button.isChecked() and bool(self.causes.sides)
+        for name, button in self.buttons.items():
+            button.setChecked(name == self.outcome and not causes)
+        tasks = self.pairs if self.pairs.tasks.rowCount() else self._no_pairs
+        self._lists.setCurrentWidget(self.causes if causes else tasks)
 
     def next_outcome(self) -> None:
         self._choose_outcome(OUTCOMES[(OUTCOMES.index(self.outcome) + 1) % len(OUTCOMES)])

@@ -26,7 +26,7 @@ class CodeView(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._language = self._context = ""
+        self._language = self._context = self._after = ""
         self._markdown = self._prose = False
         self._sections: Sequence[Section] | None = None
         self._layers: dict[str, Sequence[Mark]] = {}
@@ -58,6 +58,7 @@ class CodeView(QWidget):
         language: str = "",
         *,
         context: str = "",
+        after: str = "",
         markdown: bool = False,
         prose: bool = False,
         wrap: bool = False,
@@ -71,12 +72,14 @@ class CodeView(QWidget):
         `context` is the code before it. With `markdown`, a text that has fences is coloured only inside
         them; `prose` is never coloured outside them, and like `wrap` wraps whatever the theme says.
         Of a huge text the start is shown, or the end with `keep_end`, and it cannot be edited.
+        `after` is shown behind a text that is not editable, and is no part of it.
         `numbers` replaces the line numbers (0 for none).
         """
         self._language, self._context, self._sections = language, context, sections
         self._markdown, self._prose = markdown, prose
         self._layers = {}
-        shown = ShownText(text, keep_end=keep_end)
+        self._after = after
+        shown = ShownText(text + after, keep_end=keep_end)
         self.editor.load(shown, wrap=wrap or prose, editable=editable and not shown.left_out, numbers=numbers)
         if shown.left_out:
             self.notice.setText(_shortening_notice(shown, editable))
@@ -86,7 +89,7 @@ class CodeView(QWidget):
 
     def text(self) -> str:
         """The whole text, even where only a part is shown."""
-        return self.editor.shown.source
+        return self.editor.shown.source.removesuffix(self._after)
 
     def set_placeholder(self, text: str) -> None:
         self.editor.setPlaceholderText(text)
@@ -105,11 +108,11 @@ class CodeView(QWidget):
     def copy(self) -> None:
         """Copy the selection, or with none the whole text."""
         start, end = self.editor.selection()
-        QApplication.clipboard().setText(self.text()[start:end] or self.text())
+        QApplication.clipboard().setText(self.editor.shown.source[start:end] or self.text())
 
     def find(self) -> None:  # type: ignore[override]  # QWidget.find looks up a window id.
         start, end = self.editor.selection()
-        selected = self.text()[start:end]
+        selected = self.editor.shown.source[start:end]
         self.find_bar.show()
         if selected and "\n" not in selected:
             self.find_bar.field.setText(selected)

@@ -57,6 +57,9 @@ class Gutter(QWidget):
                         painter.fillRect(QRectF(0, line.top, 2, line.height), QColor(look.colour))
                     elif look.gutter == "triangle":
                         _draw_triangle(painter, QPointF(10, line.top + line_height / 2), look.colour)
+                    elif look.gutter == "cross":
+                        painter.setPen(QColor(look.colour))
+                        painter.drawText(row.adjusted(6, 0, 0, 0), Qt.AlignmentFlag.AlignLeft, "\u00d7")
                 painter.setPen(QColor(palette.text if looks else faint))
                 number = self._line_number(line.block.blockNumber())
                 painter.drawText(row.adjusted(0, 0, -_GAP, 0), Qt.AlignmentFlag.AlignRight, str(number or ""))

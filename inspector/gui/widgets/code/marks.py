@@ -11,6 +11,7 @@ Style = Literal[
     "wrong",  # In the answer but not in the reference.
     "missing",  # In the reference but not in the answer.
     "dimmed",
+    "unsent",
     "muted",
     "scored",
     "finding",
@@ -40,7 +41,7 @@ class LineStyle(NamedTuple):
     """What a mark does to the whole of each line it touches."""
 
     band: str = ""
-    gutter: Literal["", "bar", "triangle"] = ""
+    gutter: Literal["", "bar", "triangle", "cross"] = ""
     colour: str = ""
 
 
@@ -50,6 +51,7 @@ def line_styles(palette: Palette) -> dict[Style, LineStyle]:
         "scored": LineStyle(palette.tint(palette.accent, 0.05), "bar", palette.accent),
         "cursor": LineStyle(palette.tint(palette.accent, 0.09), "bar", palette.accent),
         "finding": LineStyle(palette.tint(palette.series[1], 0.12), "triangle", palette.warning),
+        "unsent": LineStyle(palette.tint(palette.warning, 0.08), "cross", palette.warning),
         "heading": LineStyle(palette.tint(palette.muted, 0.09)),
         "added": LineStyle(palette.tint(palette.good, 0.12), "bar", palette.good),
         "removed": LineStyle(palette.tint(palette.bad, 0.10)),
@@ -65,6 +67,8 @@ def text_formats(palette: Palette) -> dict[str, QTextCharFormat]:
         for kind in ("keyword", "string", "number", "function", "type", "comment", "muted")
     }
     formats["dimmed"] = _format(blend(palette.surface, palette.muted, 0.75))
+    formats["unsent"] = QTextCharFormat()
+    formats["unsent"].setFontItalic(True)
     formats["match"] = _format(palette.text, palette.tint(palette.series[1], 0.38))
     formats["heading"] = _format(palette.text)
     formats["heading"].setFontWeight(QFont.Weight.DemiBold)
