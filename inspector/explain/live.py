@@ -9,6 +9,7 @@ from inspector.engine.workers.pool import run_apart
 from inspector.explain.explanation import Explanation, explain
 from inspector.explain.scored_diff import ScoredDiff, scored_diff
 from inspector.explain.stages import Stage, stages
+from inspector.scorers.causes.provenance import text_sent
 from inspector.scorers.cceval import Cceval
 from scoring import cceval
 
@@ -27,7 +28,7 @@ def _compared(case: Case, comparer: Cceval) -> Compared:
     return Compared(
         score,
         scored_diff(text, task.reference or "", score),
-        explain(task, text, score, comparer.profile, case.sent),
+        explain(task, text, score, comparer.profile, text_sent(case), case.truncated),
         stages(task, text, score, comparer.profile),
     )
 

@@ -64,7 +64,9 @@ class TaskStore:
         values = [getattr(task, name) for name in _NAMES]
         values[_CONTEXT] = tuple(map(tuple, task.context))
         self._ends.append(sum(self._spool.append(marshal.dumps(values))))
-        self._digests += digest(task.language, task.prompt, task.reference, values[_CONTEXT], task.before)
+        texts = (task.language, task.prompt, task.reference, values[_CONTEXT], task.before)
+        # The suffix is added only where there is one, so that the keys already cached still hold.
+        self._digests += digest(*texts, *([task.suffix] if task.suffix else []))
         self.extra_position.append(extra_position)
         self.has_reference.append(task.reference is not None)
         self.has_prompt.append(bool(task.prompt))

@@ -9,7 +9,7 @@ from inspector.core.records import Excerpt, Task
 from inspector.explain.explanation import explain
 from inspector.explain.stages import stages
 from inspector.scorers.causes.rules import CAUSES, diagnose
-from inspector.scorers.causes.task_audit import audit_task
+from inspector.scorers.causes.task_audit import audit_task, needed_names
 from scoring import cceval
 
 EXCERPTS = (Excerpt("a.py", "def loader(): ..."), Excerpt("b.py", "def load(path, mode): ..."))
@@ -53,16 +53,20 @@ def test_a_format_failure_says_whether_it_would_pass_once_cleaned(shape):
 
 def test_the_evidence_names_the_excerpt_and_what_was_sent():
     explanation = explain(*scored(TASK, "slurp(path, f'r')"), sent=TASK.prompt)
-    assert explanation.evidence == "It lacks “load”, which was in excerpt 2, but not in the text sent."
+    assert (
+        explanation.evidence
+        == "It lacks “load”, which was in excerpt 2, but not in the text sent: that part was left out."
+    )
     assert explanation.warnings == ["Invented: “slurp”."]
     assert [(use.start, use.name.origin) for use in explanation.given] == [(0, "nowhere"), (6, "prompt")]
 
 
 def test_tasks_are_audited():
-    fair = audit_task(TASK, "paper")
-    assert (fair.needed_names, fair.warnings()) == ("retrieved", [])
-    assert audit_task(replace(TASK, context=()), "paper").needed_names == "not_retrieved"
-    assert audit_task(replace(TASK, reference="path"), "paper").needed_names == "in_prompt"
+    assert audit_task(TASK, "paper").warnings() == []
+    assert needed_names(TASK, "paper", None) == "retrieved"
+    assert needed_names(TASK, "paper", TASK.prompt) == "not_sent"
+    assert needed_names(replace(TASK, context=()), "paper", None) == "not_retrieved"
+    assert needed_names(replace(TASK, reference="path"), "paper", None) == "in_prompt"
     assert audit_task(replace(TASK, reference="a()\nb()"), "paper").reference_fails
     assert audit_task(replace(TASK, reference="# note"), "paper").empty_passes
     leak = Excerpt("c.py", "rows = store.load(path,\n  'r')")

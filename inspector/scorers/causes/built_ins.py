@@ -40,3 +40,22 @@ _MEMBERS = {
 }
 GLOBALS = {language: frozenset(names.split()) for language, names in _GLOBALS.items()}
 MEMBERS = {language: frozenset(names.split()) for language, names in _MEMBERS.items()}
+
+# An import in these languages does not say whether it is the project's own, so only known libraries count.
+_PYTHON_LIBRARIES = """abc argparse array ast asyncio base64 bisect collections concurrent configparser
+contextlib copy csv ctypes dataclasses datetime decimal enum functools glob gzip hashlib heapq http importlib
+inspect io itertools json logging math multiprocessing operator os pathlib pickle platform queue random re
+shutil signal socket sqlite3 statistics string struct subprocess sys tempfile textwrap threading time
+traceback typing unittest urllib uuid warnings xml zipfile
+PIL aiohttp boto3 click cv2 django einops fastapi flask gradio httpx jax matplotlib networkx numpy openai
+pandas pydantic pytest pytorch_lightning requests scipy seaborn sklearn sqlalchemy streamlit sympy tensorflow
+torch torchaudio torchvision tqdm transformers yaml"""
+PYTHON_LIBRARIES = frozenset(_PYTHON_LIBRARIES.split())
+_JAVA_LIBRARIES = """java. javax. jakarta. android. androidx. javafx. lombok com.fasterxml. com.google.
+io.netty. org.apache. org.bukkit org.junit org.mockito org.slf4j org.springframework."""
+JAVA_LIBRARIES = tuple(_JAVA_LIBRARIES.split())
+CSHARP_TYPES = {
+    "System": "Activator BitConverter Debug Directory Encoding Enumerable Environment File Path Regex Thread",
+    "UnityEngine": "Application Color Debug GameObject Input Mathf Physics Quaternion Time Vector2 Vector3",
+    "Newtonsoft": "JArray JObject JsonConvert",
+}

@@ -6,7 +6,8 @@ from inspector.core.fields import Field
 from inspector.core.records import Case
 from inspector.core.scorer import Outcome
 from inspector.scorers.causes import rules
-from inspector.scorers.causes.task_audit import NEEDED_NAMES, audit_task
+from inspector.scorers.causes.provenance import text_sent
+from inspector.scorers.causes.task_audit import NEEDED_NAMES, as_shown, audit_task, needed_names
 from inspector.scorers.cceval import Cceval, UnderCceval
 
 
@@ -18,6 +19,7 @@ def _flag(name: str, title: str, help: str) -> Field:
 class Causes(UnderCceval):
     name, title = "causes", "Causes"
     rides_with = Cceval.name
+    reads = frozenset(("sent", "steps", "truncated"))
     fields = (
         Field(
             "cause",
@@ -46,7 +48,9 @@ class Causes(UnderCceval):
             group="Causes",
             meanings=NEEDED_NAMES,
         ),
-        _flag("invented", "Invented", "The answer uses a name that appears nowhere."),
+        _flag(
+            "invented", "Invented", "The answer uses a name that is neither in the task nor in the text sent."
+        ),
         _flag("passes_cleaned", "Passes cleaned", "A format failure that matches without its wrapping."),
         _flag("reference_fails", "Reference fails", "The reference does not match itself."),
         _flag("empty_passes", "Empty passes", "An empty answer would match."),
@@ -58,13 +62,17 @@ class Causes(UnderCceval):
 
     def score_row(self, row: Case) -> Outcome:
         audit = audit_task(row.task, self.profile)
-        diagnosis = rules.diagnose(row.task, row.completion or "", self.compare(row), self.profile)
+        sent = text_sent(row)
+        shown = as_shown(row.task, self.profile, sent)
+        diagnosis = rules.diagnose(
+            row.task, row.completion or "", self.compare(row), self.profile, sent, row.truncated
+        )
         return {
             "cause": diagnosis.cause,
             "blame": rules.OWNERS.get(diagnosis.cause or ""),
-            "invented": bool(diagnosis.invented),
+            "invented": None if shown.has_no_prompt else bool(diagnosis.invented),
             "passes_cleaned": diagnosis.passes_cleaned,
-            "needed_names": audit.needed_names,
+            "needed_names": needed_names(row.task, self.profile, sent),
             "reference_fails": audit.reference_fails,
             "empty_passes": audit.empty_passes,
             "answer_leaked": bool(audit.leaking_excerpts),

@@ -1,14 +1,15 @@
-"""Where a name could have come from: the prompt, an excerpt, the language itself, or nowhere."""
+"""Where a name could have come from: the prompt, other context, the language itself, or nowhere."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 
-from inspector.core.records import Task
+from inspector.core.records import Case, Task
 from inspector.scorers.causes import built_ins
 from scoring import cceval
 
+# `excerpt` is all that stands beside the prompt: also a path, the right context and a template's own words.
 Origin = Literal["prompt", "excerpt", "built_in", "nowhere"]
 
 # To cceval the f of f"…" is an identifier, but nobody had to look it up.
@@ -16,6 +17,7 @@ _STRING_PREFIX = re.compile(r"""(?<![\w"'\\])(?:[fFbB][rR]?|[rR][fFbB]?|[uU])(?=
 _WORD_CHARACTER = re.compile(r"\w")
 _WORD = re.compile(r"\w+")
 _SEARCHES_BEFORE_INDEXING = 100
+_TELLING_PASSAGE = 160  # Characters: enough to tell the prompt from an excerpt that shares a line with it.
 
 
 def _without_prefixes(code: str, language: str) -> str:
@@ -53,27 +55,38 @@ class _Words:
     """The words of some texts. A search is quicker for a few names, and an index for many."""
 
     def __init__(self, *texts: str) -> None:
-        self._texts = texts
-        self._searches = 0
+        self._text = "\n".join(texts)
+        self._known: dict[str, bool] = {}
 
     @cached_property
     def _index(self) -> set[str]:
-        return {word for text in self._texts for word in _WORD.findall(text)}
+        return set(_WORD.findall(self._text))
 
     def __contains__(self, name: str) -> bool:
-        self._searches += 1
-        if self._searches > _SEARCHES_BEFORE_INDEXING:
+        if name not in self._known:
+            self._known[name] = self._search(name)
+        return self._known[name]
+
+    def _search(self, name: str) -> bool:
+        if len(self._known) > _SEARCHES_BEFORE_INDEXING:
             return name in self._index
-        return any(occurs(name, text) for text in self._texts)
+        return occurs(name, self._text)
+
+
+def text_sent(case: Case) -> str | None:
+    """None where it is unknown. So it is for an agent, which reads what it likes."""
+    return None if case.steps_json else case.sent or None
 
 
 class Sources:
     """Looks names up in one task, and remembers the answers."""
 
     def __init__(self, task: Task) -> None:
-        self._task = task
+        self.task = task
         self._prompt = _Words(task.prompt)
-        self._context = _Words(*(excerpt.text for excerpt in task.context))
+        self._context = _Words(
+            *(text for each in task.context for text in (each.text, each.path)), task.suffix
+        )
         self._origins: dict[str, Origin] = {}
 
     def origin(self, name: str) -> Origin:
@@ -82,19 +95,81 @@ class Sources:
         return self._origins[name]
 
     def _look_up(self, name: str) -> Origin:
-        task = self._task
+        language = self.task.language
         if name in self._prompt:
             return "prompt"
-        if name in built_ins.GLOBALS.get(task.language, ()):
+        if name in built_ins.GLOBALS.get(language, ()):
             return "built_in"
         if name in self._context:
             return "excerpt"
         # After the excerpts, because a project's own classes have a `get` or an `update` too.
-        return "built_in" if name in built_ins.MEMBERS.get(task.language, ()) else "nowhere"
+        return "built_in" if name in built_ins.MEMBERS.get(language, ()) else "nowhere"
 
-    def excerpts(self, name: str) -> list[int]:
-        """The indices of the excerpts that hold the name."""
-        return [index for index, excerpt in enumerate(self._task.context) if occurs(name, excerpt.text)]
+    def is_in_context(self, name: str) -> bool:
+        return name in self._context
+
+    def context_words(self, name: str, *, with_suffix: bool) -> str:
+        """The places beside the prompt that hold the name."""
+        context = list(enumerate(self.task.context))
+        places = ["the right context"] if with_suffix and occurs(name, self.task.suffix) else []
+        if texts := [index for index, each in context if occurs(name, each.text)]:
+            places.insert(0, excerpt_words(texts))
+        elif paths := [index for index, each in context if occurs(name, each.path)]:
+            places.insert(0, f"the path of {excerpt_words(paths)}")
+        return " and in ".join(places)
+
+
+class Shown:
+    """A task as one run saw it. Where the text sent is unknown, all of the task counts as shown."""
+
+    def __init__(self, sources: Sources, sent: str | None) -> None:
+        self._sources, self._task, self._sent = sources, sources.task, sent
+        self._words = _Words(sent or "")
+        self.is_assumed = sent is None
+        self.has_no_prompt = not (sent or self._task.prompt or self._task.suffix)
+
+    def origin(self, name: str) -> Origin:
+        """Where the task has the name or, failing that, the text sent."""
+        origin = self._sources.origin(name)
+        if origin == "nowhere" and name in self._words:
+            return "excerpt"
+        if origin == "prompt" and name in built_ins.GLOBALS.get(self._task.language, ()):
+            return "built_in" if self.is_withheld(name) else origin
+        return origin
+
+    def is_withheld(self, name: str) -> bool:
+        return not self.is_assumed and name not in self._words
+
+    def is_in_prompt(self, name: str) -> bool:
+        """For a name that was sent: whether in the prompt's own part of the text."""
+        if self._sources.origin(name) != "prompt":
+            return False
+        prompt = self._task.prompt
+        if self.is_assumed or not self._sources.is_in_context(name):
+            return True
+        # A prompt that is cut keeps its end, or both ends.
+        places = list(occurrences(name, prompt)) or [0]
+        starts = (min(start, max(0, len(prompt) - _TELLING_PASSAGE)) for start in (places[-1], places[0]))
+        return self._holds_any([prompt[start : start + _TELLING_PASSAGE] for start in starts])
+
+    def is_in_suffix(self, name: str) -> bool:
+        """Whether the right context uses the name, in the part that was sent. A cut keeps its start."""
+        suffix = self._task.suffix
+        start = next(occurrences(name, suffix), None)
+        if start is None:
+            return False
+        return self.is_assumed or self._holds_any(
+            [suffix[max(0, start - _TELLING_PASSAGE) : start + len(name)]]
+        )
+
+    def _holds_any(self, passages: list[str]) -> bool:
+        return any(each in (self._sent or "") for each in passages) or any(
+            _letters(each) in self._sent_letters for each in passages
+        )
+
+    @cached_property
+    def _sent_letters(self) -> bytes:
+        return _letters(self._sent or "")
 
     def where(self, name: str) -> str:
         """Words to follow "is" or "was"."""
@@ -102,8 +177,23 @@ class Sources:
         if origin == "built_in":
             return "built into the language"
         if origin == "nowhere":
-            return "in neither the prompt nor an excerpt" if self._task.context else "not in the prompt"
-        return "in the prompt" if origin == "prompt" else f"in {excerpt_words(self.excerpts(name))}"
+            return "nowhere in the task" + ("" if self.is_assumed else ", nor in the text sent")
+        context = self._sources.context_words(
+            name, with_suffix=self.is_withheld(name) or self.is_in_suffix(name)
+        )
+        if self.is_withheld(name):
+            if origin == "prompt":
+                return "in the prompt, but not in the text sent: the prompt was cut short"
+            return f"in {context}, but not in the text sent: that part was left out"
+        place = "the prompt" if self.is_in_prompt(name) else context
+        if not place:
+            return "in the text sent"
+        return f"in {place}" + ("" if self.is_assumed else ", and in the text sent")
+
+
+def _letters(text: str) -> bytes:
+    """What stays the same when a template changes white space or comments code out."""
+    return text.encode(errors="replace").translate(None, b" \t\r\n#/*")
 
 
 def excerpt_words(indices: Iterable[int]) -> str:

@@ -7,8 +7,8 @@ import re
 from typing import NamedTuple
 
 from inspector.core.records import Task
-from inspector.scorers.causes.provenance import names
-from inspector.scorers.causes.task_audit import TaskAudit, audit_task
+from inspector.scorers.causes.provenance import Shown, names
+from inspector.scorers.causes.task_audit import TaskAudit, as_shown, audit_task, squeezed
 from inspector.scorers.causes.wrapping import find_wrapping
 from scoring import cceval
 from scoring.cceval.quotes import string_spans
@@ -18,7 +18,7 @@ RULES_VERSION = 4
 
 CAUSES = {
     "reference_fails": "The reference itself would fail as an answer.",
-    "token_limit": "The token limit stopped the answer before its statement ended.",
+    "token_limit": "The token limit stopped the answer while it was still right.",
     "empty": "Nothing is left to compare.",
     "format": "A fence, a label, a special token or the repeated prompt got into the statement.",
     "unterminated": "The statement never ends.",
@@ -26,11 +26,11 @@ CAUSES = {
     "cut": "The answer begins with the whole reference, but was cut elsewhere.",
     "arguments": "The right names, with wrong arguments, order or literals.",
     "no_prompt": "A name is lacking, and there is no prompt to look for it in.",
-    "ignored_prompt": "The needed name was sent, in the file being completed.",
-    "ignored_context": "The needed name was sent, in an excerpt or other context.",
     "declared": "The needed name is one that the reference makes up.",
-    "library": "The needed name belongs to the language or to an imported library.",
+    "ignored_prompt": "The needed name was sent, in the prompt.",
+    "ignored_context": "The needed name was sent, in an excerpt, a path or the right context.",
     "not_sent": "The task has the needed name, but the model was not sent it.",
+    "library": "The needed name is a member of an imported library.",
     "retrieval_miss": "The needed name was neither sent nor in the task.",
     "other": "No rule applies.",
 }
@@ -50,7 +50,6 @@ OWNERS = {
     **dict.fromkeys(("empty", "unterminated", "arguments", "ignored_prompt", "ignored_context"), "model"),
     **dict.fromkeys(("no_prompt", "other"), "unknown"),
 }
-_BY_ORIGIN = {"excerpt": "ignored_context", "prompt": "ignored_prompt", "nowhere": "retrieval_miss"}
 _WORD_OR_SIGN = re.compile(r"\w+|\S")
 
 
@@ -61,27 +60,52 @@ class Diagnosis(NamedTuple):
     invented: tuple[str, ...] = ()
 
 
-def diagnose(task: Task, completion: str, score: cceval.Score, profile: str) -> Diagnosis:
+def diagnose(
+    task: Task,
+    completion: str,
+    score: cceval.Score,
+    profile: str,
+    sent: str | None = None,
+    truncated: bool | None = None,
+) -> Diagnosis:
+    """`sent` is the text that the model was sent, where that is known."""
     if score.em:
         return Diagnosis(None)
-    if not score.scored_completion.strip():
-        return Diagnosis("empty")
     audit = audit_task(task, profile)
-    if wrapping := find_wrapping(task, completion, score.cut):
-        cleaned = cceval.score(task.prompt, wrapping.cleaned, task.reference or "", task.language, profile)
-        given = names(cleaned.scored_completion, task.language)
-        return Diagnosis("format", wrapping.what, bool(cleaned.em), _invented(given, audit))
-    given = names(score.scored_completion, task.language)
-    return Diagnosis(*_cause(task, completion, score, profile, given), invented=_invented(given, audit))
+    shown = as_shown(task, profile, sent)
+    is_empty = not score.scored_completion.strip()
+    wrapping = None if is_empty else find_wrapping(task, completion, score.cut)
+    cleaned = wrapping and cceval.score(
+        task.prompt, wrapping.cleaned, task.reference or "", task.language, profile
+    )
+    given = names((cleaned or score).scored_completion, task.language)
+    invented = _invented(given, audit, shown)
+    passes_cleaned = bool(cleaned.em) if cleaned else None
+    if audit.reference_fails and not passes_cleaned:
+        return Diagnosis("reference_fails", invented=invented)
+    if truncated and _is_right_so_far(completion, score):
+        return Diagnosis("token_limit")
+    if is_empty:
+        return Diagnosis("empty")
+    if wrapping:
+        return Diagnosis("format", wrapping.what, passes_cleaned, invented)
+    return Diagnosis(*_cause(task, completion, score, profile, given, shown), invented=invented)
 
 
-def _invented(given: list[str], audit: TaskAudit) -> tuple[str, ...]:
+def _is_right_so_far(completion: str, score: cceval.Score) -> bool:
+    given, wanted = squeezed(score.scored_completion), squeezed(score.scored_reference)
+    return not completion[score.cut :].strip() and given != wanted and wanted.startswith(given)
+
+
+def _invented(given: list[str], audit: TaskAudit, shown: Shown) -> tuple[str, ...]:
+    if shown.has_no_prompt:
+        return ()
     wanted = set(audit.names)
-    return tuple(n for n in given if n not in wanted and audit.sources.origin(n) == "nowhere")
+    return tuple(n for n in given if n not in wanted and shown.origin(n) == "nowhere")
 
 
 def _cause(
-    task: Task, completion: str, score: cceval.Score, profile: str, given: list[str]
+    task: Task, completion: str, score: cceval.Score, profile: str, given: list[str], shown: Shown
 ) -> tuple[str, str]:
     audit = audit_task(task, profile)
     # Where not even the reference ends a statement, the answer is not to blame for running on.
@@ -98,8 +122,10 @@ def _cause(
             return "cut", ""
     if not missing:
         return "arguments" if audit.names or not given else "other", ""
+    if shown.has_no_prompt:
+        return "no_prompt", missing[0]
     for name in missing:
-        if cause := _BY_ORIGIN.get(audit.sources.origin(name)):
+        if cause := audit.cause_of_lacking(name, shown):
             return cause, name
     return "other", missing[0]
 

@@ -40,7 +40,8 @@ def find_wrapping(task: Task, completion: str, cut: int) -> Wrapping | None:
     if intrudes(_FENCE):
         found.append("a Markdown fence")
         text = _unfenced(text)
-    if (echo := _echo(task.prompt, text)) and not _echo(task.prompt, reference):
+    echo = _echo(task.prompt, text)
+    if echo and not _echo(task.prompt, reference) and not _is_next_statement(task, text, echo):
         found.append("the end of the prompt again")
         text = text[echo:]
     return Wrapping(" and ".join(found), text) if found else None
@@ -53,6 +54,16 @@ def _unfenced(text: str) -> str:
     if before.strip() and "```" not in after and not (opening and opening[0].strip("` \t\r\n")):
         return before
     return (text[opening.end() :] if opening else after).partition("```")[0]
+
+
+def _is_next_statement(task: Task, text: str, echo: int) -> bool:
+    """On a fresh line, code that repeats the prompt's end may be a guess at what comes next."""
+    prompt, repeated = task.prompt, text[:echo].strip()
+    if prompt.rpartition("\n")[2].strip() or repeated == prompt.strip():
+        return False
+    if task.reference and text[echo:].lstrip().startswith(task.reference.strip()):
+        return False
+    return "\n" not in repeated or prompt.count(repeated.rpartition("\n")[2].strip()) > 1
 
 
 def _echo(prompt: str, text: str) -> int:
