@@ -259,4 +259,4 @@ class OverviewTab(Follower):
     def save_plots(self) -> None:
         if (found := self._final()) is not None:
             caption = self.session.caption("Lines are 95% intervals.", found.summary.signature)
-            self._saver.save_plot("overview", partial(plots.draw, overview=found), (13, 4.4), caption)
+            self._saver.save_plot("overview", partial(plots.draw, overview=found), (15, 4.4), caption)
