@@ -22,6 +22,7 @@ from inspector.export.table_formats import FORMATS
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
+from inspector.gui.tabs.overview.pages import Pages
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
 from inspector.gui.widgets.pane import Pane
@@ -51,7 +52,9 @@ class OverviewTab(Follower):
         self._chosen: list[str] = []
         self.metric_menu.aboutToShow.connect(self._list_metrics)
         self._choices.changed.connect(self.follow)
+        self.pages = Pages()
         self._lay_out()
+        self._add_pages()
         self.setFocusProxy(self.table)
         self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open_cell)
@@ -78,6 +81,8 @@ class OverviewTab(Follower):
         for page in (self.table, self.empty):
             self._pages.addWidget(page)
         self.table.setProperty("role", "flat")
+        self.table.verticalHeader().setMinimumSectionSize(1)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         remarks = QHBoxLayout()
         remarks.setContentsMargins(6, 0, 6, 0)
         for index, button in enumerate(self.remarks):
@@ -99,13 +104,13 @@ class OverviewTab(Follower):
             button.clicked.connect(act)
             conditions.addWidget(button)
         self._metrics.body.addLayout(conditions)
-        pictures = Pane("Plots")
-        pictures.subtitle.setText("click a bar, or a cell above, to browse its rows")
-        pictures.body.addWidget(self.plot)
-        pictures.add_button("Save the plots…", self.save_plots)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter("whole", (self._metrics, 34), (pictures, 66), vertical=True))
+        layout.addWidget(splitter("table_and_pages", (self._metrics, 57), (self.pages, 43), vertical=True))
+
+    def _add_pages(self) -> None:
+        save = self.pages.add_button("Save the plots…", self.save_plots)
+        self.pages.add("Plots", self.plot, "click a bar, or a cell above, to browse its rows", save)
 
     def _offer_fields(self) -> None:
         study = self.session.study
