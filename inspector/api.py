@@ -60,6 +60,7 @@ class OpenStudy:
         study = self._study = self._study.having(fields)
         chosen = f"{self._inputs.filter} {filter}"
         study.rescoring(self._inputs, study.worth_scoring([f"{chosen} {text}" for text in either])).run()
+        self._tell(study.dataset.report.guessed_columns, 4)
         self._tell([*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()], 4)
         return study, study.select(chosen)
 

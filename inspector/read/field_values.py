@@ -16,6 +16,7 @@ from inspector.table.rows import Rows
 
 _CHAT_TURN = re.compile(r"<\|im_start\|>user\n(.*?)<\|im_end\|>", re.DOTALL)
 _REASONING_BLOCKS = ("thinking", "redacted_thinking", "reasoning", "reasoning_text")
+_REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
 _EXCERPT_TEXT = ("retrieved_chunk", "text", "content", "chunk", "snippet", "code")
 _EXCERPT_PATH = ("filename", "path", "file", "file_path", "filepath")
 
@@ -116,6 +117,38 @@ def completions(array: pa.Array) -> tuple[pa.Array, Rows]:
     samples = [_samples(value) for value in array.to_pylist()]
     flat = pa.array([sample for record in samples for sample in record], schemas.TEXT)
     return flat, np.repeat(np.arange(len(array)), [len(record) for record in samples])
+
+
+def _thoughts(value: Any) -> list[str | None]:
+    """The reasoning of each of `_samples(value)`."""
+    if is_chat(value):
+        return [next((_thought(turn) for turn in reversed(value) if turn["role"] == "assistant"), None)]
+    if _is_blocks(value):
+        return [_thought({"content": value})]
+    if isinstance(value, list):
+        return [thought for item in value for thought in _thoughts(item)] or [None]
+    if isinstance(value, dict):
+        if inner := value.get("choices") or value.get("message"):
+            return _thoughts([inner] if is_chat([inner]) else inner)
+        return [_thought(value)]
+    return [None]
+
+
+def _thought(message: Mapping[str, Any]) -> str | None:
+    blocks = filter(_is_reasoning, message["content"]) if _is_blocks(message.get("content")) else ()
+    texts = (_first(block, ("thinking", "reasoning", "text")) for block in blocks)
+    return "\n".join(filter(None, texts)) or _first(message, _REASONING_KEYS) or None
+
+
+def reasoning(batch: pa.RecordBatch, path: str, records: Rows) -> pa.Array:
+    """What chat messages hold beside each answer at `path`. `records` are the answers' rows."""
+    answers = schemas.at_path(batch, path)
+    if pa.types.is_nested(answers.type) and re.search("reasoning|thinking|thought|type: ", str(answers.type)):
+        return pa.array([each for value in answers.to_pylist() for each in _thoughts(value)], schemas.TEXT)
+    holder, dot, _ = path.rpartition(".")
+    beside = (schemas.at_path(batch, holder + dot + key) for key in _REASONING_KEYS) if dot else ()
+    found = next((each for each in beside if schemas.is_text(each.type)), pa.nulls(batch.num_rows))
+    return schemas.as_text(found).take(records)
 
 
 def models_of_samples(array: pa.Array, count: int) -> pa.Array:

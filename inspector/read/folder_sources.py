@@ -22,7 +22,7 @@ from inspector.read.containers.reader import naming_the_file
 from inspector.read.folder_runs import Answers, Place
 from inspector.read.format import Sample, own_fields
 from inspector.read.formats import source_code
-from inspector.read.layout import Layout, MappingNeeded
+from inspector.read.layout import SCOPED_ID, Layout, MappingNeeded
 from inspector.read.parts import parts_of
 from inspector.read.registry import Read
 from inspector.read.source import SAMPLE_ROWS, Source
@@ -151,7 +151,7 @@ class FolderReader:
     def _table(self, source: Source) -> _Table:
         path, layout, first = source.path, source.layout, next(source.chunks)
         batch, columns = first.batch, layout.columns
-        names = _texts(batch, columns.get("task_id"))
+        names = _texts(batch, SCOPED_ID if layout.id_scope else columns.get("task_id"))
         names = _texts(batch, columns.get("prompt")) if names == {None} else names
         tasks = tuple(range(min(2, batch.num_rows))) if names == {None} else tuple(map(hash, names))
         models = _texts(batch, columns.get("run"))
@@ -188,9 +188,8 @@ class FolderReader:
                 )
             layout = table.layout
             alone = table.path if layout.scores_only or table.path.is_dir() else None
-            groups[
-                runs.get(table.place), layout.name, tuple(layout.columns.items()), layout.prepare, alone
-            ].append(table)
+            form = layout.name, tuple(layout.columns.items()), layout.prepare, layout.id_scope
+            groups[runs.get(table.place), form, alone].append(table)
         sources = []
         for group in groups.values():
             first, run = group[0], runs.get(group[0].place, ())

@@ -60,9 +60,13 @@ class Sample:
     def records(self) -> list[Record]:
         return records_of(self.batch.slice(0, 20))
 
+    @cached_property
+    def _paths(self) -> set[str]:
+        return {path for path, _ in schemas.paths(self.batch.schema)}
+
     def has(self, *paths: str) -> bool:
         """Whether all of these columns or dotted paths exist."""
-        return set(paths) <= {path for path, _ in schemas.paths(self.batch.schema)}
+        return self._paths.issuperset(paths)
 
 
 @dataclass(frozen=True, slots=True)

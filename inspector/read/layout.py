@@ -10,7 +10,9 @@ from inspector.core.errors import FileError
 from inspector.core.records import TaskKind
 from inspector.read import nested_samples
 from inspector.read.chunks import Chunk, Warn
-from inspector.table.mapping import Columns
+from inspector.table.mapping import Columns, derived
+
+SCOPED_ID = derived("scoped_id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,7 @@ class Layout:
     name: str = ""  # The format's, unless it gives another.
     spreads: bool = False  # Whether `prepare` gives a row for each object of a list of samples.
     inferred: tuple[str, ...] = ()  # The fields whose column was chosen, or refused, by its content.
+    id_scope: str = ""  # The benchmark within which alone the ids are unique. Rows then hold SCOPED_ID.
 
     def remarks(self) -> list[str]:
         return [

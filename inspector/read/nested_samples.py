@@ -1,5 +1,6 @@
 """Reaching through lists of objects, each of which is a sample."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -8,6 +9,8 @@ import pyarrow.compute as pc
 
 from inspector.table import schemas
 from inspector.table.rows import Rows
+
+_OUTCOME = re.compile(r"(?i)(passed|correct|score|reward|result|status)(e?s)?(_list)?$")
 
 
 def holds_objects(kind: pa.DataType) -> bool:
@@ -61,6 +64,22 @@ def values_at(batch: pa.RecordBatch, path: str) -> tuple[pa.Array, Rows]:
         values, owners = items(values)
         records = records[owners]
     return values, records
+
+
+def parallel(batch: pa.RecordBatch, records: Rows) -> dict[str, pa.Array]:
+    """Each sample's item of the lists of outcomes beside a list of answers: `sample_passed` for `passed`."""
+    counts = np.bincount(records, minlength=batch.num_rows)
+    found = {}
+    for name, column in zip(batch.schema.names, batch.columns, strict=True):
+        if not schemas.is_list(column.type) or pa.types.is_nested(kind := column.type.value_type):
+            continue
+        if pa.types.is_boolean(kind) or _OUTCOME.search(name):
+            lengths = pc.list_value_length(column).fill_null(0).to_numpy()
+            if (fits := lengths == counts).any():
+                shift = (np.cumsum(lengths) - lengths) - (np.cumsum(counts) - counts)
+                places = pa.array(np.arange(len(records)) + shift[records], mask=~fits[records])
+                found[f"sample_{name}"] = column.flatten().take(places)
+    return found
 
 
 def siblings(samples: pa.Array, count: int, text_names: Iterable[str]) -> dict[str, pa.Array]:

@@ -14,7 +14,7 @@ from inspector.read import registry, user_mapping
 from inspector.read.containers.reader import separate_tables
 from inspector.read.folder_sources import FolderReader
 from inspector.read.folder_tree import is_mixed
-from inspector.read.layout import MappingNeeded, Unclear
+from inspector.read.layout import SCOPED_ID, MappingNeeded, Unclear
 from inspector.read.parts import without_repeats
 from inspector.read.source import SAMPLE_ROWS, Source
 from inspector.table.mapping import DEFAULT_RUN, PROMPT_KIND, Columns
@@ -55,12 +55,27 @@ def _open(path: Path, skip: frozenset[Path], options: ReadOptions) -> Source:
     return Source(path, layout, sample, chunks, problems, read, remarks=layout.remarks(), given=given)
 
 
+def _keep_ids_apart(sources: Sequence[Source]) -> None:
+    scoped = [source for source in sources if source.layout.id_scope]
+    if len({source.layout.id_scope for source in scoped}) > 1:
+        for source in scoped:
+            source.layout = replace(source.layout, columns={**source.layout.columns, "task_id": SCOPED_ID})
+        scoped[0].remarks.append(
+            "logs of several tasks are open, so an id with no slash starts with its task's name; "
+            "to pair the tasks' samples, pass --map task_id=task_id"
+        )
+
+
+def _stem(path: Path) -> str:
+    """A tool's folder, such as `qwen2.5-0.2`, has no ending. Harbor's runs keep their released names."""
+    own = registry.folder_format(path)[0] if path.is_dir() else None
+    return path.name if own and "harbor" not in own.name.lower() else Path(path.name.removesuffix(".gz")).stem
+
+
 def _name_runs(sources: Sequence[Source]) -> None:
     """A run is named after its file, with as much of the path as tells it from the others."""
     names = {
-        s.run_path or s.path: s.run_path
-        or (*s.path.absolute().parent.parts, Path(s.path.name.removesuffix(".gz")).stem)
-        for s in sources
+        s.run_path or s.path: s.run_path or (*s.path.absolute().parent.parts, _stem(s.path)) for s in sources
     }
     endings = Counter(parts[start:] for parts in names.values() for start in range(len(parts)))
     for source in sources:
@@ -92,5 +107,6 @@ def open_sources(
     if sources and all(source.layout.columns_only for source in sources):
         cause = "no column is named like a completion, and no other file is open for its columns to join"
         raise MappingNeeded(sources[0].path, Unclear("completion", cause), sources[0].sample)
+    _keep_ids_apart(sources)
     _name_runs([source for source in sources if source.layout.has_answers or source.layout.scores_only])
     return sources

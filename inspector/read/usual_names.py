@@ -86,8 +86,14 @@ def _shallowest(paths: Iterable[str], names: Iterable[str]) -> list[str]:
 
 def find(schema: pa.Schema, given: Columns, ask: bool = True) -> dict[str, str]:
     """`given`, and a column for each other field that has one."""
-    columns = dict(given)
-    paths = dict(schemas.paths(schema))
+    return dict(_found(tuple(schemas.paths(schema)), tuple(given.items()), ask))
+
+
+@lru_cache(maxsize=64)  # The many files of a folder mostly have the same columns.
+def _found(
+    typed_paths: tuple[tuple[str, pa.DataType], ...], given: tuple[tuple[str, str], ...], ask: bool
+) -> dict[str, str]:
+    columns, paths = dict(given), dict(typed_paths)
     # A table flattened by pandas has the excerpts as `crossfile_context.list`.
     for path in paths:
         if folded(path).endswith("crossfilecontextlist") and path.rpartition(".")[0] not in paths:

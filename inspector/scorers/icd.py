@@ -9,6 +9,7 @@ from inspector.core.fields import Field, Tone
 from inspector.core.records import Case, TaskKind
 from inspector.core.scorer import AUTO, OFF, Outcome, Scorer
 from scoring import icd
+from scoring.icd import guesses as icd_guesses
 
 UNSCANNED = ("failed", "unsupported", "unanswered")
 PARTLY_SCANNED = ("partial", "unparsed", "regex_only")
@@ -82,7 +83,11 @@ class Icd(Scorer):
         return icd.signature(self.profile, self.rules)
 
     def reports(self, rows: Sequence[Case], cancel: threading.Event | None = None) -> list[icd.Report]:
-        return list(icd.scan(list(map(sample_of, rows)), self.profile, rules=self.rules, cancel=cancel))
+        reports = icd.scan(list(map(sample_of, rows)), self.profile, rules=self.rules, cancel=cancel)
+        return [
+            icd_guesses.doubted(report, sample_of(row)) if row.task.language_from == "code" else report
+            for row, report in zip(rows, reports, strict=True)
+        ]
 
     def regex_findings(self, row: Case) -> tuple[icd.Finding, ...]:
         """The quick half. No finding here says nothing about semgrep's half."""

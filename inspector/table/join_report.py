@@ -10,6 +10,12 @@ from inspector.core.errors import Problem
 from inspector.core.wording import counted
 from inspector.table.mapping import MAPPABLE_FIELDS, Columns, command, derived
 
+SOURCE_FILES = "source files"
+
+_NAME_THE_FILES = (
+    "; a source file joins the task that it is named after, as HumanEval_0.py joins HumanEval/0, "
+    "so rename it or, if it is no answer, open the task file alone"
+)
 _EXAMPLES = 3
 _MOST_DETAILS = 2000
 _LISTED_PROBLEMS = 50
@@ -47,7 +53,7 @@ class JoinReport:
     unknown_languages: tuple[str, ...]
     remarks: tuple[str, ...] = ()  # Sentences that inform and are no warning, such as what was inferred.
     doubts: tuple[str, ...] = ()  # Warnings about the tasks, such as a guessed language.
-
+    guessed_columns: tuple[str, ...] = ()  # The remarks on columns that were chosen by their content.
     failed: tuple[Problem, ...] = ()  # Requests that ended in an error.
     truncated: int = 0  # Answers that hit the token limit.
     has_tasks: bool = True  # With none in any file, the answers are for the ICD alone.
@@ -105,6 +111,7 @@ class JoinReport:
             found.append(
                 f"{counted(self.without_task, 'generation')} with no task{_examples(self.missing_tasks)}: "
                 "cceval cannot score them, and the ICD scans them with no prompt"
+                + (_NAME_THE_FILES if any(file.layout == SOURCE_FILES for file in self.files) else "")
             )
         if self.unanswered:
             found.append(

@@ -65,8 +65,9 @@ class TaskStore:
         values[_CONTEXT] = tuple(map(tuple, task.context))
         self._ends.append(sum(self._spool.append(marshal.dumps(values))))
         texts = (task.language, task.prompt, task.reference, values[_CONTEXT], task.before)
-        # The suffix is added only where there is one, so that the keys already cached still hold.
-        self._digests += digest(*texts, *([task.suffix] if task.suffix else []))
+        # These are added only where they apply, so that the keys already cached still hold.
+        guessed = task.language_from == "code"
+        self._digests += digest(*texts, *filter(None, (task.suffix, guessed)))
         self.extra_position.append(extra_position)
         self.has_reference.append(task.reference is not None)
         self.has_prompt.append(bool(task.prompt))

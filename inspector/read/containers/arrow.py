@@ -1,5 +1,6 @@
 """Arrow's stream and file forms."""
 
+import struct
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -10,11 +11,11 @@ from inspector.core.errors import FileError
 from inspector.core.limits import MAX_FIELD_SIZE, megabytes
 from inspector.read.chunks import Chunk, Warn
 from inspector.read.containers import parquet
+from inspector.read.containers.arrow_sizes import FILE_MAGIC, refuse_bomb
 from inspector.read.containers.opened import OpenBytes, open_bytes
 from inspector.read.containers.reader import naming_the_file
 
-_FILE_MAGIC = b"ARROW1"
-MAGICS = (_FILE_MAGIC, b"\xff\xff\xff\xff")
+MAGICS = (FILE_MAGIC, b"\xff\xff\xff\xff")
 
 
 def read_files(files: Mapping[Path, Mapping[str, str]], warn: Warn) -> Iterator[Chunk]:
@@ -36,7 +37,7 @@ def read_files(files: Mapping[Path, Mapping[str, str]], warn: Warn) -> Iterator[
 
 
 def _stored_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:
-    if file.head.startswith(_FILE_MAGIC):
+    if file.head.startswith(FILE_MAGIC):
         # This form is read from its end, which gzip cannot reach.
         reader = pa.ipc.open_file(file.stream.read() if file.gzipped else file.stream)
         return map(reader.get_batch, range(reader.num_record_batches))
@@ -45,6 +46,7 @@ def _stored_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:
 
 def _plain_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:
     try:
+        refuse_bomb(file)
         for stored in _stored_batches(file):
             stored.validate(full=True)  # Arrow trusts a file's offsets, and would crash on wrong ones.
             kept, schema = parquet.plain_schema(stored.schema)
@@ -53,5 +55,5 @@ def _plain_batches(file: OpenBytes) -> Iterator[pa.RecordBatch]:
                 yield parquet.cast_batch(stored.slice(start, step), kept, schema)
     except MemoryError as error:
         raise FileError(file.path, "the Arrow file holds rows too large for memory") from error
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, struct.error) as error:
         raise FileError(file.path, f"the Arrow file is truncated or damaged: {str(error)[:200]}") from error

@@ -7,10 +7,12 @@ from typing import Any
 from inspector.core.errors import InputError
 from inspector.read.chunks import Warn
 from inspector.read.containers.json_header import is_error_list, shared_fields, tell_of_errors
-from inspector.read.containers.names import is_field_name, is_id_name, word_of
+from inspector.read.containers.names import is_field_name, is_id_name, is_task_id_name, word_of
 
 _ID_MARK = re.compile(r"[0-9/]")
 _HEADER_WORDS = {"args", "config", "header", "info", "meta", "metadata", "metrics", "settings", "summary"}
+_ANSWER_WORDS = {"completion", "generation", "output", "pred", "prediction", "response"}
+_RESULT_WORDS = {"data", "details", "items", "problems", "records", "results", "samples", "tasks"}
 
 
 def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
@@ -23,6 +25,8 @@ def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
         return table
     if not named and all(map(_ID_MARK.search, document)):
         return _keyed_by_id(document)
+    if _is_nested_record(document):
+        return [document]
     lists = [key for key, value in document.items() if _is_record_list(value)]
     known = [key for key in lists if is_wrapped_list(document, document[key])]
     if (
@@ -39,6 +43,10 @@ def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
         return _unwrapped(document, document, known[0], warn)
     if all(value == [] for value in document.values()):
         return []
+    keyed = [key for key, value in document.items() if word_of(key) in _RESULT_WORDS and _maps_ids(value)]
+    if len(keyed) == 1 and not any(map(is_id_name, document)):
+        header = {key: value for key, value in document.items() if key != keyed[0]}
+        return _unwrapped(header, {keyed[0]: _keyed_by_id(document[keyed[0]])}, keyed[0], warn)
     if named:
         return [document]
     if all(isinstance(value, dict | list) for value in document.values()):
@@ -54,6 +62,38 @@ def records_in(document: dict[str, Any], warn: Warn) -> list[Any]:
         return _keyed_by_id(document)
     warn("its keys could be task ids or field names; they were read as the fields of one record", None)
     return [document]
+
+
+def _is_nested_record(document: dict[str, Any]) -> bool:
+    """One task's id, alone among the members, makes the others its parts and not further records."""
+    members = [document, *(value for value in document.values() if isinstance(value, dict))]
+    holders = [
+        member
+        for member in members
+        if any(is_task_id_name(key) and isinstance(value, str | int) for key, value in member.items())
+    ]
+    has_answer = any(word_of(key) in _ANSWER_WORDS for member in members for key in member)
+    if len(holders) != 1 or len(document) == 1 or not has_answer:
+        return False
+    others = [value for value in document.values() if value is not holders[0]]
+    listed = (item for value in others if isinstance(value, list) for item in value[:10])
+    return not any(
+        any(map(is_task_id_name, item)) for item in listed if isinstance(item, dict)
+    ) and not any(  # Records by id, of which only one repeats its id.
+        isinstance(value, dict) and any(is_field_name(key) and key in holders[0] for key in value)
+        for value in others
+    )
+
+
+def _maps_ids(value: object) -> bool:
+    """Whether this is an object from id to record, or to samples, as opposed to one of figures."""
+    if not isinstance(value, dict) or not value or _has_field_names(value):
+        return False
+    return all(
+        (_is_record_list(item) and _ID_MARK.search(key))
+        or (isinstance(item, dict) and (_has_field_names(item) or any(map(_is_record_list, item.values()))))
+        for key, item in value.items()
+    )
 
 
 def is_wrapped_list(outer: dict[str, Any], value: object) -> bool:

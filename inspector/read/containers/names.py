@@ -26,6 +26,11 @@ def is_id_name(name: str) -> bool:
     return word_of(name) in _ID_WORDS
 
 
+def is_task_id_name(name: str) -> bool:
+    """A bare `id` may be that of a run or a request."""
+    return word_of(name) in (_ID_WORDS - {"id"}) | {"questionid", "exampleid"}
+
+
 def is_field_name(name: str) -> bool:
     return word_of(name) in _FIELD_WORDS
 

@@ -136,6 +136,8 @@ class _BombGuard(io.RawIOBase):
 
 
 def _unicode_form(head: bytes) -> str | None:
+    if head.isascii() and 0 not in head:  # Asking costs more than reading a small file.
+        return "utf_8"
     end = len(head)
     while len(head) == HEAD_SIZE and not head[end - 4 : end].isascii():  # Never end inside a character.
         end -= 4

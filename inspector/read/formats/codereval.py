@@ -1,12 +1,18 @@
 """CoderEval's generations, before and after its tests have run."""
 
+import re
 from collections.abc import Iterator
 
 from inspector.read.chunks import Record
-from inspector.read.format import Format, Reading, Sample
+from inspector.read.format import Format, Reading, Sample, own_fields
+from inspector.read.layout import Layout
 from inspector.read.loose_values import listed, scalars, stated
 
 _ID_NAMES = ("_id", "question_id", "task_id", "id")
+_HEADERS = {
+    "python": re.compile(r"^[ \t]*def \w+\(", re.MULTILINE),
+    "java": re.compile(r"^[ \t]*(public|private|protected) [^\n(]*\(", re.MULTILINE),
+}
 
 
 def claims(sample: Sample) -> bool:
@@ -26,4 +32,11 @@ def reshape(records: Iterator[Record], _reading: Reading) -> Iterator[Record]:
                 yield task | {"completion": result}
 
 
-FORMAT = Format("CoderEval", claims_records=claims, reshape=reshape)
+def layout(sample: Sample) -> Layout:
+    """The benchmark has a Python half and a Java half, each with files of its own."""
+    answers = "\n".join(str(record.get("completion")) for record in sample.records)
+    fitting = [name for name, header in _HEADERS.items() if header.search(answers)]
+    return own_fields(sample, language=fitting[0] if len(fitting) == 1 else "")
+
+
+FORMAT = Format("CoderEval", claims_records=claims, reshape=reshape, layout=layout)

@@ -11,6 +11,7 @@ from inspector.read.containers.batching import chunks_of
 from inspector.read.containers.opened import open_bytes
 from inspector.read.containers.reader import naming_the_file
 from inspector.read.format import Format, Precedence, Reading
+from inspector.table.join_report import SOURCE_FILES
 from scoring import languages
 
 
@@ -48,4 +49,4 @@ def _read(reading: Reading) -> Iterator[Chunk]:
     return read_files(reading.path.parent, [reading.path], reading.warn)
 
 
-FORMAT = Format("source files", Precedence.LOOSE, claims=lambda start: is_source(start.path), read=_read)
+FORMAT = Format(SOURCE_FILES, Precedence.LOOSE, claims=lambda start: is_source(start.path), read=_read)

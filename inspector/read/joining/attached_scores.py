@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from inspector.read import field_values
-from inspector.read.sources import Source
+from inspector.read.source import Source
 from inspector.table import schemas
 from inspector.table.spool import RowStore
 

@@ -9,7 +9,7 @@ from inspector.core.wording import counted
 from inspector.read import field_values
 from inspector.read.chunks import Chunk
 from inspector.read.containers.parquet import find_shards
-from inspector.read.sources import Source
+from inspector.read.source import Source
 from inspector.table import schemas
 
 _NUMBERING = re.compile(r"[0-9a-f]*[0-9][0-9a-f]*|[\W_]|\b[a-f]{4}\b")

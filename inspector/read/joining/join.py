@@ -19,7 +19,8 @@ from inspector.read.joining.attached_scores import AttachedScores
 from inspector.read.joining.doubts import Doubts
 from inspector.read.joining.joined_columns import join_columns
 from inspector.read.joining.task_index import TaskIndex
-from inspector.read.sources import ReadOptions, Source, open_sources
+from inspector.read.source import Source
+from inspector.read.sources import ReadOptions, open_sources
 from inspector.table import schemas
 from inspector.table.columns import Labels
 from inspector.table.dataset import Dataset
@@ -236,6 +237,15 @@ class _Join:
         extras = _extras(source, batch)
         for name, values in nested_samples.siblings(given, len(rows), _KEYS_OF_A_MESSAGE).items():
             extras.setdefault(name, values)
+        if schemas.is_list(given.type):
+            extras = extras | {
+                name: values
+                for name, values in nested_samples.parallel(chunk.batch, records).items()
+                if name not in extras
+            }
+        thoughts = field_values.reasoning(chunk.batch, columns.get("completion", ""), records)
+        if thoughts.null_count < len(thoughts):
+            extras.setdefault("reasoning", thoughts)
         self.arrays["truncated"].append(outcomes.truncated(chunk.batch, records))
         for scores in self.attached[source]:
             extras = (
@@ -305,6 +315,9 @@ class _Join:
             problems=tuple(problem for source in self.sources for problem in source.problems),
             remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks)
             + tuple(inferred),
+            guessed_columns=tuple(
+                f"{s.path.name}: {each}" for s in self.sources for each in s.layout.remarks()
+            ),
             doubts=tuple(doubtful),
             failed=tuple(self.failed),
             truncated=int((truncated > 0).sum()),
@@ -315,7 +328,7 @@ class _Join:
             repeated=tuple(self.index.repeated),
             overruled=tuple(self.index.overruled),
             without_prompt=int(no_prompt[answering].sum()),
-            without_language=int(store.labels("language").missing()[answering].sum()),
+            without_language=int(store.labels("language").missing()[tasks[self._whole("present")]].sum()),
             unknown_languages=tuple(
                 sorted(set(store.labels("language").names.to_pylist()) - languages.KNOWN)
             ),

@@ -9,7 +9,7 @@ from inspector.core.wording import counted
 from inspector.read import field_values
 from inspector.read.chunks import Chunk
 from inspector.read.containers.names import unique_names
-from inspector.read.sources import Source
+from inspector.read.source import Source
 from inspector.table import schemas
 from inspector.table.spool import RowStore
 

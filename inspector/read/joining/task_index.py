@@ -15,8 +15,9 @@ from inspector.read.chunks import Chunk, Record, records_of
 from inspector.read.guessing import language_clues
 from inspector.read.guessing.long_references import LongReferences
 from inspector.read.joining import task_records
-from inspector.read.sources import Source
+from inspector.read.source import Source
 from inspector.table import schemas
+from inspector.table.join_report import SOURCE_FILES
 from inspector.table.mapping import DEFAULT_LANGUAGE
 from inspector.table.rows import Rows
 from inspector.table.task_store import TaskStore, digest
@@ -121,6 +122,8 @@ class TaskIndex:
     def resolve(self, source: Source, chunk: Chunk) -> Rows:
         """The task of each generation in a chunk."""
         ids = self._ids(source, chunk)
+        if source.layout.name == SOURCE_FILES:
+            ids = [name and self._named_after(name) for name in ids]
         if not source.layout.has_tasks:
             named = schemas.as_text(schemas.at_path(chunk.batch, source.layout.columns.get("language")))
             keys: list[object] = list(zip(ids, named.to_pylist(), strict=True))
@@ -140,6 +143,12 @@ class TaskIndex:
                     self._resolved[key] = index
             indices.append(index)
         return np.array(indices, dtype=np.int64)
+
+    def _named_after(self, file: str) -> str:
+        """The id of the task file's task that a source file is named after, or else its own."""
+        stem = file.rpartition(".")[0]
+        names = (file, stem, "/".join(stem.rsplit("_", 1)), file.rpartition("/")[0])
+        return next((name for name in names if name in self._by_id), file)
 
     def _place(self, own: Task, carried: bool) -> int:
         """A task file's task wins, unless the row carries another task under the same id."""

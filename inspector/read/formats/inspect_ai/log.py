@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -15,8 +16,9 @@ from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.folders import natural_order
 from inspector.read.containers.json_cursor import BadValue, Cursor, Truncated
 from inspector.read.containers.opened import open_bytes
-from inspector.read.format import Format, Precedence, Reading, Start
+from inspector.read.format import Format, Precedence, Reading, Sample, Start, own_fields
 from inspector.read.formats.inspect_ai.samples import rows_of
+from inspector.read.layout import Layout
 from inspector.read.loose_values import record
 
 _HEADERS = ("header.json", "_journal/start.json")  # The first is written only when the run ends.
@@ -140,4 +142,10 @@ def _warn_if_partial(header: Record, warn: Warn) -> None:
         warn(f"the run {ending}, so samples may be missing", None)
 
 
-FORMAT = Format("Inspect", Precedence.EXACT, claims=_claims, read=_read)
+def _layout(sample: Sample) -> Layout:
+    """Inspect numbers the samples of every task from 1."""
+    task = sample.batch.column("task")[0].as_py()
+    return replace(own_fields(sample), id_scope="" if "task_id" in sample.given else str(task or ""))
+
+
+FORMAT = Format("Inspect", Precedence.EXACT, claims=_claims, read=_read, layout=_layout)

@@ -7,6 +7,7 @@ from typing import Any
 from inspector.read.chunks import Record
 from inspector.read.containers.batching import Bad
 from inspector.read.guessing.benchmarks import benchmark_language, looks_like_solution
+from inspector.read.layout import SCOPED_ID
 from inspector.read.loose_values import answered, listed, number, record, short_values
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
@@ -29,6 +30,7 @@ def rows_of(sample: Any, header: Record) -> Iterator[Record | Bad]:
     for place, choice in enumerate(choices):
         row = {
             "task_id": str(sample["id"]),
+            SCOPED_ID: sample["id"] if "/" in str(sample["id"]) else f"{spec.get('task')}/{sample['id']}",
             "run": spec.get("model") or output.get("model"),
             "sample": (epoch - 1) * len(choices) + place,
             "language": metadata.get("language")
