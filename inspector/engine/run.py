@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from inspector.core.courtesy import give_way
 from inspector.core.errors import Cancelled, InputError
-from inspector.core.records import Case
 from inspector.core.scorer import Detail, Outcome
 from inspector.engine import cache
 from inspector.engine.batches import Backlog, Batch
@@ -18,22 +18,31 @@ from inspector.engine.guest import GIVE_UP
 from inspector.engine.table import Assignment, ScoredTable
 from inspector.engine.workers.pool import LocalPool, default_jobs
 from inspector.engine.workers.worker import score_batch
+from inspector.table.dataset import Dataset
 from inspector.table.rows import Mask, Rows
 from inspector.table.task_store import digest
 
 Progress = Callable[[int, int], None]
 
+_TASK_NAMES = attrgetter("id", "kind", "prompt_is_code", "origin", "file", "repository", "excluded")
 _POLL_SECONDS = 0.02
 _HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one bad row takes.
 
 
-def _details(case: Case, reads: Collection[Detail]) -> bytes:
-    """All that a scorer was given beyond the completion and what the task's digest covers."""
-    task = case.task
-    names = (task.id, task.kind, task.prompt_is_code, task.origin, task.file, task.repository, task.excluded)
-    given = (names if "names" in reads else (), case.note, case.run, case.sample, case.sent, case.steps_json)
-    # Added only where it is known, so that the keys already cached still hold.
-    return digest(given, repr(case.columns), *(() if case.truncated is None else (case.truncated,)))
+def _digests(dataset: Dataset, rows: Rows, reads: Collection[Detail]) -> list[bytes]:
+    """Of all that a scorer is given besides the completion. Only for `names` is a task read from disk."""
+    indices = dataset.task_index[rows].tolist()
+    tasks = list(map(dataset.tasks.digest, indices))
+    if not reads:
+        return tasks
+    details = list(dataset.details(rows, reads).values())
+    if "names" in reads:
+        names = {index: _TASK_NAMES(dataset.tasks[index]) for index in set(indices)}
+        details.append([names[index] for index in indices])
+    return [
+        own + digest([repr(each) if isinstance(each, dict) else each for each in given])
+        for own, *given in zip(tasks, *details, strict=True)
+    ]
 
 
 class Rescoring:
@@ -129,16 +138,11 @@ class Rescoring:
     def _load(self, assignment: Assignment, rows: Rows) -> Batch | None:
         """Stores what the cache has, and gives a batch of the rest."""
         dataset, reads = self._table.dataset, assignment.scorer.reads
-        # Where the key needs only the task's digest, a task that the cache answers for is never read.
-        cases = dataset.cases(rows, reads) if reads or self._cache is None else []
         if self._cache is None:
-            return Batch(assignment, rows, cases, [])
+            return Batch(assignment, rows, dataset.cases(rows, reads), [])
         identity = self._identities[assignment]
-        digests = list(map(dataset.tasks.digest, dataset.task_index[rows].tolist()))
-        if reads:
-            digests = [own + _details(case, reads) for own, case in zip(digests, cases, strict=True)]
         give_way()
-        contents = zip(digests, dataset.texts(rows), strict=True)
+        contents = zip(_digests(dataset, rows, reads), dataset.texts(rows), strict=True)
         keys = [cache.key(identity, own, text or "") for own, text in contents]
         found = self._cache.get(keys)
         missed = [index for index, outcome in enumerate(found) if outcome is None]
@@ -147,7 +151,7 @@ class Rescoring:
             self.from_cache += len(rows) - len(missed)
         if not missed:
             return None
-        cases = [cases[index] for index in missed] if reads else dataset.cases(rows[missed])
+        cases = dataset.cases(rows[missed], reads)
         return Batch(assignment, rows[missed], cases, [keys[index] for index in missed])
 
     def _collect(self, future: Future[list[Outcome]], batch: Batch) -> None:

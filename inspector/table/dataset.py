@@ -64,7 +64,13 @@ class Dataset:
             "task": [tasks[index] for index in indices],
             "completion": self.texts(rows),
             "note": [note or (NO_GENERATION if row >= self.generations else "") for row, note in notes],
+            **self.details(rows, details),
         }
+        return [Case(**dict(zip(parts, row, strict=True))) for row in zip(*parts.values(), strict=True)]
+
+    def details(self, rows: Rows, details: Collection[Detail]) -> dict[str, Sequence[Any]]:
+        """By the attribute of a case."""
+        parts: dict[str, Sequence[Any]] = {}
         if "names" in details:
             parts |= {"run": self.run.to_arrow(rows).to_pylist(), "sample": self.sample[rows].tolist()}
         if "sent" in details:
@@ -75,7 +81,7 @@ class Dataset:
             parts["truncated"] = [None if flag < 0 else bool(flag) for flag in self.truncated[rows].tolist()]
         if "columns" in details:
             parts["columns"] = self._user_records(rows)
-        return [Case(**dict(zip(parts, row, strict=True))) for row in zip(*parts.values(), strict=True)]
+        return parts
 
     def case(self, row: int, details: Collection[Detail] = ()) -> Case:
         return self.cases(np.array([row]), details)[0]

@@ -170,7 +170,7 @@ def test_export_writes_the_filtered_rows(open_window, small_files, tmp_path, mon
 
 @pytest.fixture
 def slow_file(write):
-    code = "import os\n" + "os.system(command)\n" * 60
+    code = "import os\n" + "os.system(command)\n" * 8
     return write(
         "slow.parquet", [{"language": "python", "completion": f"{code}x = {n}"} for n in range(4000)]
     )
