@@ -13,12 +13,17 @@ import pyarrow as pa
 
 from inspector import system_libraries
 from inspector.analysis import paired, summary_text
+from inspector.analysis.slices import weak
+from inspector.analysis.results import table as results_table
+from inspector.analysis.results import text as results_text
 from inspector.analysis.summary import summarise
 from inspector.core.errors import InputError
 from inspector.core.printable import printable
 from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
 from inspector.engine.plugins import Named
+from inspector.engine.scores import Scores
+from inspector.export.results_table import SUFFIXES, render
 from inspector.export.scored_rows import ScoredRows
 from inspector.read.frames import write_frame
 from inspector.rules.rule_input import read_rules
@@ -55,11 +60,12 @@ class OpenStudy:
                 warnings.warn(printable(notice), stacklevel=depth)
 
     def _scored(
-        self, filter: str, fields: Sequence[str], either: Sequence[str] = ("",)
+        self, filter: str, fields: Sequence[str], either: Sequence[str] = ("",), only: Sequence[Scores] | None = None
     ) -> tuple[Study, Rows]:
         study = self._study = self._study.having(fields)
         chosen = f"{self._inputs.filter} {filter}"
-        study.rescoring(self._inputs, study.worth_scoring([f"{chosen} {text}" for text in either])).run()
+        among = study.worth_scoring([f"{chosen} {text}" for text in either], fields)
+        study.rescoring(self._inputs, among).run()
         self._tell(study.dataset.report.guessed_columns, 4)
         self._tell([*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()], 4)
         return study, study.select(chosen)
@@ -93,6 +99,40 @@ class OpenStudy:
         frame.attrs["signature"] = found.signature
         return frame
 
+    def table(
+        self,
+        rows: Names = "run",
+        columns: Names = (),
+        *,
+        metric: Names = (),
+        filter: str = "",
+        samples: Names = (),
+        sort: str = "",
+        descending: bool = False,
+        intervals: bool = False,
+    ) -> pd.DataFrame:
+        """The numbers of `inspector table`. `attrs` has the marks, the note, and the table in each format."""
+        layout = results_table.Layout(*(tuple(_listed(each)) for each in (rows, columns, metric, samples)))
+        study = self._study = self._study.having(layout.fields)
+        layout, chosen = results_table.with_metric(study, layout), f"{self._inputs.filter} {filter}"
+        used = results_table.scorers_used(study, layout, chosen)
+        found = results_table.results(*self._scored(filter, (), only=used), layout)
+        found = found.sorted_by(sort, descending) if sort else found
+        caption = results_text.Caption(results_text.signature(study, found, used), chosen, layout.samples)
+        titles, values = results_text.numbers(found, intervals)
+        labels = pd.DataFrame(found.keys, columns=list(found.labels))
+        frame = pd.concat([labels, pd.DataFrame(values, columns=titles, dtype=float)], axis=1)
+        frame.attrs = {
+            "signature": caption.signature,
+            "note": results_text.note(found, caption, intervals),
+            "marks": {
+                column.title: [marks.get(key) for key in found.keys]
+                for column, marks in zip(found.columns, found.marks, strict=True)
+            },
+            **{name.lower(): render(found, caption, name, intervals) for name in SUFFIXES.values()},
+        }
+        return frame
+
     def compare(
         self, a: str, b: str, *, metric: Names = "em", filter: str = "", samples: Names = ()
     ) -> pd.DataFrame:
@@ -104,6 +144,17 @@ class OpenStudy:
         self._tell([warning for record in records for warning in record.pop("warnings", ())])
         frame = pd.json_normalize(records, sep="_")
         frame.attrs["signature"] = study.signature()
+        return frame
+
+    def slices(
+        self, *, metric: str = "em", filter: str = "", a: str | None = None, b: str | None = None
+    ) -> pd.DataFrame:
+        """Where the metric is worst, or where `b` loses most to `a`: a row for each slice, strongest first."""
+        study, _ = self._scored(filter, [metric], (a or "", b or ""))
+        found = weak.find(study, f"{self._inputs.filter} {filter}", metric, a, b)
+        report = found.to_json()
+        frame = pd.DataFrame(report.pop("slices"), columns=found.columns())
+        frame.attrs.update(report)
         return frame
 
     def show(self) -> None:

@@ -9,11 +9,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspector.derived import recorded
+from inspector.derived import lengths, recorded, task_fields
 from inspector.derived.profile_gap import ONLY_IN, WHY_ONLY, ProfileGap
 from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
 from inspector.engine.run import Rescoring
+from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.read.joining.join import Progress, open_files
 from inspector.read.sources import ReadOptions
@@ -41,6 +42,8 @@ class Study(ScoredTable):
         own = weakref.proxy(self)  # A cycle would keep a closed study's memory until some later collection.
         self.add_field(VERDICT, lambda: verdict_column(own, own.row_keys, own.ledger()))
         recorded.add_fields(self)
+        lengths.add_fields(self)
+        task_fields.add_fields(self)
         self.profile_gap: ProfileGap | None = None
         if keep and keep.profile_gap and keep.profiles.rules == self.profiles.rules:
             self.set_profile_gap(keep.profile_gap)
@@ -86,10 +89,11 @@ class Study(ScoredTable):
         among: Mask | None = None,
         executor: Executor | None = None,
         polite: bool = False,
+        only: Sequence[Scores] | None = None,
     ) -> Rescoring:
         """A pass over the rows that have no score yet, to be run."""
         return Rescoring(
-            self, jobs=inputs.jobs, use_cache=inputs.use_cache, among=among, executor=executor, polite=polite
+            self, jobs=inputs.jobs, use_cache=inputs.use_cache, among=among, executor=executor, polite=polite, only=only
         )
 
     def select(self, filter_text: str) -> Rows:
@@ -110,9 +114,10 @@ class Study(ScoredTable):
         self.add_field(ONLY_IN, lambda: gap.only_in)
         self.add_field(WHY_ONLY, lambda: gap.why)
 
-    def worth_scoring(self, filter_texts: Sequence[str]) -> Mask:
+    def worth_scoring(self, filter_texts: Sequence[str], fields: Sequence[str] = ()) -> Mask:
         """The rows that might pass any of the filters, going by what is known before scoring.
 
+        Where a filter or `fields` name a task field, their tasks' other rows too.
         A mistake in a filter is raised here, before the long work.
         """
         wanted = np.zeros(len(self), dtype=bool)
@@ -122,5 +127,5 @@ class Study(ScoredTable):
                 mask = selection.clause_mask(self, clause)
                 if not any(map(self.can_change, filters.alternatives(clause))):
                     known.append(mask)
-            wanted |= selection.all_of(known, len(self))
+            wanted |= self.rows_behind(selection.all_of(known, len(self)), filters.parse(text), fields)
         return wanted

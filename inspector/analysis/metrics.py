@@ -60,7 +60,7 @@ def _numbers_in(column: Labels) -> Floats | None:
     return np.append(numbers, np.nan)[column.codes]
 
 
-def _metric(table: ScoredTable, name: str) -> Metric | None:
+def as_metric(table: ScoredTable, name: str) -> Metric | None:
     field = table.field(name)
     may_hide_numbers = field.type == "any" or (field.type == "label" and table.is_users(name))
     if not field.is_numeric and not may_hide_numbers:
@@ -81,7 +81,7 @@ def _metric(table: ScoredTable, name: str) -> Metric | None:
 
 def metric(table: ScoredTable, typed: str) -> Metric:
     name = selection.field_name(table, typed)
-    if (found := _metric(table, name)) is None:
+    if (found := as_metric(table, name)) is None:
         choices = ", ".join(each.name for each in available(table))
         raise InputError(f"{name} holds neither numbers nor true and false; the metrics are {choices}")
     return found
@@ -89,14 +89,15 @@ def metric(table: ScoredTable, typed: str) -> Metric:
 
 def usual(table: ScoredTable) -> list[Metric]:
     """Those that a summary gives unasked."""
-    return list(filter(None, (_metric(table, name) for name in table.fields("summary"))))
+    return list(filter(None, (as_metric(table, name) for name in table.fields("summary"))))
 
 
 def available(table: ScoredTable) -> list[Metric]:
     """Those worth offering, the usual ones first. It reads the user's columns, so it is slow."""
     mapped = {path for file in table.dataset.report.files for path in file.columns.values()}
     names = dict.fromkeys([*table.fields("summary"), *table.fields()])
-    found = (_metric(table, n) for n in names if n not in mapped and table.field(n).group != OWN_GROUP)
+    of_rows = (n for n in names if n not in mapped and not table.spans_task(n))
+    found = (as_metric(table, n) for n in of_rows if table.field(n).group != OWN_GROUP)
     return [
         each
         for each in filter(None, found)

@@ -1,0 +1,1 @@
+"""Weak slices: the parts of the data where a metric is worse than elsewhere."""

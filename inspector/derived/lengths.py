@@ -1,0 +1,26 @@
+"""The lengths of a task's texts, as fields."""
+
+from functools import cache, partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from inspector.core.fields import Field
+from inspector.engine.table import ScoredTable
+from inspector.table import schemas
+from inspector.table.columns import Numbers
+from inspector.table.dataset import Dataset
+from inspector.table.row_fields import OWN_GROUP
+
+
+def _lengths(dataset: Dataset, name: str) -> Numbers:
+    text = dataset.tasks.text(name).take(dataset.task_index)
+    parts = [pc.utf8_length(schemas.as_text(part)).to_numpy(False) for part in text.scan()]
+    return Numbers(np.concatenate([*parts, [np.nan]])[text.rows])
+
+
+def add_fields(table: ScoredTable) -> None:
+    for name in ("prompt", "reference"):
+        title, help = f"{name.capitalize()} length", f"The characters in the {name}."
+        field = Field(f"{name}_length", "integer", title, help, shown_in=(), group=OWN_GROUP)
+        table.add_field(field, cache(partial(_lengths, table.dataset, name)))
