@@ -1,5 +1,6 @@
 """The public Python API."""
 
+import functools
 import os
 import tempfile
 import warnings
@@ -13,9 +14,9 @@ import pyarrow as pa
 
 from inspector import system_libraries
 from inspector.analysis import paired, summary_text
-from inspector.analysis.slices import weak
 from inspector.analysis.results import table as results_table
 from inspector.analysis.results import text as results_text
+from inspector.analysis.slices import weak
 from inspector.analysis.summary import summarise
 from inspector.core.errors import InputError
 from inspector.core.printable import printable
@@ -25,12 +26,19 @@ from inspector.engine.plugins import Named
 from inspector.engine.scores import Scores
 from inspector.export.results_table import SUFFIXES, render
 from inspector.export.scored_rows import ScoredRows
+from inspector.export.tasks import plan as task_plan
+from inspector.export.tasks.writing import Exported, export_tasks
 from inspector.read.frames import write_frame
+from inspector.review import tagging
+from inspector.review.store import VerdictStore
+from inspector.review.verdicts import default_reviewer
 from inspector.rules.rule_input import read_rules
 from inspector.scorers.registry import Profiles
 from inspector.study import Study
+from inspector.table import selection
 from inspector.table.columns import Labels
 from inspector.table.rows import Rows
+from inspector.views import view_file
 from scoring import scratch
 
 Data = str | os.PathLike[str] | pd.DataFrame
@@ -59,8 +67,15 @@ class OpenStudy:
                 self._told.add(notice)
                 warnings.warn(printable(notice), stacklevel=depth)
 
+    def _samples(self, named: Names) -> list[str]:
+        return _listed(named or self._study.samples)
+
     def _scored(
-        self, filter: str, fields: Sequence[str], either: Sequence[str] = ("",), only: Sequence[Scores] | None = None
+        self,
+        filter: str,
+        fields: Sequence[str],
+        either: Sequence[str] = ("",),
+        only: Sequence[Scores] | None = None,
     ) -> tuple[Study, Rows]:
         study = self._study = self._study.having(fields)
         chosen = f"{self._inputs.filter} {filter}"
@@ -82,7 +97,7 @@ class OpenStudy:
         self, by: Names = "run", *, metric: Names = (), filter: str = "", samples: Names = ()
     ) -> pd.DataFrame:
         """A row for each group, with each metric as NAME, NAME_low, NAME_high and NAME_n."""
-        by, metric, samples = _listed(by), _listed(metric), _listed(samples)
+        by, metric, samples = _listed(by), _listed(metric), self._samples(samples)
         study, rows = self._scored(filter, [*by, *metric, *samples])
         found = summarise(study, rows, by, samples, metric)
         self._tell([summary_text.conditions_note(found)] if found.conditions() else [])
@@ -137,9 +152,10 @@ class OpenStudy:
         self, a: str, b: str, *, metric: Names = "em", filter: str = "", samples: Names = ()
     ) -> pd.DataFrame:
         """The filter `b` against the filter `a`, task by task: a row for each metric."""
-        study, rows = self._scored(filter, [*_listed(metric), *_listed(samples)], (a, b))
+        study, rows = self._scored(filter, [*_listed(metric), *self._samples(samples)], (a, b))
         records = [
-            paired.compare(study, rows, a, b, name, _listed(samples)).to_json() for name in _listed(metric)
+            paired.compare(study, rows, a, b, name, self._samples(samples)).to_json()
+            for name in _listed(metric)
         ]
         self._tell([warning for record in records for warning in record.pop("warnings", ())])
         frame = pd.json_normalize(records, sep="_")
@@ -156,6 +172,51 @@ class OpenStudy:
         frame = pd.DataFrame(report.pop("slices"), columns=found.columns())
         frame.attrs.update(report)
         return frame
+
+    def tag(
+        self,
+        filter: str = "",
+        *,
+        add: Names = (),
+        remove: Names = (),
+        note: str | None = None,
+        tasks: bool = False,
+        reviewer: str = "",
+    ) -> int:
+        """Tags or annotates the rows that pass the filter, or their tasks. Gives how many changed."""
+        asked = tagging.requests(_listed(add), _listed(remove), note)
+        study, store = self._study, VerdictStore(self._inputs.verdicts)
+        study.annotations = functools.cache(store.annotations)  # The window may have written since.
+        chosen = f"{self._inputs.filter} {filter}"
+        if tagging.needs_scores(study, chosen):
+            study, _ = self._scored(filter, ())
+        keys = study.tagging.keys_of("tasks" if tasks else "rows", selection.select(study, chosen))
+        author = printable(reviewer.strip()) or default_reviewer()
+        changes = tagging.changes_for(keys, asked, study.annotations(), author)
+        store.annotate(author, changes)
+        study.annotations = functools.cache(store.annotations)
+        return len({key for key, _, _ in changes})
+
+    def export_tasks(self, output: str | os.PathLike[str], filter: str = "", *, reason: str = "") -> Exported:
+        """Writes the tasks that pass the filter in their original layout, as `inspector tasks` does."""
+        study, chosen = self._study, f"{self._inputs.filter} {filter}"
+        if task_plan.needs_scores(study, chosen):
+            study.worth_scoring([chosen])
+            study.rescoring(self._inputs).run()
+        planned = task_plan.plan(study, selection.select(study, chosen))
+        exported = export_tasks(planned, Path(output), reason=reason, filter_text=chosen)
+        self._tell([*study.dataset.report.warnings(), *study.failure_notices(), *exported.notes])
+        return exported
+
+    def save_view(self, path: str | os.PathLike[str], *, filter: str = "", samples: Names = ()) -> None:
+        """Writes a view, which `open`, the window and the command line take in place of the files."""
+        if self._frames is not None:
+            raise InputError("a view names files, so save the DataFrames and open those")
+        if not all(isinstance(each, str | os.PathLike) for each in self._inputs.plugins):
+            raise InputError("a view names plug-in files, so put the scorers in a file and name that")
+        inputs = replace(self._inputs, filter=f"{self._inputs.filter} {filter}".strip())
+        self._study.worth_scoring([inputs.filter])  # It raises a mistake in the filter.
+        view_file.save_inputs(Path(path), self._study, inputs, self._samples(samples))
 
     def show(self) -> None:
         """Opens the window on the study, and returns when it is closed."""
@@ -178,7 +239,7 @@ def open(
     rules: str | os.PathLike[str] | None = None,
     scorers: Iterable[Named] = (),
 ) -> OpenStudy:
-    """Reads files, folders and DataFrames into one study.
+    """Reads files, folders and DataFrames, or a saved view, into one study.
 
     `rules` is a local semgrep YAML file, used in place of the benchmark's rules. `scorers` are further
     scorers, plug-in files, or names of shipped ones.
@@ -207,7 +268,12 @@ def open(
         use_cache=cache,
         plugins=(scorers,) if isinstance(scorers, str | os.PathLike) or callable(scorers) else tuple(scorers),
     )
+    notices: list[str] = []
+    inputs, samples = view_file.expand(inputs, notices.append)
+    for notice in notices:
+        warnings.warn(printable(notice), stacklevel=2)
     study = Study.open(inputs)
+    study.samples = samples
     if folder is not None:
         source = study.dataset.source
         names = [name.removeprefix(folder.name + os.sep) for name in source.names.to_pylist()]

@@ -38,7 +38,7 @@ class View:
     columns: dict[str, Column]
     facets: tuple[facets.Facet, ...]
     scores_seen: int  # At least this many scores were in when it was made.
-    possible: Mask  # The rows that pass the filter, or yet might once they are scored.
+    possible: Mask  # The rows that pass the filter, or yet might, and those that their task fields need.
     waiting: dict[str, int]  # How many of those each scorer had still to do.
 
     def position(self, row: int) -> int | None:
@@ -54,12 +54,23 @@ class View:
         return int(found[0]) if len(found) else None
 
 
+def idle_fields(table: ScoredTable) -> set[str]:
+    """Those that stay empty, because no scorer that fills them applies to any row."""
+    working = [each.scores for each in table.assignments]
+    names = table.fields()
+    idle = {name for name in names if (scores := table.scores_of(name)) is not None and scores not in working}
+    if all(name in idle for name in names if table.field(name).type == "findings"):
+        idle |= {name for name in names if table.field(name).group == "Findings"}
+    return idle
+
+
 class Viewer:
     """Makes views of one table, and remembers the searches that scoring cannot change."""
 
     def __init__(self, table: ScoredTable) -> None:
         self.table = table
         self._masks: dict[Term, Mask] = {}
+        self.idle = idle_fields(table)
 
     def _mask(self, clause: Clause, cancel: threading.Event | None) -> Mask:
         return reduce(np.logical_or, (self._term_mask(term, cancel) for term in filters.alternatives(clause)))
@@ -80,6 +91,8 @@ class Viewer:
         clauses = filters.parse(query.filter)
         settled = [each for each in clauses if not any(map(table.can_change, filters.alternatives(each)))]
         possible = selection.all_of([self._mask(clause, cancel) for clause in settled], len(table))
+        shown = [name for name in (query.sort, *query.columns, *query.facets) if name in known]
+        possible = table.rows_behind(possible, clauses, shown)
         waiting = coverage.waiting(table, possible)  # Before any score is read, so that none means final.
         masks = [self._mask(clause, cancel) for clause in clauses]
         rows = np.flatnonzero(selection.all_of(masks, len(table)))
@@ -95,7 +108,7 @@ class Viewer:
             table,
             query,
             rows,
-            {name: table.column(name) for name in query.columns if name in known},
+            {name: table.column(name) for name in query.columns if name in known and name not in self.idle},
             tuple(unless_cancelled(name) for name in query.facets if name in known),
             scores_seen,
             possible,

@@ -4,7 +4,11 @@ from typing import Literal, NamedTuple
 
 from inspector.core.fields import SHARE, Field, Tone
 from inspector.engine.table import ScoredTable
+from inspector.table import schemas, selection
 from inspector.table.columns import Column, Text
+from inspector.table.rows import Rows
+
+_LINE_LENGTH = 300
 
 
 class Cell(NamedTuple):
@@ -50,8 +54,23 @@ def cell(table: ScoredTable, name: str, column: Column, row: int) -> Cell:
     return WAITING if applies else NOT_APPLICABLE
 
 
+def text_cells(table: ScoredTable, name: str, rows: Rows) -> list[Cell]:
+    """The start of each row's text, on one line. It reads from disk."""
+
+    def shown(text: str | None) -> Cell:
+        if text is None:
+            return NOT_APPLICABLE
+        lines = filter(None, map(str.strip, text.lstrip()[:_LINE_LENGTH].expandtabs(1).splitlines()))
+        return Cell(line) if (line := " ⏎ ".join(lines)) else Cell("(empty)", "muted")
+
+    return list(map(shown, schemas.as_text(table.values(name, rows)).to_pylist()))
+
+
 def value_title(field: Field, value: str) -> str:
     """Of a value as a filter spells it."""
+    if field.is_numeric and (ends := selection.RANGE.fullmatch(value)):
+        low, high = ends.groups()
+        return f"{low} to under {high}" if low and high else f"{low} or more" if low else f"under {high}"
     return (field.words or ({"1": "yes", "0": "no"} if field.is_binary else {})).get(value, value)
 
 

@@ -45,7 +45,7 @@ def folder_format(folder: Path) -> tuple[Format | None, list[Path]]:
     return next(((each, parts) for each, parts in claims if parts), (None, []))
 
 
-def _file_format(path: Path) -> Format | None:
+def file_format(path: Path) -> Format | None:
     start, name = Start(path), path.name.lower().removesuffix(".gz")
     for each in all_formats():
         named = any(fnmatchcase(name, pattern) for pattern in each.patterns)
@@ -57,7 +57,7 @@ def _file_format(path: Path) -> Format | None:
 def recognise(path: Path, skip: Set[Path], mapped: Callable[[pa.Schema], Columns], warn: Warn) -> Recognised:
     """`skip` names parts of a folder, and `mapped` gives the user's mapping for a set of columns."""
     with naming_the_file(path):
-        own, parts = folder_format(path) if path.is_dir() else (_file_format(path), [])
+        own, parts = folder_format(path) if path.is_dir() else (file_format(path), [])
 
     def stored(warn: Warn) -> Iterator[Chunk]:
         with naming_the_file(path):

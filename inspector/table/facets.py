@@ -12,12 +12,15 @@ from inspector.table.filters import Clause
 from inspector.table.rows import Mask
 
 _MOST_RANKED = 50_000
+_MOST_SINGLE_NUMBERS = 12
+_JUDGED_NUMBERS = 20_000
+_CUTS = (0.2, 0.4, 0.6, 0.8)
 
 
 @dataclass(frozen=True, slots=True)
 class Facet:
     field: str
-    counts: tuple[tuple[str, int], ...]  # The commonest values first.
+    counts: tuple[tuple[str, int], ...]  # The commonest values first; ranges in their order.
     chosen: frozenset[str]
 
 
@@ -41,10 +44,39 @@ def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> l
     return [(names[int(code)].as_py(), int(counts[code])) for code in commonest if counts[code]]
 
 
+def range_edges(column: Numbers) -> list[float]:
+    """Round numbers that cut a column of many values into parts of about one size, or else none."""
+    values = column.values[np.isfinite(column.values)]
+    values = values[:: len(values) // _JUDGED_NUMBERS + 1]
+    distinct = np.unique(values)
+    if len(distinct) <= _MOST_SINGLE_NUMBERS:
+        return []
+    cuts = np.quantile(values, _CUTS, method="higher")
+    if len(set(cuts)) < len(cuts) - 1:  # One value fills most rows.
+        cuts = np.quantile(distinct, _CUTS, method="higher")
+    # The fewest digits that keep the cuts apart.
+    for digits in range(2, 18):
+        edges = {float(f"{cut:.{digits}g}") for cut in cuts}
+        if len(edges) == len(set(cuts)):
+            break
+    return sorted(edge for edge in edges if edge > distinct[0])
+
+
+def range_counts(column: Numbers, edges: Sequence[float], among: Mask | None) -> list[tuple[str, int]]:
+    """Each range as a filter spells it, with its number of rows."""
+    values = column.values[~column.missing() & (True if among is None else among)]
+    counts = np.bincount(np.searchsorted(edges, values, side="right"), minlength=len(edges) + 1)
+    ends = ["", *(repr(edge).removesuffix(".0") for edge in edges), ""]
+    return [(f"{ends[place]}..{ends[place + 1]}", int(count)) for place, count in enumerate(counts) if count]
+
+
 def facet(table: selection.Table, field: str, clauses: Sequence[Clause], masks: Sequence[Mask]) -> Facet:
     """Counts leave out the field's own choices, so that its other values can still be added."""
     own = [filters.choices(clause, field) for clause in clauses]
     others = [mask for mask, mine in zip(masks, own, strict=True) if not mine]
     among = reduce(np.logical_and, others) if others else None
     chosen = frozenset(value for values in own for value in values)
-    return Facet(field, tuple(value_counts(table.column(field), among)), chosen)
+    column = table.column(field)
+    if isinstance(column, Numbers) and (edges := range_edges(column)):
+        return Facet(field, tuple(range_counts(column, edges, among)), chosen)
+    return Facet(field, tuple(value_counts(column, among)), chosen)

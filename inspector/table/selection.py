@@ -20,6 +20,7 @@ from inspector.table.rows import Mask, Rows
 from scoring import languages
 
 MISSING = "none"
+RANGE = re.compile(r"(.*?)\.\.(.*)")  # From the first number to under the second.
 SEARCHED_FIELDS = ("task_id", "completion", "task_text")
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -92,6 +93,9 @@ def _value_mask(column: Column, term: Term, value: str, cancel: threading.Event 
     if isinstance(column, Numbers):
         if wants_missing:
             return column.missing()
+        if compare is None and (ends := RANGE.fullmatch(value)):
+            low, high = _number(term, ends[1] or "-inf"), _number(term, ends[2] or "inf")
+            return np.asarray((column.values >= low) & ((column.values < high) | (not ends[2])))
         if value == "*" and compare is None:
             return ~column.missing()
         return np.asarray((compare or operator.eq)(column.values, _number(term, value)))

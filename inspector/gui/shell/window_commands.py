@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
+from inspector.gui.dialogs import task_export
 from inspector.gui.shell.plugin_menu import choose_plugin
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.theme import MODES, theme
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES
 
 RECENT_MENU = "File/Open recent"
+VIEWS_MENU = "File/Recent views"
 
 
 def _profile(scorer: str, title: str, choice: str) -> Command:
@@ -54,6 +56,7 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
     yield Command("add", "File", "&Add files…", lambda w: w.opener.choose(add=True), ("Ctrl+Shift+O",))
     yield Command("add_folder", "File", "Add a &folder…", lambda w: w.opener.choose_folder())
     yield Command("demo", RECENT_MENU, "The demo", lambda w: w.opener.open_demo())
+    yield Command("save_view", "File", "Save the &view…", lambda w: w.views.save(), ("Ctrl+Alt+S",))
     yield Command("close", "File", "&Close files", lambda w: w.opener.close_files(), ("Ctrl+W",))
     yield Command(
         "report",
@@ -71,9 +74,33 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
         ("Ctrl+S",),
         enabled=lambda w: w.filter_bar.isVisible(),
     )
+    yield Command(
+        "export_tasks",
+        "File",
+        "Export filtered &tasks…",
+        lambda w: task_export.ask_and_export(w, w.session, w.exporting),
+        enabled=lambda w: w.filter_bar.isVisible(),
+    )
     yield Command("quit", "File", "&Quit", lambda w: w.close(), ("Ctrl+Q",), starts_group=True)
 
     yield from (_tab(number, tab) for number, tab in enumerate(tabs, 1))
+    yield Command(
+        "back",
+        "View",
+        "&Back",
+        lambda w: w.navigator.step(forward=False),
+        ("Alt+Left",),
+        starts_group=True,
+        enabled=lambda w: bool(w.navigator.history.behind),
+    )
+    yield Command(
+        "forward",
+        "View",
+        "F&orward",
+        lambda w: w.navigator.step(forward=True),
+        ("Alt+Right",),
+        enabled=lambda w: bool(w.navigator.history.ahead),
+    )
     yield Command("filter", "View", "&Filter", lambda w: w.focus_filter(), ("Ctrl+L", "/"), starts_group=True)
     yield Command(
         "unfilter",

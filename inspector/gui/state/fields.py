@@ -34,10 +34,12 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
     if dataset.sample.max(initial=0) > 0:
         # A column of the user's says more than a sample number about why a task is answered again.
         names.insert(names.index("language"), telling[0] if telling else "sample")
+    names = [name for name in names if name != "language" or len(dataset.labels(name).names)]
     return (
         *names,
-        *([] if dataset.generations else ["file"]),
+        *([] if dataset.generations or dataset.labels("file").missing().all() else ["file"]),
         *([] if dataset.labels("excluded").missing().all() else ["excluded"]),
+        *(["completion"] if dataset.has_completion.any() else []),
     )
 
 

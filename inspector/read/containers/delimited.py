@@ -28,6 +28,11 @@ _UNNAMED = re.compile(r"\s*(Unnamed: 0)?\s*")
 _ROW_NUMBER = re.compile(r"\s*(-?[0-9]+)?\s*")
 
 
+def stored_records(text: OpenText, header: Header, warn: Warn) -> Iterator[tuple[list[str], int] | Bad]:
+    """As they are written, one for each position in the file."""
+    return _rows(_Lines(text.stream, header.delimiter), header, warn)
+
+
 def read_table(text: OpenText, warn: Warn) -> Iterator[Chunk]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_SIZE))
     header = find_header(text.head)
@@ -37,9 +42,7 @@ def read_table(text: OpenText, warn: Warn) -> Iterator[Chunk]:
         )
     columns = _Columns(header.names)
     chunk = None
-    for chunk in gather(
-        _rows(_Lines(text.stream, header.delimiter), header, warn), columns.to_batch, text.progress, warn
-    ):
+    for chunk in gather(stored_records(text, header, warn), columns.to_batch, text.progress, warn):
         yield replace(chunk, untyped=True)
     if chunk is None:
         yield Chunk(columns.to_batch([]), np.empty(0, np.int64))

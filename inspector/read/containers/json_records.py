@@ -37,7 +37,8 @@ def looks_like_json(head: str) -> bool:
     return 2 * sum(line.startswith('{"') for line in lines) >= len(lines)
 
 
-def read_json(text: OpenText, warn: Warn) -> Iterator[Chunk]:
+def stored_records(text: OpenText, warn: Warn) -> Iterator[Item]:
+    """As they are written, one for each position in the file."""
     cursor = Cursor(text.stream)
     if cursor.peek_past_remarks() == "[" and not _LIST_THEN_OBJECT.match(text.head):
         items = _lists(cursor)
@@ -45,8 +46,12 @@ def read_json(text: OpenText, warn: Warn) -> Iterator[Chunk]:
         items = _from_first_object(cursor, warn)
     else:
         items = _sequence(cursor)
+    return _within_column_limit(items)
+
+
+def read_json(text: OpenText, warn: Warn) -> Iterator[Chunk]:
     chunk = None
-    for chunk in gather(_within_column_limit(items), _to_batch, text.progress, warn):
+    for chunk in gather(stored_records(text, warn), _to_batch, text.progress, warn):
         yield chunk
     if chunk is None:
         raise InputError("the file holds no records")

@@ -91,7 +91,7 @@ def _partition(shard: Path, folder: Path) -> dict[str, str | None]:
     }
 
 
-def _named_ranges(file: pq.ParquetFile) -> dict[str, range]:
+def named_ranges(file: pq.ParquetFile) -> dict[str, range]:
     """pandas keeps an index of evenly spaced integers only in the metadata, even if it has a name."""
     try:
         indices = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
@@ -154,7 +154,7 @@ def _chunks(
     if not file.metadata.num_rows:
         yield Chunk(pa.RecordBatch.from_pylist([], schema), np.empty(0, np.int64))
         return
-    ranges, done = _named_ranges(file), 0
+    ranges, done = named_ranges(file), 0
     for stored_batch in _all_batches(file, _batch_rows(file, kept, schema)):
         whole, count = cast_batch(stored_batch, kept, schema), stored_batch.num_rows
         implied = {

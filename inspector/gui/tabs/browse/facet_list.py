@@ -18,7 +18,6 @@ from inspector.table.facets import Facet
 _FOLDED_VALUES = 6
 _ONLY_WHEN_VARIED = ("answered",)
 _HEADINGS = {"em": "Exact match", "insecure": "ICD"}  # These suit their values' words better than the titles.
-_MOST_FRACTIONS = 20
 
 
 class Line(NamedTuple):
@@ -36,8 +35,6 @@ def lines_of(facet: Facet, field: Field, unfolded: bool) -> list[Line]:
     counts = dict(facet.counts)
     counts |= {value: 0 for value in sorted(facet.chosen) if value.lower() not in map(str.lower, counts)}
     if not counts or (facet.field in _ONLY_WHEN_VARIED and len(counts) == 1 and not facet.chosen):
-        return []
-    if field.type == "number" and len(counts) > _MOST_FRACTIONS and not facet.chosen:
         return []
     total = sum(counts.values()) or 1
     chosen = set(map(str.lower, facet.chosen))

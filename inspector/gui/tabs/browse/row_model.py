@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from inspector.analysis.view import View
 from inspector.explain.cells import Cell, cell, value_meaning
+from inspector.gui.tabs.browse.text_lines import TextLines
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
 from inspector.gui.widgets.theme import theme
-from inspector.table.columns import Numbers
+from inspector.table.columns import Numbers, Text
 
 _DISPLAY, _ALIGNMENT, _TOOLTIP = (
     int(role) for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole)
@@ -26,11 +27,13 @@ class RowModel(QAbstractTableModel):
         self.fields: list[str] = []
         self._length = 0
         self._cells: dict[tuple[int, int], Cell] = {}
+        self.lines = TextLines(self)
 
     def set_view(self, view: View | None, same_rows: bool) -> None:
         if not same_rows:
             self.beginResetModel()
         self.view, self._cells = view, {}
+        self.lines.follow(view)
         self.fields = list(view.columns) if view else []
         self._length = len(view.rows) if view else 0
         if not same_rows:
@@ -48,8 +51,13 @@ class RowModel(QAbstractTableModel):
             return LEFT
         return LEFT if self.view.table.field(field).is_binary else RIGHT
 
+    def is_text(self, column: int) -> bool:
+        return self.view is not None and isinstance(self.view.columns[self.fields[column]], Text)
+
     def cell_at(self, position: int, column: int) -> Cell:
         assert self.view is not None
+        if self.is_text(column):
+            return self.lines.cell(self.fields[column], position)
         if (position, column) not in self._cells:
             if len(self._cells) > _MOST_KEPT_CELLS:
                 self._cells.clear()
@@ -105,5 +113,6 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(box, QColor(palette.selection))
         box = box.adjusted(_MARGIN, 0, -_MARGIN, 0)
         painter.setPen(QColor(getattr(palette, colour)))
-        shown = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
+        cut = Qt.TextElideMode.ElideRight if self._model.is_text(column) else Qt.TextElideMode.ElideMiddle
+        shown = option.fontMetrics.elidedText(text, cut, box.width())
         painter.drawText(box, self._model.alignment(column), shown)

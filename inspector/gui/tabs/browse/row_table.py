@@ -1,13 +1,14 @@
 """The sortable table of rows."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QTableView
+from PySide6.QtWidgets import QTableView
 
+from inspector.analysis.view import idle_fields
+from inspector.gui.dialogs.column_chooser import ColumnChooser
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
 from inspector.gui.widgets.text_table import style_table
@@ -17,6 +18,7 @@ _PADDING = 22
 _NARROW = 120
 _MEASURED_NAMES = 60
 _WIDEST_NAME = 48
+_ELASTIC = ("rule", "excluded")
 
 
 class RowTable(QTableView):
@@ -31,9 +33,13 @@ class RowTable(QTableView):
         self._arranging = False
         self.row_model = RowModel(self)
         self.setModel(self.row_model)
+        self.row_model.lines.arrived.connect(self.viewport().update)
         style_table(self)
         self.setItemDelegate(CellPainter(self.row_model))
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         header = self.horizontalHeader()
+        # With the rows' own, painting a heading would visit every selected row.
+        header.setSelectionModel(QItemSelectionModel(self.row_model, header))
         header.sectionClicked.connect(self._sort)
         header.sectionResized.connect(self._remember_width)
         header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -49,7 +55,9 @@ class RowTable(QTableView):
 
     def go_to(self, position: int) -> None:
         sideways = self.horizontalScrollBar().value()
-        self.setCurrentIndex(self.row_model.index(position, 0))
+        flags = QItemSelectionModel.SelectionFlag  # Stated, or a held Shift would extend the selection.
+        index = self.row_model.index(position, 0)
+        self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect | flags.Rows)
         self.horizontalScrollBar().setValue(sideways)
 
     def show_view(self) -> None:
@@ -91,8 +99,8 @@ class RowTable(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
         view = self.row_model.view
-        if view is not None and not selected.isEmpty():
-            self.current_row = int(view.rows[selected.first().top()])
+        if view is not None and self.position >= 0:
+            self.current_row = int(view.rows[self.position])
             self.row_changed.emit()
 
     def _wanted_width(self, field: str) -> int:
@@ -102,22 +110,25 @@ class RowTable(QTableView):
         column, declared = view.columns[field], view.table.field(field)
         content = (declared.width or (5 if declared.is_numeric else 14)) * metrics.averageCharWidth()
         if isinstance(column, Labels) and len(column.names) and not view.table.is_live(field):
-            names = column.names[:_MEASURED_NAMES].to_pylist() + (["no generation"] if field == "run" else [])
+            names = column.names[:_MEASURED_NAMES].to_pylist()
+            names += ["no generation"] if field == "run" and column.codes[-1] < 0 else []
             content = max(metrics.horizontalAdvance(name[:_WIDEST_NAME]) for name in names)
         return max(content, metrics.horizontalAdvance(f"{declared.title} ↑")) + _PADDING
 
     def _arrange_columns(self) -> None:
-        """The last column gives way first, and then the wide ones. Spare room goes to the rules' names."""
-        fields = self.row_model.fields
+        """Free text is cut short anyway, so it gives way first and takes the spare room. Then wide names do."""
+        fields, room = self.row_model.fields, self.viewport().width()
         widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
         fixed = {*self._widths, "cause", "verdict"}  # Shortened, two of their values look alike.
-        wide = [c for c, width in enumerate(widths) if width > _NARROW and fields[c] not in fixed]
-        for givers in ([len(fields) - 1], wide) if fields else ():
-            lacking = max(0, sum(widths) - self.viewport().width())
-            for column in givers:
-                widths[column] = max(min(widths[column], _NARROW), widths[column] + -lacking // len(givers))
-        if "rule" in fields and "rule" not in fixed:
-            widths[fields.index("rule")] += max(0, self.viewport().width() - sum(widths))
+        free = [c for c, field in enumerate(fields) if field not in fixed]
+        elastic = [c for c in free if self.row_model.is_text(c) or fields[c] in _ELASTIC]
+        for column in elastic:
+            widths[column] = _NARROW
+        if (spare := room - sum(widths)) >= 0:
+            for column in elastic:
+                widths[column] += spare // len(elastic)
+        while (lacking := sum(widths) - room) > 0 and (wide := [c for c in free if widths[c] > _NARROW]):
+            widths[max(wide, key=widths.__getitem__)] -= min(lacking, 4)
         self._arranging = True
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
@@ -148,24 +159,17 @@ class RowTable(QTableView):
         sort = "" if again and query.descending else field
         self._session.set_query(replace(query, sort=sort, descending=again and not query.descending))
 
-    def choose_columns(self, place: QPoint | None = None) -> None:
+    def choose_columns(self, _place: QPoint | None = None) -> None:
         if self._session.study is None:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         study = self._session.study
-        groups: dict[str, QMenu] = {}
-        for field in map(study.field, study.fields()):
-            if field.type not in ("text", "findings"):
-                if field.group not in groups:
-                    groups[field.group] = menu.addMenu(field.group.replace("&", "&&"))
-                title = field.name if field.title == field.name else f"{field.title}\t{field.name}"
-                action = groups[field.group].addAction(
-                    title.replace("&", "&&"), partial(self.toggle_column, field.name)
-                )
-                action.setCheckable(True)
-                action.setChecked(field.name in self._session.query.columns)
-        menu.popup(self.mapToGlobal(place or QPoint()))
+        left_out = {*idle_fields(study), "task_text"}
+        fields = [study.field(name) for name in study.fields() if name not in left_out]
+        chooser = ColumnChooser(
+            [each for each in fields if each.type != "findings"], self._session.query.columns, self
+        )
+        chooser.toggled.connect(self.toggle_column)
+        chooser.open()
 
     def toggle_column(self, field: str) -> None:
         query = self._session.query

@@ -1,0 +1,110 @@
+"""Copying some of a file's records to a file of the same kind. Nothing is held whole in memory."""
+
+import codecs
+import csv
+import gzip
+import io
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from inspector.read.chunks import ignore
+from inspector.read.containers import arrow, delimited, json_records, parquet
+from inspector.read.containers.arrow_sizes import FILE_MAGIC
+from inspector.read.containers.batching import Bad
+from inspector.read.containers.delimited_header import find_header
+from inspector.read.containers.opened import OpenBytes, OpenText, open_bytes
+from inspector.table.rows import Mask
+
+Wanted = Callable[[int, int], Mask]
+"""For the records from one position up to another, which to copy."""
+
+_BATCH_ROWS = 256
+
+
+def parquet_batches(file: OpenBytes) -> tuple[pa.Schema, Iterator[pa.RecordBatch]]:
+    """As stored, but for ids that pandas kept as a range: with rows left out, they need a column."""
+    # Parquet is read from its end, which gzip cannot reach.
+    stored = pq.ParquetFile(io.BytesIO(file.stream.read()) if file.gzipped else file.stream)
+    schema = stored.schema_arrow
+    ranges = {name: ids for name, ids in parquet.named_ranges(stored).items() if name not in schema.names}
+    for name in ranges:
+        schema = schema.append(pa.field(name, pa.int64())).remove_metadata()
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        start = 0
+        for batch in stored.iter_batches(_BATCH_ROWS):
+            for name, ids in ranges.items():
+                batch = batch.append_column(name, pa.array(ids[start : start + len(batch)], pa.int64()))
+            start += len(batch)
+            yield batch
+
+    return schema, batches()
+
+
+def _copy_arrow(file: OpenBytes, sink: IO[bytes], wanted: Wanted) -> int:
+    if file.head.startswith(parquet.MAGIC):
+        schema, batches = parquet_batches(file)
+        writer = pq.ParquetWriter(sink, schema, compression="zstd")
+    elif file.head.startswith(FILE_MAGIC):
+        reader = pa.ipc.open_file(file.stream.read() if file.gzipped else file.stream)
+        batches = map(reader.get_batch, range(reader.num_record_batches))
+        writer = pa.ipc.new_file(sink, reader.schema)
+    else:
+        stream = pa.ipc.open_stream(file.stream)
+        batches, writer = iter(stream), pa.ipc.new_stream(sink, stream.schema)
+    start = 0
+    with writer:
+        for batch in batches:
+            if (keep := wanted(start, start + len(batch))).any():
+                writer.write_batch(batch.filter(keep))
+            start += len(batch)
+    return start
+
+
+def _copy_json(text: OpenText, out: IO[str], wanted: Wanted) -> int:
+    as_list, count, written = text.head.lstrip().startswith("["), 0, 0
+    out.write("[" if as_list else "")
+    for count, item in enumerate(json_records.stored_records(text, ignore), 1):
+        if wanted(count - 1, count)[0] and not isinstance(item, Bad):
+            line = json.dumps(item[0], ensure_ascii=False)
+            out.write(f"{',' if written else ''}\n{line}" if as_list else f"{line}\n")
+            written += 1
+    out.write("\n]\n" if as_list else "")
+    return count
+
+
+def _copy_delimited(text: OpenText, out: IO[str], wanted: Wanted) -> int:
+    header, count = find_header(text.head), 0
+    table = csv.writer(out, delimiter=header.delimiter)
+    table.writerow(header.names)
+    for count, item in enumerate(delimited.stored_records(text, header, ignore), 1):
+        if wanted(count - 1, count)[0] and not isinstance(item, Bad):
+            table.writerow(item[0])
+    return count
+
+
+def copy_records(source: Path, target: Path, wanted: Wanted) -> int:
+    """Returns how many records the source has."""
+    with open_bytes(source) as file, target.open("wb") as plain:
+        sink: IO[bytes] = gzip.GzipFile("", "wb", fileobj=plain) if file.gzipped else plain  # type: ignore[assignment]
+        with sink:
+            if file.head.startswith((parquet.MAGIC, *arrow.MAGICS)):
+                return _copy_arrow(file, sink, wanted)
+            text = file.as_text(ignore)
+            encoding = "utf-8-sig" if file.head.startswith(codecs.BOM_UTF8) else "utf-8"
+            # Half a surrogate pair is written as the JSON escape that it came as.
+            with io.TextIOWrapper(sink, encoding, "backslashreplace", newline="") as out:
+                copy = _copy_json if json_records.looks_like_json(text.head) else _copy_delimited
+                return copy(text, out, wanted)
+
+
+def between(values: np.ndarray, start: int, end: int, fill: object) -> np.ndarray:
+    """A slice, filled up where it runs past the end."""
+    found = values[start:end]
+    return found if len(found) == end - start else np.append(found, [fill] * (end - start - len(found)))

@@ -1,0 +1,134 @@
+"""Exporting the tasks that pass the filter."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from inspector.core.wording import counted
+from inspector.export.tasks.plan import Plan, needs_scores, plan
+from inspector.export.tasks.writing import Exported, export_tasks
+from inspector.gui.dialogs import messages
+from inspector.gui.dialogs.saver import Saver
+from inspector.gui.state.session import Session
+
+_FAILED = "The tasks could not be exported"
+
+
+def _summary(chosen: Plan) -> str:
+    counts = f"Keep {counted(int(chosen.kept.sum()), 'task')} and drop {int(chosen.dropped.sum()):,}."
+    if archived := int(chosen.archived.sum()):
+        counts += f" The {archived:,} already archived stay so."
+    names = ", ".join(each.file.path.name for each in chosen.holders[:3])
+    layout = (
+        "The folder gets tasks.parquet, and archive.parquet for the dropped tasks."
+        if chosen.is_harbor
+        else f"The layout is that of {names}{', …' if len(chosen.holders) > 3 else ''}."
+    )
+    return f"{counts}\nA task is kept if any of its rows passes the filter.\n{layout}"
+
+
+class TaskExportDialog(QDialog):
+    def __init__(self, chosen: Plan, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export tasks")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(600)
+        self._needs_folder = chosen.needs_folder
+        source = chosen.holders[0].file.path.absolute()
+        source = next(
+            (each for each in chosen.study.dataset.paths if each.absolute() in source.parents), source
+        )
+        self.place = QLineEdit(
+            str(source.absolute().parent / ("kept" if chosen.needs_folder else f"kept-{source.name}"))
+        )
+        self.place.setAccessibleName("Where to write")
+        self.reason = QLineEdit(self)
+        self.reason.setPlaceholderText("If empty: each task's tags and note, or else the filter")
+        self.summary = QLabel(_summary(chosen))
+        self.summary.setTextFormat(Qt.TextFormat.PlainText)
+        browse = QPushButton("&Choose…")
+        browse.setAutoDefault(False)
+        browse.clicked.connect(self._choose)
+        where = QHBoxLayout()
+        where.addWidget(self.place)
+        where.addWidget(browse)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._go = buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole)
+        self._go.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        form = QFormLayout(self)
+        form.addRow(self.summary)
+        form.addRow("Folder" if chosen.needs_folder else "File", where)
+        if chosen.is_harbor:
+            form.addRow("&Reason", self.reason)
+        self.reason.setVisible(chosen.is_harbor)
+        form.addRow(buttons)
+        self.place.textChanged.connect(self._name_the_button)
+        self._name_the_button()
+
+    @property
+    def output(self) -> Path:
+        return Path(self.place.text().strip()).expanduser()
+
+    def _name_the_button(self) -> None:
+        self._go.setEnabled(bool(self.place.text().strip()))
+        try:
+            taken = any(self.output.iterdir()) if self.output.is_dir() else self.output.exists()
+        except (OSError, RuntimeError, ValueError):  # A name that is half typed.
+            taken = False
+        self._go.setText("Export and replace" if taken else "Export")
+
+    def _choose(self) -> None:
+        if self._needs_folder:
+            name = QFileDialog.getExistingDirectory(self, "Export tasks", str(self.output.parent))
+        else:
+            name = QFileDialog.getSaveFileName(self, "Export tasks", str(self.output))[0]
+        if name:
+            self.place.setText(name)
+
+
+def ask_and_export(parent: QWidget, session: Session, saver: Saver) -> None:
+    study, view = session.study, session.view
+    if saver.busy:
+        session.message.emit("Another file is still being written")
+        return
+    is_current = view is not None and view.query.filter == session.query.filter and not session.is_preview
+    waits = study is None or not is_current or needs_scores(study, session.query.filter)
+    if (waits and session.settled() is None) or study is None or view is None:
+        return
+    failed = partial(messages.report_failure, parent, _FAILED)
+
+    def tell(exported: Exported) -> None:
+        session.message.emit("; ".join((str(exported), *exported.notes)))
+
+    def ask(chosen: Plan) -> None:
+        dialog = TaskExportDialog(chosen, parent)
+
+        def write() -> None:
+            job = partial(
+                export_tasks,
+                chosen,
+                dialog.output,
+                reason=dialog.reason.text(),
+                filter_text=view.query.filter,
+                progress=saver.report,
+            )
+            saver.begin("Writing the tasks", lambda cancel: job(cancel=cancel), tell, failed)
+
+        dialog.accepted.connect(write)
+        dialog.open()
+
+    saver.begin("Counting the tasks", lambda _: plan(study, view.rows), ask, failed)
