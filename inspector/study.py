@@ -18,8 +18,10 @@ from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
 from inspector.read.joining.join import Progress, open_files
 from inspector.read.sources import ReadOptions
+from inspector.review.annotations import Annotations
 from inspector.review.judgements import VERDICT, RowKeys, verdict_column
 from inspector.review.store import VerdictStore
+from inspector.review.tagging import NOTE_FIELD, TAG_FIELD, Tagging
 from inspector.review.verdicts import Ledger
 from inspector.scorers.registry import OPTIONAL, Profiles
 from inspector.table import filters, selection
@@ -41,6 +43,12 @@ class Study(ScoredTable):
         self.ledger: Callable[[], Ledger] = keep.ledger if keep else lambda: VerdictStore().ledger()
         own = weakref.proxy(self)  # A cycle would keep a closed study's memory until some later collection.
         self.add_field(VERDICT, lambda: verdict_column(own, own.row_keys, own.ledger()))
+        self.tagging: Tagging = keep.tagging if keep else Tagging(dataset)
+        self.annotations: Callable[[], Annotations] = (
+            keep.annotations if keep else lambda: VerdictStore().annotations()
+        )
+        self.add_field(TAG_FIELD, lambda: own.tagging.column(TAG_FIELD, own.annotations()))
+        self.add_field(NOTE_FIELD, lambda: own.tagging.column(NOTE_FIELD, own.annotations()))
         recorded.add_fields(self)
         lengths.add_fields(self)
         task_fields.add_fields(self)
@@ -68,10 +76,11 @@ class Study(ScoredTable):
             if each.name not in {other.name for other in named}
         ]
         profiles = replace(inputs.profiles, plugins=(*named, *installed))
-        options = ReadOptions(inputs.mapping, inputs.language, saved_mappings or {})
+        options = ReadOptions(inputs.mapping, inputs.language, saved_mappings or inputs.saved_mappings)
         study = cls(open_files(inputs.files, options, head=head, progress=progress, cancel=cancel), profiles)
         study.plugin_troubles = troubles
         study.ledger = functools.cache(VerdictStore(inputs.verdicts).ledger)
+        study.annotations = functools.cache(VerdictStore(inputs.verdicts).annotations)
         return study
 
     def having(self, names: Sequence[str]) -> "Study":

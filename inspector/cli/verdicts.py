@@ -16,7 +16,7 @@ from inspector.review.store import VerdictStore
 @click.argument("file", metavar="FILE.jsonl", type=Path)
 @verdicts_option
 def command(action: str, file: Path, verdicts: Path | None) -> int:
-    """Share verdicts as JSON Lines. Importing only ever adds."""
+    """Share verdicts, tags and notes as JSON Lines. Importing only ever adds."""
     store = VerdictStore(verdicts)
     if action == "import":
         terminal.say(exchange.import_verdicts(store, file))

@@ -1,18 +1,19 @@
-"""Verdicts as JSON Lines, to share with a colleague."""
+"""Verdicts, tags and notes as JSON Lines, to share with a colleague."""
 
 import json
 from dataclasses import asdict
 from pathlib import Path
 
-from inspector.core.errors import FileError
+from inspector.core.errors import FileError, InputError
 from inspector.read.containers.reader import read_chunks
+from inspector.review.annotations import ACTIONS, Annotation, checked_text
 from inspector.review.store import VerdictStore
-from inspector.review.verdicts import VERDICTS, Entry
+from inspector.review.verdicts import VERDICTS, Entry, microseconds_of
 from inspector.write import files
 
 SUFFIXES = (".jsonl",)
-FORMAT_VERSION = 1  # A line that names no version is of this one.
-_REQUIRED = ("key", "verdict", "reviewer", "time")
+_VERDICT_VERSION = 1  # A line that names no version is of this one.
+_ANNOTATION_VERSION = 2
 
 
 def export_verdicts(store: VerdictStore, path: Path) -> int:
@@ -20,9 +21,10 @@ def export_verdicts(store: VerdictStore, path: Path) -> int:
     files.check_target(path, SUFFIXES, [store.path])
     if path.exists():
         _refuse_unless_export(path)
-    entries = store.history()
+    entries = [asdict(entry) for entry in store.history()]
+    entries += [{"format_version": _ANNOTATION_VERSION} | asdict(each) for each in store.annotation_history()]
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(asdict(entry)) + "\n" for entry in entries)
+        file.writelines(json.dumps(entry) + "\n" for entry in entries)
     return len(entries)
 
 
@@ -33,24 +35,34 @@ def _refuse_unless_export(path: Path) -> None:
         raise FileError(path, "it exists and is not an export of verdicts; choose another name") from error
 
 
-def _entry(record: dict[str, object]) -> Entry:
-    if record.get("format_version") not in (None, FORMAT_VERSION, str(FORMAT_VERSION)):
-        raise ValueError(f"it is from a newer version (format {record['format_version']})")
-    values = {name: "" if record.get(name) is None else str(record[name]) for name in (*_REQUIRED, "note")}
-    values |= {name: values[name].strip() for name in _REQUIRED}
-    if missing := [name for name in _REQUIRED if not values[name]]:
+def _values(record: dict[str, object], kind: str, kinds: tuple[str, ...], free: str) -> dict[str, str]:
+    """The column `kind` holds one of `kinds`, and `free` holds any text."""
+    required = ("key", kind, "reviewer", "time")
+    values = {name: "" if record.get(name) is None else str(record[name]) for name in (*required, free)}
+    values |= {name: values[name].strip() for name in required}
+    if missing := [name for name in required if not values[name]]:
         raise ValueError(f"it has no {missing[0]}")
-    entry = Entry(**values | {"verdict": values["verdict"].lower()})
-    if entry.verdict not in VERDICTS:
-        raise ValueError(f"its verdict {entry.verdict!r} is not one of {', '.join(VERDICTS)}")
+    values[kind] = values[kind].lower()
+    if values[kind] not in kinds:
+        raise ValueError(f"its {kind} {values[kind]!r} is not one of {', '.join(kinds)}")
     try:
-        entry.microseconds  # noqa: B018
+        microseconds_of(values["time"])
     except (ValueError, OverflowError):
-        raise ValueError(f"its time {entry.time!r} is not ISO 8601, as in 2026-01-31T09:30:00Z") from None
-    return entry
+        raise ValueError(f"its time {values['time']!r} is not ISO 8601, as in 2026-01-31T09:30:00Z") from None
+    return values
 
 
-def read_verdicts(path: Path) -> list[Entry]:
+def _entry(record: dict[str, object]) -> Entry | Annotation:
+    version = record.get("format_version")
+    if version in (None, _VERDICT_VERSION, str(_VERDICT_VERSION)):
+        return Entry(**_values(record, "verdict", VERDICTS, "note"))
+    if version not in (_ANNOTATION_VERSION, str(_ANNOTATION_VERSION)):
+        raise ValueError(f"it is from a newer version (format {version})")
+    values = _values(record, "action", ACTIONS, "text")
+    return Annotation(**values | {"text": checked_text(values["action"], values["text"])})
+
+
+def read_verdicts(path: Path) -> list[Entry | Annotation]:
     """All or nothing: a verdict that was skipped would be lost without anyone noticing."""
 
     def refuse(cause: str, row: int | None) -> None:
@@ -64,12 +76,14 @@ def read_verdicts(path: Path) -> list[Entry]:
         for row, record in zip(chunk.rows.tolist(), chunk.batch.to_pylist(), strict=True):
             try:
                 entries.append(_entry({name.lower(): value for name, value in record.items()}))
-            except ValueError as error:
+            except (ValueError, InputError) as error:
                 refuse(f"record {row + 1}: {error}", row)
     return entries
 
 
 def import_verdicts(store: VerdictStore, path: Path) -> str:
     entries = read_verdicts(path)
-    added = store.merge(entries) if entries else 0
+    verdicts = [each for each in entries if isinstance(each, Entry)]
+    annotations = [each for each in entries if isinstance(each, Annotation)]
+    added = store.merge(verdicts, annotations) if entries else 0
     return f"Imported {added:,} new of {len(entries):,} entries into {store.path}"

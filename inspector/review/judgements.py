@@ -1,7 +1,7 @@
 """A table's findings and rows beside the verdicts on them."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from inspector.core.fields import Field
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
+from inspector.review.annotations import Annotations
 from inspector.review.store import SamplePlan, VerdictStore
 from inspector.review.verdicts import UNREVIEWED, Ledger
 from inspector.table.columns import Labels, Tags
@@ -64,10 +65,11 @@ class Judgements:
 
     ledger: Ledger
     plans: tuple[SamplePlan, ...] = ()
+    annotations: Annotations = field(default_factory=Annotations)
 
     @classmethod
     def read(cls, store: VerdictStore) -> "Judgements":
-        return cls(store.ledger(), tuple(store.plans()))
+        return cls(store.ledger(), tuple(store.plans()), store.annotations())
 
 
 def verdict_column(table: ScoredTable, row_keys: RowKeys, ledger: Ledger) -> Tags:

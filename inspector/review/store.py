@@ -3,34 +3,20 @@
 import contextlib
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from inspector.core.errors import FileError
 from inspector.core.folders import data_folder
+from inspector.review.annotations import Annotation, Annotations, Change
+from inspector.review.migrations import APPLICATION_ID, FORMAT_VERSION, MIGRATIONS, WITH_ANNOTATIONS
 from inspector.review.verdicts import LAST_MOMENT, Entry, Ledger, time_text
 
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"CGIV")
 _WAIT_FOR_OTHERS_SECONDS = 20
-_SCHEMA = (
-    """CREATE TABLE verdicts (
-        id INTEGER PRIMARY KEY, key TEXT NOT NULL, verdict TEXT NOT NULL, reviewer TEXT NOT NULL,
-        time TEXT NOT NULL, note TEXT NOT NULL, microseconds INTEGER NOT NULL,
-        UNIQUE (key, reviewer, microseconds, verdict, note))""",
-    """CREATE TABLE samples (
-        id INTEGER PRIMARY KEY, population TEXT NOT NULL, seed INTEGER NOT NULL, flagged INTEGER NOT NULL,
-        unflagged INTEGER NOT NULL, reviewer TEXT NOT NULL, time TEXT NOT NULL)""",
-    *(
-        f"CREATE TRIGGER no_{action}_{table} BEFORE {action} ON {table} BEGIN SELECT RAISE(ABORT, 'append-only'); END"
-        for table in ("verdicts", "samples")
-        for action in ("update", "delete")
-    ),
-    f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
-_MARK = "SELECT id, key, microseconds FROM verdicts"
+_WATCHED_TABLES = {"verdicts": 1, "annotations": WITH_ANNOTATIONS}  # With the format that brought each.
+_MARK = "SELECT id, key, microseconds FROM"
+_ANNOTATE = "INSERT OR IGNORE INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?)"
 _INSERT = "INSERT OR IGNORE INTO verdicts (key, verdict, reviewer, time, note, microseconds) VALUES (?, ?, ?, ?, ?, ?)"
 
 
@@ -54,12 +40,15 @@ class VerdictStore:
     def __init__(self, path: Path | None = None, must_exist: bool = False) -> None:
         self.path = path or default_path()
         self.must_exist = must_exist  # Also once it has been seen: a lost file is never begun again.
-        self._newest: tuple[int, str, int] | None = None  # The last entry seen, which can never go away.
+        self._newest: dict[str, tuple[int, str, int]] = {}  # The last entries seen, which can never go away.
         self._checked: tuple[int, int] | None = None
 
     @contextlib.contextmanager
-    def _transaction(self, writing: bool) -> Iterator[sqlite3.Connection | None]:
-        """Gives None for reading a file that holds nothing yet."""
+    def _transaction(self, writing: bool, needs: int = 1) -> Iterator[sqlite3.Connection | None]:
+        """Gives None for reading a file below the format `needs`.
+
+        A write migrates only that far, so that older versions can read the file for as long as possible.
+        """
         try:
             if self.must_exist and not (self.path.exists() and self.path.stat().st_size):
                 raise self._loss("moved, deleted or emptied")
@@ -73,16 +62,21 @@ class VerdictStore:
                 connection.text_factory = bytes.decode  # So that bad text is a UnicodeDecodeError.
                 connection.execute("PRAGMA synchronous = EXTRA")
                 connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-                is_new = self._check(connection)
-                for statement in _SCHEMA if is_new and writing else ():
-                    connection.execute(statement)
-                is_empty = is_new and not writing
-                yield None if is_empty else connection
-                newest = (
-                    None if is_empty else connection.execute(f"{_MARK} ORDER BY id DESC LIMIT 1").fetchone()
-                )
+                version = self._check(connection)
+                while writing and version < needs:
+                    for statement in MIGRATIONS[version]:
+                        connection.execute(statement)
+                    version += 1
+                    connection.execute(f"PRAGMA user_version = {version}")
+                yield connection if version >= needs else None
+                newest = {
+                    table: mark
+                    for table, since in _WATCHED_TABLES.items()
+                    if version >= since
+                    for mark in connection.execute(f"{_MARK} {table} ORDER BY id DESC LIMIT 1").fetchall()
+                }
                 connection.execute("COMMIT")
-            self._checked, self._newest, self.must_exist = self._state(), newest, not is_empty
+            self._checked, self._newest, self.must_exist = self._state(), newest, version > 0
         except UnicodeDecodeError as error:
             raise self._refusal("it is damaged") from error
         except (sqlite3.Error, OSError) as error:
@@ -109,14 +103,14 @@ class VerdictStore:
     def _refusal(self, cause: str) -> FileError:
         return FileError(self.path, f"{cause}; it was left untouched")
 
-    def _check(self, connection: sqlite3.Connection) -> bool:
-        """Whether the file is still empty."""
+    def _check(self, connection: sqlite3.Connection) -> int:
+        """The file's format, which is 0 while it is empty."""
         owner, version = (
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
         )
         if self.path.stat().st_size == 0:
-            return True
-        if owner != _APPLICATION_ID or version < 1:
+            return 0
+        if owner != APPLICATION_ID or version < 1:
             raise self._refusal("it is not a verdicts file")
         if version > FORMAT_VERSION:
             raise self._refusal(
@@ -126,11 +120,11 @@ class VerdictStore:
             connection.execute("SELECT * FROM sqlite_master").fetchall()  # The check below passes bad text.
             if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
                 raise self._refusal("it is damaged")
-        if (seen := self._newest) and connection.execute(
-            f"{_MARK} WHERE id = ?", seen[:1]
-        ).fetchone() != seen:
-            raise self._loss("replaced by a file that lacks some of its verdicts")
-        return False
+        for table, seen in self._newest.items():
+            query = f"{_MARK} {table} WHERE id = ?"
+            if version < _WATCHED_TABLES[table] or connection.execute(query, seen[:1]).fetchone() != seen:
+                raise self._loss(f"replaced by a file that lacks some of its {table}")
+        return int(version)
 
     def history(self) -> list[Entry]:
         """Every entry, oldest first."""
@@ -158,11 +152,42 @@ class VerdictStore:
                 connection.execute(_INSERT, (*astuple(entries[-1]), moment))
         return entries
 
-    def merge(self, entries: Iterable[Entry]) -> int:
+    def merge(self, entries: Iterable[Entry], annotations: Sequence[Annotation] = ()) -> int:
         """Adds entries with their own reviewers and times, and gives how many were new."""
-        with self._transaction(writing=True) as connection:
+        with self._transaction(writing=True, needs=WITH_ANNOTATIONS if annotations else 1) as connection:
             assert connection
-            return connection.executemany(_INSERT, ((*astuple(e), e.microseconds) for e in entries)).rowcount
+            added = connection.executemany(_INSERT, ((*astuple(e), e.microseconds) for e in entries)).rowcount
+            if annotations:
+                values = ((*astuple(each), each.microseconds) for each in annotations)
+                added += connection.executemany(_ANNOTATE, values).rowcount
+            return added
+
+    def annotation_history(self) -> list[Annotation]:
+        """Oldest first, in an order that does not depend on who imported whose."""
+        with self._transaction(writing=False, needs=WITH_ANNOTATIONS) as connection:
+            columns = "key, action, text, reviewer, time"
+            query = f"SELECT {columns} FROM annotations ORDER BY microseconds, {columns}"
+            return [Annotation(*row) for row in connection.execute(query)] if connection else []
+
+    def annotations(self) -> Annotations:
+        return Annotations().updated(self.annotation_history())
+
+    def annotate(self, reviewer: str, changes: Sequence[Change]) -> list[Annotation]:
+        """Adds them as of now, and after anyone's last word on the same key even if the clock is behind."""
+        entries: list[Annotation] = []
+        if not changes:
+            return entries
+        with self._transaction(writing=True, needs=WITH_ANNOTATIONS) as connection:
+            assert connection
+            for key, action, text in changes:
+                query = "SELECT max(microseconds) FROM annotations WHERE key = ?"
+                last = connection.execute(query, (key,)).fetchone()[0] or 0
+                if (moment := max(time.time_ns() // 1000, last + 1)) > LAST_MOMENT:
+                    raise self._refusal(f"an entry on {key} has the last possible date, so none can follow")
+                values = key, action, text, reviewer, time_text(moment)
+                connection.execute(_ANNOTATE, (*values, moment))
+                entries.append(Annotation(*values))
+        return entries
 
     def plans(self) -> list[SamplePlan]:
         with self._transaction(writing=False) as connection:

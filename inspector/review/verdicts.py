@@ -37,8 +37,12 @@ class Entry:
 
     @property
     def microseconds(self) -> int:
-        moment = datetime.fromisoformat(self.time)
-        return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
+        return microseconds_of(self.time)
+
+
+def microseconds_of(time: str) -> int:
+    moment = datetime.fromisoformat(time)
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1)
 
 
 def time_text(microseconds: int) -> str:

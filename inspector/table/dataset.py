@@ -45,6 +45,7 @@ class Dataset:
     answers: RowStore  # completion, note, sent, steps
     extras: RowStore  # The generation files' other columns.
     report: JoinReport
+    runs_named_by_file: frozenset[str] = frozenset()
     _made: dict[str, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:

@@ -94,7 +94,7 @@ def test_a_write_that_the_system_refuses_is_rolled_back(store):
         (lambda data: b"not a database" * 100, "damaged"),
         (lambda data: data[:6000], "damaged"),
         (lambda data: data[:4096] + b"\xff" * 4096 + data[8192:], "damaged"),
-        (lambda data: data[:60] + (2).to_bytes(4) + data[64:], "newer version"),
+        (lambda data: data[:60] + (99).to_bytes(4) + data[64:], "newer version"),
         (lambda data: data[:68] + bytes(4) + data[72:], "not a verdicts file"),
     ],
 )
@@ -140,7 +140,7 @@ def test_importing_twice_changes_nothing_and_overwrites_nobody(store, cli, write
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"verdict": "maybe"}, {"time": "today"}, {"key": None}, {"format_version": 2}]
+    "wrong", [{"verdict": "maybe"}, {"time": "today"}, {"key": None}, {"format_version": 3}]
 )
 def test_one_bad_line_imports_nothing(cli, write, wrong):
     done = cli("verdicts", "import", write("theirs.jsonl", [line(), line() | wrong]))

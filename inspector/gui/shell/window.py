@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -24,10 +24,12 @@ from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.join_report import JoinReportDialog
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.shell.menus import Menus
+from inspector.gui.shell.navigator import Navigator
 from inspector.gui.shell.opening import Opener
 from inspector.gui.shell.plugin_menu import REMOVAL_MENU, list_removals
 from inspector.gui.shell.profile_check import ProfileCheck
-from inspector.gui.shell.window_commands import RECENT_MENU, window_commands
+from inspector.gui.shell.saved_views import SavedViews
+from inspector.gui.shell.window_commands import RECENT_MENU, VIEWS_MENU, window_commands
 from inspector.gui.state.background import stop_all
 from inspector.gui.state.session import Session
 from inspector.gui.state.settings import Settings
@@ -37,10 +39,13 @@ from inspector.gui.widgets.labels import ElidedLabel
 from inspector.gui.widgets.notice import NoticeBar
 from inspector.gui.widgets.status import StatusBar
 from inspector.gui.widgets.theme import MODES, theme
+from inspector.review.tagging import fields_in_use
 
 TITLE = "codegen-inspector"
 _DEMO = "Demo: model-written examples. Open your own files with Ctrl+O, or drop them here."
 _SMALL_SCREEN = QSize(1366, 768)
+_IS_FORWARD = {Qt.MouseButton.BackButton: False, Qt.MouseButton.ForwardButton: True}
+_PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 _TAB_IDS = [tab.id for tab in TABS]
 
 
@@ -51,10 +56,12 @@ class MainWindow(QMainWindow):
         self._restore_theme()
         self._first_look = _look()
         self.session = Session(inputs, self.settings, self)
-        self.opener = Opener(self.session, self)
+        self.built_tabs: dict[str, QWidget] = {}
+        self.navigator = Navigator(self.session, self.built_tabs, self._return_to_tab, self)
+        self.opener = Opener(self.session, self.navigator, self)
+        self.views = SavedViews(self.session, self.opener, self)
         self.exporting = Saver(self.session, self)
         self.profile_check = ProfileCheck(self.session)
-        self.built_tabs: dict[str, QWidget] = {}
         self.tab_bar = QTabBar(expanding=False)
         self.tab_bar.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.files_label = ElidedLabel(role="muted", mode=Qt.TextElideMode.ElideMiddle)
@@ -83,6 +90,9 @@ class MainWindow(QMainWindow):
         )
         removals = self.menus.menu(REMOVAL_MENU)
         removals.aboutToShow.connect(partial(list_removals, removals, self.session.plugins))
+        views = self.menus.menu(VIEWS_MENU)
+        self.menus.menu("File").insertMenu(self.menus.actions["save_view"], views)
+        views.aboutToShow.connect(partial(self.views.list_recent, views))
         self.setAcceptDrops(True)
         self._restore_size()
         self._show_files()
@@ -138,18 +148,36 @@ class MainWindow(QMainWindow):
         if tab_id not in self.built_tabs:
             page = self.built_tabs[tab_id] = TABS[index].build(self.session)
             self.pages.addWidget(page)
+            self.navigator.tab_built(tab_id)
             saved: dict[str, str] = self.settings.get("splitters", {})
             for name, splitter in _splitters(tab_id, page).items():
                 splitter.restoreState(QByteArray.fromBase64(str(saved.get(name, "")).encode()))
         elif self.pages.currentWidget() is self.built_tabs[tab_id]:
             return self.built_tabs[tab_id]
         page = self.built_tabs[tab_id]
+        self.navigator.tab_shown(tab_id)
         self.pages.setCurrentWidget(page)
         self.tab_bar.setCurrentIndex(index)
         self.filter_bar.setVisible(TABS[index].uses_filter)
         self.menus.show_for(TABS[index])
         page.setFocus()
         return page
+
+    def _return_to_tab(self, tab_id: str) -> None:
+        if tab_id in _TAB_IDS:
+            self.show_tab(tab_id)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # The native window sees a click before the table or editor under it, which would keep it.
+        self.windowHandle().installEventFilter(self)
+        super().showEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() in _PRESSES and event.button() in _IS_FORWARD:
+            if event.type() == QEvent.Type.MouseButtonPress:  # A double click has its own second press.
+                self.navigator.step(_IS_FORWARD[event.button()])
+            return True
+        return False
 
     def _show_browse(self) -> None:
         self.show_tab("browse")
@@ -196,7 +224,9 @@ class MainWindow(QMainWindow):
                 "Export filtered rows",
                 "scored",
                 saving.SUFFIXES,
-                lambda path, cancel: saving.save_rows(study, rows, path, self.exporting.report, cancel),
+                lambda path, cancel: saving.save_rows(
+                    study, rows, path, self.exporting.report, cancel, fields_in_use(study)
+                ),
             )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

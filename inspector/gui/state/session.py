@@ -16,13 +16,13 @@ from inspector.gui.state.background import Background
 from inspector.gui.state.fields import default_columns, default_facets, plugin_fields
 from inspector.gui.state.plugin_desk import PluginDesk
 from inspector.gui.state.settings import Settings
-from inspector.gui.state.setup import Setup
 from inspector.gui.state.verdict_desk import VerdictDesk
 from inspector.scorers.registry import Profiles
 from inspector.study import Study
 from inspector.table import filters
 from inspector.table.filters import FilterError
 from inspector.table.rows import Rows
+from inspector.views.setup import Setup
 
 _REFRESH_MS = 200
 _ROWS_PER_EXTRA_MS = 1000  # Large tables refresh less often, and leave the time to scoring.
@@ -34,6 +34,7 @@ class Session(QObject):
     filter_changed = Signal(str)
     filter_failed = Signal(str)
     scoring_ended = Signal()
+    jumping = Signal()  # Before the filter changes for `rows_requested`.
     row_requested = Signal(int)  # Someone wants a row shown in Browse.
     rows_requested = Signal()  # Or the filtered rows.
     rule_requested = Signal(str, str)  # Or a rule, by its id and a row's language, in the workbench.
@@ -80,6 +81,7 @@ class Session(QObject):
             study = Study(study.dataset, self.profiles, keep=study)
         if study is not None:
             study.ledger = lambda: self.desk.seen.ledger
+            study.annotations = lambda: self.desk.seen.annotations
         earlier = self.study if layout is None else None
         self.study, self.is_preview, self.view = study, preview, None
         self._viewer = None if study is None else Viewer(study)
@@ -126,6 +128,7 @@ class Session(QObject):
 
     def show_rows(self, filter_text: str) -> None:
         """Opens Browse on a filter."""
+        self.jumping.emit()
         self.set_filter(filter_text)
         self.rows_requested.emit()
 

@@ -1,7 +1,7 @@
 """The verdicts file in use, read and written off the GUI thread."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 from inspector.core.errors import InputError
 from inspector.gui.state.background import Background
 from inspector.gui.state.settings import Settings
-from inspector.review import exchange
+from inspector.review import exchange, tagging
+from inspector.review.annotations import Change
 from inspector.review.history import History
 from inspector.review.judgements import Judgements
 from inspector.review.reviewer import Reviewer, Said
@@ -41,6 +42,7 @@ class VerdictDesk(QObject):
         self._disk = Background(self)
         self._waiting: deque[Callable[[], object]] = deque()
         self._history: History[list[Said]] = History()
+        self._annotation_history: History[list[Change]] = History()
         self._failing = False
         self._looking = Background(self)
         self._watch = QTimer(self, interval=_WATCH_MS)
@@ -157,7 +159,7 @@ class VerdictDesk(QObject):
         self.in_turn(switch)
 
     def _start_afresh(self) -> None:
-        self._history = History()
+        self._history, self._annotation_history = History(), History()
         self.changed.emit()
         self.reloaded.emit()
 
@@ -196,5 +198,48 @@ class VerdictDesk(QObject):
                 done(said[0][0])
 
             self._write(said, written)
+
+        self.in_turn(step)
+
+    def _current(self) -> Judgements:
+        return Judgements.read(self.store) if self.store.has_changed() else self.me.known
+
+    def _annotated(self, known: Judgements, changes: list[Change]) -> Judgements:
+        entries = self.store.annotate(self.reviewer, changes)
+        return replace(known, annotations=known.annotations.updated(entries))
+
+    def annotate(
+        self, keys: Callable[[], list[str]], asked: Sequence[tagging.Request], tell: Callable[[str], object]
+    ) -> None:
+        """`keys` is called off the GUI thread. `tell` hears what changed, once that is on disk."""
+        changes: list[Change] = []
+        before: list[Change] = []
+
+        def write() -> Judgements:
+            targets, known = keys(), self._current()
+            changes.extend(tagging.changes_for(targets, asked, known.annotations, self.reviewer))
+            before.extend(known.annotations.present(change, self.reviewer) for change in changes)
+            return self._annotated(known, changes)
+
+        def written() -> None:
+            if changes:
+                self._annotation_history.record(before, changes)
+            tell(tagging.changes_text(changes))
+
+        self.in_turn(lambda: self._work(write, written))
+
+    def step_annotations(self, undo: bool, tell: Callable[[str], object]) -> None:
+        """Tags and notes have an undo of their own, so that Ctrl+Z never takes back a verdict out of sight."""
+
+        def step() -> None:
+            if (changes := self._annotation_history.to_write(undo)) is None:
+                tell(f"No tag or note to {'undo' if undo else 'redo'}")
+                return
+
+            def written() -> None:
+                self._annotation_history.stepped(undo)
+                tell(tagging.changes_text(changes))
+
+            self._work(lambda: self._annotated(self._current(), changes), written)
 
         self.in_turn(step)

@@ -116,6 +116,7 @@ class _Join:
         self.answers = RowStore(dict.fromkeys(_ANSWER_TEXTS, schemas.TEXT))
         self.extras = RowStore()
         self.runs = Vocabulary()
+        self.runs_named_by_file: set[str] = set()
         self.arrays: dict[str, list[np.ndarray]] = defaultdict(list)
         self.attached: dict[Source, list[AttachedScores]] = defaultdict(list)
         self.task_places: list[tuple[int, Rows, Rows]] = []
@@ -230,6 +231,7 @@ class _Join:
         )
         if (runs < 0).any():
             runs[runs < 0] = self.runs.code(source.run_name)
+            self.runs_named_by_file.add(source.run_name)
         samples = field_values.sample_numbers(
             schemas.at_path(batch, None if several else columns.get("sample"))
         )
@@ -340,6 +342,7 @@ class _Join:
             source=Labels.of(self._whole("source"), [valid_name(source.path) for source in self.sources]),
             position=self._whole("position"),
             run=run_names,
+            runs_named_by_file=frozenset(self.runs_named_by_file),
             sample=samples,
             has_completion=self._whole("present"),
             truncated=truncated.astype(np.int8),

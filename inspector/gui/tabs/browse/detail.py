@@ -11,6 +11,7 @@ from inspector.explain.row_notes import RowNotes
 from inspector.gui.tabs.browse.completion_pane import CompletionPane
 from inspector.gui.tabs.browse.live_scorer import FullCase
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
+from inspector.gui.tabs.browse.tag_strip import TagStrip
 from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane
 from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import EmptyState
@@ -55,7 +56,13 @@ class DetailView(QWidget):
         self._empty_card = QFrame()
         self._empty_card.setProperty("role", "card")
         QVBoxLayout(self._empty_card).addWidget(self.empty)
-        self._pages = QStackedLayout(self)
+        self.tags = TagStrip()
+        self._pages = QStackedLayout()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.tags)
+        layout.addLayout(self._pages, 1)
         self._pages.addWidget(self._empty_card)
         self._pages.addWidget(self.splitter)
         self.completion.text_changed.connect(self._keep_edit)
@@ -128,6 +135,7 @@ class DetailView(QWidget):
 
     def clear(self, title: str = "No row selected", hint: str = "Choose a row in the table.") -> None:
         self._case = self._key = None
+        self.tags.show_entries([])
         self.completion.scorer.stop()
         self.empty.set_text(title, hint)
         self._pages.setCurrentWidget(self._empty_card)

@@ -1,6 +1,7 @@
 """The Browse tab's commands."""
 
 from inspector.gui.tabs.commands import Command, TabSpec, built_later
+from inspector.gui.tabs.tag_commands import tag_commands
 
 _MENU = "Browse"
 
@@ -50,6 +51,8 @@ BROWSE = TabSpec(
             starts_group=True,
         ),
         Command("revert", _MENU, "Revert the edit", lambda tab: tab.detail.revert(), ("Ctrl+R",)),
+        Command("select_rows", _MENU, "Select all rows", lambda tab: tab.rows.selectAll(), ("Ctrl+A",)),
+        *tag_commands(_MENU, of_rows=True),
         Command("browse_rule", _MENU, "Open the finding's rule", lambda tab: tab.open_rule(), ("W",)),
         Command("focus_rows", _MENU, "Back to the rows", lambda tab: tab.setFocus(), ("Ctrl+Up",)),
         Command(

@@ -1,7 +1,9 @@
 """The Browse tab: facets and rows above, the chosen row's three panes below."""
 
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -15,7 +17,11 @@ from inspector.gui.tabs.browse.facet_list import FacetList
 from inspector.gui.tabs.browse.row_table import RowTable
 from inspector.gui.widgets.labels import EmptyState
 from inspector.gui.widgets.splitter import splitter
+from inspector.review.annotation_keys import Scope
+from inspector.review.annotations import Annotation
+from inspector.review.tagging import fields_in_use
 from inspector.scorers.causes.plugin import Causes
+from inspector.table.rows import Rows
 
 _NOTHING_OPEN = (
     "No files are open",
@@ -32,6 +38,9 @@ class BrowseTab(QWidget):
         self._wanted_row: int | None = None
         self._noted: tuple[int, int, bool, bool] | None = None
         self._notes_job = Background(self)
+        self._tags_job = Background(self)
+        self._tagged: object = None
+        self._tag_columns: set[str] = set()
         self.facets = FacetList(session)
         self.rows = RowTable(session)
         self.detail = DetailView()
@@ -49,6 +58,7 @@ class BrowseTab(QWidget):
         self.rows.row_changed.connect(self._show_row)
         self.detail.completion.text_changed.connect(self._show_plugins)
         session.view_changed.connect(self._show_view)
+        session.study_changed.connect(self._tag_columns.clear)
         session.row_requested.connect(self._reveal)
         self._show_view()
 
@@ -63,6 +73,34 @@ class BrowseTab(QWidget):
             self._session.message.emit(f"No {'later' if by > 0 else 'earlier'} failure among these rows")
         else:
             self.rows.go_to(position)
+
+    def selection_to_tag(self) -> tuple[Scope, Rows]:
+        view, chosen = self.rows.row_model.view, self.rows.selectionModel().selection()
+        spans = [view.rows[span.top() : span.bottom() + 1] for span in chosen.toList()] if view else []
+        return "rows", np.unique(np.concatenate([np.empty(0, dtype=np.int64), *spans]))
+
+    def _look_up_tags(self, row: int) -> None:
+        study, known = self._session.study, self._session.desk.seen.annotations
+        if study is None or self._tagged == (study.serial, row, known):
+            return
+        self._tagged = study.serial, row, known
+        if known.tags or known.notes:
+            self._tags_job.start(
+                lambda _cancel: (study.tagging.on_row(row, known), fields_in_use(study)), self._show_tags
+            )
+        else:
+            self._tags_job.cancel()
+            self.detail.tags.show_entries([])
+
+    def _show_tags(self, found: tuple[list[Annotation], list[str]]) -> None:
+        """A column appears with its first value, and stays away if the user then hides it."""
+        entries, in_use = found
+        self.detail.tags.show_entries(entries)
+        query = self._session.query
+        new = [name for name in in_use if name not in (*self._tag_columns, *query.columns)]
+        self._tag_columns.update(in_use)
+        if new:
+            self._session.set_query(replace(query, columns=(*query.columns[:1], *new, *query.columns[1:])))
 
     def open_rule(self) -> None:
         """That of the row's first finding."""
@@ -115,7 +153,8 @@ class BrowseTab(QWidget):
     def _show_row(self) -> None:
         view, row = self.rows.row_model.view, self.rows.current_row
         if view is None or row is None:
-            self._shown = self._noted = None
+            self._shown = self._noted = self._tagged = None
+            self._tags_job.cancel()
             self._notes_job.cancel()
             self.detail.clear("No row is chosen", "A row's prompt, context and completion appear here.")
             self._show_plugins()
@@ -129,6 +168,7 @@ class BrowseTab(QWidget):
             self._awaits_report = False
             self.detail.set_report(table.report(row))
         self._show_plugins()
+        self._look_up_tags(row)
         # What is said of recorded scores changes as ours come in.
         state = (table.serial, row, table.cceval.is_done(row), table.icd.is_done(row))
         if state != self._noted:
