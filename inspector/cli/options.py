@@ -14,6 +14,7 @@ from inspector.engine.inputs import Inputs
 from inspector.rules.rule_input import read_rules
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES, Profiles
 from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND
+from inspector.views import SUFFIX
 
 _FIELD = rf"\s*(?i:{'|'.join((*MAPPABLE_FIELDS, PROMPT_KIND))})\s*="
 
@@ -80,8 +81,10 @@ _OPTIONS = (
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callable[..., int]]:
-    """Adds FILE... and the options above, and passes them on as one `Inputs`."""
+def reads_files(
+    required: bool = True, expands_views: bool = True
+) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    """Adds FILE... and the options above, and passes them on as one `Inputs`. FILE may be a view."""
 
     def decorate(command: Callable[..., int]) -> Callable[..., int]:
         @functools.wraps(command)
@@ -99,6 +102,13 @@ def reads_files(required: bool = True) -> Callable[[Callable[..., int]], Callabl
                 plugins=given.pop("plugins"),
                 rules_file=Path(rules) if rules else None,
             )
+            if expands_views and any(path.suffix.lower() == SUFFIX for path in inputs.files):
+                from inspector.cli import terminal
+                from inspector.views import view_file
+
+                inputs, samples = view_file.expand(inputs, terminal.warn)
+                if given.get("samples") == ():
+                    given["samples"] = samples
             return command(inputs, **given)
 
         files = click.argument(

@@ -9,9 +9,9 @@ from inspector.engine.inputs import Inputs
 
 
 @click.command("window")
-@reads_files(required=False)
+@reads_files(required=False, expands_views=False)
 def command(inputs: Inputs) -> int:
-    """Open the window on the files, or else on the last ones or the demo. This is the default."""
+    """Open the window on the files or a view, or else on the last ones or the demo. This is the default."""
     for path in inputs.files:
         if not path.exists():
             raise FileError(path, "there is no such file or command; see inspector --help")

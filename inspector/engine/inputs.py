@@ -1,5 +1,6 @@
 """What the user asked to have opened and scored."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,3 +20,5 @@ class Inputs:
     verdicts: Path | None = None
     plugins: tuple[Any, ...] = ()  # As the user named them; `profiles` has those that are loaded.
     rules_file: Path | None = None  # Where `profiles.rules` came from.
+    # A view's mappings, by a file's set of columns.
+    saved_mappings: Mapping[frozenset[str], Mapping[str, str]] = field(default_factory=dict)

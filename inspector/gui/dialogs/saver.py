@@ -30,14 +30,26 @@ class Saver(Activity):
         overwriting.refuse_loss(path, filter(None, [self._session.inputs.rules_file]))
         write(path, cancel)
 
-    def save(self, title: str, name: str, suffixes: Sequence[str], write: Write) -> None:
+    def save(
+        self,
+        title: str,
+        name: str,
+        suffixes: Sequence[str],
+        write: Write,
+        then: Callable[[Path], object] | None = None,
+    ) -> None:
+        def wrote(path: Path) -> None:
+            self._session.message.emit(f"Wrote {path}")
+            if then is not None:
+                then(path)
+
         if self.busy:  # Starting another would cancel it.
             self._session.message.emit("Another file is still being written")
         elif path := messages.ask_save_path(self._widget, title, name, suffixes):
             self.begin(
                 f"Writing {path.name}",
                 partial(self._write, write, path),
-                lambda _: self._session.message.emit(f"Wrote {path}"),
+                lambda _: wrote(path),
                 partial(messages.report_failure, self._widget, "The file could not be written"),
             )
 

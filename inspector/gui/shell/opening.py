@@ -2,8 +2,8 @@
 
 import tempfile
 import threading
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -13,16 +13,20 @@ from inspector.analysis.view import Query
 from inspector.core.errors import InputError
 from inspector.core.folders import cache_folder
 from inspector.demo import write_demo
+from inspector.engine.inputs import Inputs
 from inspector.gui.dialogs.mapping import MappingDialog
 from inspector.gui.dialogs.messages import show_error
+from inspector.gui.shell.navigator import Navigator
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
-from inspector.gui.state.setup import Setup
 from inspector.read.folder_tree import TABLE_ENDINGS
 from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions, is_large
 from inspector.study import Study
 from inspector.table.join_report import FileReport
+from inspector.views import SUFFIX, view_file
+from inspector.views.place import Place
+from inspector.views.setup import Setup
 from scoring import languages, scratch
 
 _PREVIEW_ROWS = 100
@@ -30,7 +34,8 @@ _PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the res
 _PATTERNS = ";;".join(
     f"{title} ({' '.join(f'*{ending}' for ending in endings)})"
     for title, endings in (
-        ("Tasks and generations", (*TABLE_ENDINGS, ".gz")),
+        ("Tasks, generations and views", (*TABLE_ENDINGS, ".gz", SUFFIX)),
+        ("Views", (SUFFIX,)),
         ("Source files", languages.ENDINGS),
         ("All files", ("",)),
     )
@@ -39,12 +44,25 @@ _PATTERNS = ";;".join(
 Loaded = tuple[Study, Query]
 
 
+@dataclass(frozen=True, slots=True)
+class Return:
+    """Where to go once the files are open."""
+
+    place: Place | None = None
+    # In the background: gives the filter to use, and what to say of the view.
+    prepare: Callable[[Study], tuple[str, list[str]]] | None = None
+    arrived: Callable[[], object] = lambda: None
+
+
 class Opener(QObject):
     opened = Signal()
     notice_changed = Signal()
+    view_named = Signal(object, object)  # Its path, and any options given with it.
 
-    def __init__(self, session: Session, window: QWidget) -> None:
+    def __init__(self, session: Session, navigator: Navigator, window: QWidget) -> None:
         super().__init__(window)
+        self.navigator = navigator
+        self.view_notices: list[str] = []  # How the open data is not what its view was saved with.
         self.is_demo = False
         self.notice = ""  # What came back with the files, or could not.
         self._setup: Setup | None = None  # As last remembered for the open files.
@@ -60,25 +78,56 @@ class Opener(QObject):
 
     def notices(self) -> str:
         study = self._session.study
-        found = (*self._session.plugins.troubles, *(study.notices() if study else ()), self.notice)
+        found = (
+            *self.view_notices,
+            *self._session.plugins.troubles,
+            *(study.notices() if study else ()),
+            self.notice,
+        )
         return "  ·  ".join(filter(None, found))
 
     def open_at_start(self) -> None:
         inputs, settings = self._session.inputs, self._session.settings
         last = settings.recent()[0] if settings.get("reopen", False) and settings.recent() else []
         if inputs.files:
-            self.open(inputs.files, Setup(mapping=inputs.mapping, language=inputs.language))
+            if not self._took_view(inputs.files, inputs):
+                read_with = Setup(
+                    mapping=inputs.mapping, language=inputs.language, layouts=inputs.saved_mappings
+                )
+                self.open(inputs.files, read_with)
         elif last and all(path.exists() for path in last):
             remembered, notice = self._recall(last)
             setup = (remembered or Setup()).overridden_by(inputs)
             self._session.adopt(setup)
-            self.open(last, setup, notice=notice or _restored(setup))
+            self.open(last, setup, notice=notice or _restored(setup), back=Return(settings.place(last)))
         else:
             self.open_demo()
 
     def open_recent(self, paths: Sequence[Path]) -> None:
+        self._remember()
         setup, notice = self._recall(paths)
-        self.open(paths, setup, adopt=setup is not None, notice=notice or _restored(setup))
+        back = Return(self._session.settings.place(paths))
+        self.open(paths, setup, adopt=setup is not None, notice=notice or _restored(setup), back=back)
+
+    def _took_view(self, paths: Sequence[Path], given: Inputs | None = None) -> bool:
+        try:
+            if (view := view_file.among(paths)) is None:
+                return False
+            self.view_named.emit(view, given)
+        except InputError as error:
+            show_error(self._window, "The view could not be opened", str(error))
+        return True
+
+    def whole_setup(self) -> Setup:
+        """With the answers to the mapping dialog, which another machine's settings lack."""
+        setup = self._present_setup(self._setup or Setup())
+        return replace(setup, layouts={**self._session.settings.mappings(), **setup.layouts})
+
+    def _remember(self) -> None:
+        self._remember_setup()
+        session = self._session
+        if self._setup is not None and session.study is not None and not session.is_preview:
+            session.settings.remember_place(session.files, self.navigator.place())
 
     def _recall(self, paths: Sequence[Path]) -> tuple[Setup | None, str]:
         try:
@@ -125,18 +174,23 @@ class Opener(QObject):
         return str(recent[0][0].parent) if recent and recent[0] else ""
 
     def add(self, paths: Sequence[Path]) -> None:
-        """Beside what is open, unless that is the demo."""
-        self.open([*([] if self.is_demo else self._session.files), *paths], self._setup)
+        """Beside what is open, unless that is the demo. A view takes its place."""
+        if not self._took_view(paths):
+            self.open([*([] if self.is_demo else self._session.files), *paths], self._setup)
 
     def close_files(self) -> None:
         self.loading.cancel()
-        self._remember_setup()
+        self._remember()
+        self.view_notices = []
+        self.navigator.start_at(None)
         self.is_demo, self._setup, self.notice = False, None, ""
         self._session.show_study(None)
         self._session.settings.update(reopen=False)
         self.opened.emit()
 
     def open_demo(self) -> None:
+        self._remember()
+
         def job(cancel: threading.Event) -> Loaded:
             return self._load(self._write_demo(), ReadOptions(), None, cancel)
 
@@ -150,13 +204,27 @@ class Opener(QObject):
             return write_demo(Path(self._demo_folder.name))
 
     def open(
-        self, paths: Sequence[Path], setup: Setup | None = None, adopt: bool = False, notice: str = ""
+        self,
+        paths: Sequence[Path],
+        setup: Setup | None = None,
+        adopt: bool = False,
+        notice: str = "",
+        back: Return | None = None,
     ) -> None:
         """Reads with the setup's mapping and language. With `adopt`, the rest of it applies once they load."""
-        session = self._session
+        if self._took_view(paths):
+            return
+        session, back = self._session, back or Return()
         setup = setup or Setup(language=session.inputs.language)
-        options = ReadOptions(dict(setup.mapping), setup.language, session.settings.mappings())
-        self._remember_setup()
+        options = ReadOptions(
+            dict(setup.mapping), setup.language, {**session.settings.mappings(), **setup.layouts}
+        )
+        self._remember()
+
+        def done(result: tuple[Loaded, tuple[str, list[str]]]) -> None:
+            loaded, (text, remarks) = result
+            self._finish(loaded, replace(setup, filter=text), adopt, notice, back.place, remarks)
+            back.arrived()
 
         def failed(error: Exception) -> None:
             self._restore()
@@ -174,13 +242,12 @@ class Opener(QObject):
                 self._replaced = self._replaced or (session.study, session.query)
                 session.show_study(*preview, preview=True)
 
-            def job(cancel: threading.Event) -> Loaded:
+            def job(cancel: threading.Event) -> tuple[Loaded, tuple[str, list[str]]]:
                 cancel.wait(0 if preview is None else _PREVIEW_SECONDS)
-                return self._load(paths, options, None, cancel)
+                loaded = self._load(paths, options, None, cancel)
+                return loaded, back.prepare(loaded[0]) if back.prepare else (setup.filter, [])
 
-            self.loading.begin(
-                "Reading", job, lambda loaded: self._finish(loaded, setup, adopt, notice), failed
-            )
+            self.loading.begin("Reading", job, done, failed)
 
         def first_look(cancel: threading.Event) -> Loaded | None:
             return self._load(paths, options, _PREVIEW_ROWS, cancel) if is_large(paths) else None
@@ -201,19 +268,30 @@ class Opener(QObject):
             plugins=(),  # The session loads those that are named, so that a broken one stops no file.
             mapping=dict(options.mapping),
             language=options.language,
+            verdicts=self._session.desk.named_file(),
         )
         study = Study.open(inputs, saved_mappings=options.saved, head=head, progress=progress, cancel=cancel)
         study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
         return study, Session.first_query(study)
 
-    def _finish(self, loaded: Loaded, setup: Setup | None, adopt: bool = False, notice: str = "") -> None:
+    def _finish(
+        self,
+        loaded: Loaded,
+        setup: Setup | None,
+        adopt: bool = False,
+        notice: str = "",
+        place: Place | None = None,
+        remarks: Sequence[str] = (),
+    ) -> None:
         """The demo has no setup."""
         session = self._session
         self._replaced, self._setup, self.is_demo, self.notice = None, None, setup is None, notice
         if setup is not None and adopt:
             session.adopt(setup)
         session.plugins.installed = loaded[0].profiles.plugins
+        self.view_notices = list(remarks)
         session.show_study(*loaded)
+        self.navigator.start_at(place)
         if setup is None:
             session.settings.update(reopen=False)
         else:
@@ -242,13 +320,16 @@ class Opener(QObject):
     def _ask(self, dialog: MappingDialog, paths: Sequence[Path], setup: Setup | None) -> None:
         def accepted() -> None:
             self._session.settings.remember_mapping(dialog.sample.schema.names, dialog.mapping())
-            self.open(paths, setup and replace(setup, mapping={}))  # --map would overrule the answer.
+            # --map, or a view's mapping, would overrule the answer.
+            answered = frozenset(dialog.sample.schema.names)
+            layouts = {names: each for names, each in (setup or Setup()).layouts.items() if names != answered}
+            self.open(paths, setup and replace(setup, mapping={}, layouts=layouts))
 
         dialog.accepted.connect(accepted)
         dialog.open()
 
     def clean_up(self) -> None:
-        self._remember_setup()
+        self._remember()
         self._replaced = None
         if self._demo_folder is not None:
             self._demo_folder.cleanup()

@@ -15,18 +15,13 @@ from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
 from inspector.engine.table import ScoredTable
 from inspector.gui.state.activity import Activity
-from inspector.scorers.registry import OPTIONAL, Profiles
+from inspector.scorers.registry import Profiles
 from inspector.table.dataset import Dataset
+from inspector.views.setup import sources
 
 _LOOK_MS = 500  # Polling also sees a file that an editor replaces, or that comes back.
 
 Loaded = tuple[tuple[Scorer, ...], list[str]]
-
-
-def sources(named: Iterable[Any]) -> tuple[str, ...]:
-    """The files and shipped scorers among `named`, as they can be remembered."""
-    texts = (each for each in named if isinstance(each, str | PathLike))
-    return tuple(dict.fromkeys(str(each if each in OPTIONAL else Path(each).absolute()) for each in texts))
 
 
 def _stamp(source: str) -> object:

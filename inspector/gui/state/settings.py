@@ -10,8 +10,9 @@ from PySide6.QtCore import QLockFile
 
 from inspector.core.errors import FileError
 from inspector.core.folders import config_folder
-from inspector.gui.state.setup import Setup
 from inspector.table.mapping import Columns
+from inspector.views.place import Place
+from inspector.views.setup import Setup
 from inspector.write.files import whole_file
 
 T = TypeVar("T")
@@ -87,10 +88,34 @@ class Settings:
         return None if stored is None else Setup.from_json(stored)
 
     def remember_setup(self, paths: Sequence[Path], setup: Setup) -> None:
+        self._keep_with(paths, "setups", setup.to_json())
+
+    def place(self, paths: Sequence[Path]) -> Place | None:
+        places: dict[str, Any] = self.get("places", {})
+        return Place.from_json(places[_key(paths)]) if _key(paths) in places else None
+
+    def remember_place(self, paths: Sequence[Path], place: Place) -> None:
+        self._keep_with(paths, "places", place.to_json())
+
+    def _keep_with(self, paths: Sequence[Path], name: str, value: object) -> None:
+        """For as long as the files are among the recent ones."""
+
         def changes() -> dict[str, Any]:
-            setups: dict[str, Any] = self.get("setups", {})
-            kept = {key: setups[key] for key in map(_key, self.recent()) if key in setups}
-            return {"setups": kept | {_key(paths): setup.to_json()}}
+            stored: dict[str, Any] = self.get(name, {})
+            kept = {key: stored[key] for key in map(_key, self.recent()) if key in stored}
+            return {name: kept | {_key(paths): value}}
+
+        self.revise(changes)
+
+    def recent_views(self) -> list[Path]:
+        """The views that were saved or opened, newest first."""
+        stored: list[Any] = self.get("recent_views", [])
+        return [Path(path) for path in stored if isinstance(path, str)]
+
+    def remember_view(self, path: Path) -> None:
+        def changes() -> dict[str, Any]:
+            views = dict.fromkeys(map(str, (path.resolve(), *self.recent_views())))
+            return {"recent_views": list(views)[:_MOST_RECENT]}
 
         self.revise(changes)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import (
@@ -63,6 +64,7 @@ class CompareTab(Follower):
         self._results, self._pages, self._lists = QWidget(), QStackedWidget(), QStackedWidget()
         self._suggesting = Background(self)
         self._suggested: list[str] = []
+        self._restored: list[str] | None = None  # Sides that the coming suggestions must not replace.
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -125,7 +127,36 @@ class CompareTab(Follower):
                     box.clear()
                     box.addItems(found[0])
                     box.setEditText(first)
+        if self._restored is not None:
+            self._set_sides(self._restored)
+            self._restored = None
         self.follow()
+
+    def _set_sides(self, texts: list[str]) -> None:
+        for box, text in zip(self.sides, texts, strict=True):
+            with QSignalBlocker(box):
+                box.setEditText(text)
+
+    def view_state(self) -> dict[str, Any]:
+        return {
+            "sides": self._restored or list(self._choices()[:2]),
+            "metric": self._chosen_metric,
+            "outcome": self.outcome,
+            "causes": self.causes_button.isChecked(),
+        }
+
+    def restore_view_state(self, state: dict[str, Any]) -> None:
+        match state.get("sides"):
+            case [str(a), str(b)] if a or b:
+                self._set_sides([a, b])
+                self._restored = [a, b] if self._suggesting.busy or self.session.study is None else None
+        self._chosen_metric = str(state.get("metric") or "")
+        self.outcome = state["outcome"] if state.get("outcome") in OUTCOMES else OUTCOMES[0]
+        self.causes_button.setChecked(state.get("causes") is True)
+        self._offer_metrics()
+        if self.result is not None:
+            self.pairs.show_outcome(self.result, self.outcome)
+            self._show_list()
 
     def _offer_metrics(self) -> None:
         box = self.metric_box

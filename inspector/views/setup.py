@@ -1,17 +1,23 @@
-"""All besides the files that the window's figures depend on, in a form that the settings can keep."""
+"""All besides the files that figures depend on, in a form that the settings and a view can keep."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
-from inspector.gui.state.plugin_desk import sources
-from inspector.scorers.registry import Profiles
-from inspector.table.mapping import PROMPT_KIND
+from inspector.scorers.registry import OPTIONAL, Profiles
+from inspector.table.mapping import PROMPT_KIND, Columns
 from scoring.icd import Rule, RuleSet
+
+
+def sources(named: Iterable[Any]) -> tuple[str, ...]:
+    """The files and shipped scorers among `named`, as they can be remembered."""
+    texts = (each for each in named if isinstance(each, str | PathLike))
+    return tuple(dict.fromkeys(str(each if each in OPTIONAL else Path(each).absolute()) for each in texts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +28,8 @@ class Setup:
     filter: str = ""
     verdicts: Path | None = None  # None is the usual file.
     plugins: tuple[str, ...] = ()  # Files and shipped scorers, by name; `profiles` holds none.
+    # Answers to the mapping dialog that came with a view, by a file's set of columns.
+    layouts: Mapping[frozenset[str], Columns] = field(default_factory=dict)
 
     def overridden_by(self, given: Inputs) -> "Setup":
         """An option on the command line wins over what was remembered."""
@@ -37,6 +45,7 @@ class Setup:
             given.filter or self.filter,
             given.verdicts or self.verdicts,
             sources((*self.plugins, *given.plugins)),
+            self.layouts,
         )
 
     def describe(self) -> str:
@@ -64,6 +73,9 @@ class Setup:
             # The rules themselves: they may never have been saved, and a file may change.
             "rules": rules and [astuple(rule) for rule in rules.rules],
             "mapping": dict(self.mapping),
+            "layouts": [
+                {"columns": sorted(names), "mapping": dict(each)} for names, each in self.layouts.items()
+            ],
             "language": self.language,
             "filter": self.filter,
             "plugins": list(self.plugins),
@@ -81,6 +93,10 @@ class Setup:
                 str(stored["filter"]),
                 Path(stored["verdicts"]) if stored["verdicts"] else None,
                 sources(stored.get("plugins", ())),
+                {
+                    frozenset(each["columns"]): {name: str(path) for name, path in each["mapping"].items()}
+                    for each in stored.get("layouts", ())
+                },
             )
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError("the settings are damaged") from error
