@@ -25,7 +25,7 @@ def _split(column: Labels | Tags, order: np.ndarray, rows: Rows) -> list[tuple[s
         rows, codes = rows[pairs // width], pairs % width - 1
     else:
         codes = column.codes[rows]
-    arranged = np.argsort(np.append(order, np.inf)[codes], kind="stable")
+    arranged = np.argsort(order[codes], kind="stable")
     rows, codes = rows[arranged], codes[arranged]
     starts = np.flatnonzero(np.diff(codes, prepend=-2))
     names = [None if code < 0 else column.names[code].as_py() for code in codes[starts].tolist()]
@@ -44,6 +44,9 @@ def groups(table: selection.Table, rows: Rows, by: Sequence[str]) -> list[tuple[
             order = selection.numbers_in(column.names)
         else:
             order = column.ranks if isinstance(column, Labels) else column.labels.ranks
+            if not np.isnan(numbers := selection.numbers_in(column.names)).any():  # As a CSV file has them.
+                order = np.argsort(np.argsort(numbers)).astype(float)
+        order = np.append(order, np.inf)  # For the rows that have no value.
         found = [
             ((*key, value), part) for key, group in found for value, part in _split(column, order, group)
         ]

@@ -9,6 +9,7 @@ from inspector.core.errors import InputError
 from inspector.core.wording import counted
 from inspector.engine import coverage
 from inspector.engine.inputs import Inputs
+from inspector.engine.scores import Scores
 from inspector.engine.workers.cluster import ClusterPool
 from inspector.review.store import VerdictStore
 from inspector.study import Study
@@ -32,13 +33,24 @@ def scored(
 
     It scores only what may pass one of `either`. The `fields` are checked before the long work.
     """
+    study = opened(inputs, fields)
+    return study, score(study, inputs, either, cluster)
+
+
+def opened(inputs: Inputs, fields: Sequence[str] = ()) -> Study:
     keep_arrow_from_loading_pandas()
     with terminal.progress_bar("Reading") as show:
         study = Study.open(inputs, progress=lambda _path, share: show(share, 1))
     if not len(study):
         raise InputError(f"{', '.join(map(str, inputs.files))}: there are no rows to read")
-    study = study.having(fields)
-    among = study.worth_scoring([f"{inputs.filter} {text}" for text in either])
+    return study.having(fields)
+
+
+def score(
+    study: Study, inputs: Inputs, either: Sequence[str] = ("",), cluster: str = "", only: Sequence[Scores] | None = None
+) -> Rows:
+    """With `only`, no other scorer runs."""
+    among = study.worth_scoring([f"{inputs.filter} {text}" for text in either], fields)
     for warning in (*study.dataset.report.warnings(), *study.notices()):
         terminal.warn(warning)
     for remark in study.dataset.report.remarks:
@@ -46,10 +58,10 @@ def scored(
     scorers = [each.scorer for each in study.assignments]
     pool = ClusterPool(cluster, scorers, terminal.warn) if cluster else None
     rescoring = study.rescoring(
-        replace(inputs, jobs=inputs.jobs or (pool.jobs if pool else None)), among, pool
+        replace(inputs, jobs=inputs.jobs or (pool.jobs if pool else None)), among, pool, only=only
     )
     try:
-        with terminal.progress_bar("Scoring", coverage.progress_teller(study, among)) as show:
+        with terminal.progress_bar("Scoring", coverage.progress_teller(study, among, only)) as show:
             rescoring.run(show)
     except (KeyboardInterrupt, InputError):
         if inputs.use_cache and rescoring.computed and not rescoring.cache_trouble:
@@ -64,7 +76,7 @@ def scored(
     rows = study.select(inputs.filter)
     if not len(rows):
         terminal.warn("no row passes the filter" if study.dataset.generations else _NO_GENERATIONS)
-    return study, rows
+    return rows
 
 
 def exit_code(study: Study) -> int:

@@ -24,8 +24,9 @@ from inspector.scorers.registry import Profiles
 from inspector.table import columns, selection
 from inspector.table.columns import Column, Floats, Labels, Numbers, Tags
 from inspector.table.dataset import Dataset
-from inspector.table.filters import Term
+from inspector.table.filters import Clause, Term, alternatives
 from inspector.table.rows import Mask, Rows
+from inspector.table.task_keys import task_keys
 from scoring import icd
 
 _SERIALS = itertools.count()
@@ -52,6 +53,7 @@ class _Entry(NamedTuple):
     scores: Scores | None = None
     is_live: bool = False
     is_users: bool = False
+    spans_task: bool = False
 
 
 class ScoredTable:
@@ -107,9 +109,9 @@ class ScoredTable:
         }
         self._entries = ours | users | ours
 
-    def add_field(self, field: Field, make: Callable[[], Column]) -> None:
-        """A field that depends on the scores, or that changes by itself."""
-        self._add(_Entry(field, make, is_live=True))
+    def add_field(self, field: Field, make: Callable[[], Column], spans_task: bool = False) -> None:
+        """A field that changes with the scores or by itself. With `spans_task`, with all its task's scores."""
+        self._add(_Entry(field, make, is_live=True, spans_task=spans_task))
 
     def own_name(self, name: str) -> str:
         """What a field of ours is called in this table."""
@@ -138,7 +140,7 @@ class ScoredTable:
 
     def values(self, name: str, rows: Rows) -> pa.Array:
         """Any field of `rows`, in its own type."""
-        field, _, scores, _, is_users = self._entries[name]
+        field, _, scores, _, is_users, _ = self._entries[name]
         if scores is not None:
             return scores.take(rows, [field.name])[field.name]
         if is_users:
@@ -160,6 +162,18 @@ class ScoredTable:
     def can_change(self, term: Term) -> bool:
         """Whether the rows that a term selects may change as scores or verdicts come in."""
         return term.field is not None and self.is_live(selection.field_name(self, term.field))
+
+    def spans_task(self, name: str) -> bool:
+        return name in self._entries and self._entries[name].spans_task
+
+    def rows_behind(self, rows: Mask, clauses: Sequence[Clause], fields: Sequence[str] = ()) -> Mask:
+        """The rows to score before `clauses` and `fields` are final for `rows`."""
+        terms = (term for clause in clauses for term in alternatives(clause))
+        typed = [*fields, *(term.field for term in terms if term.field is not None)]
+        if not any(self.spans_task(selection.field_name(self, name)) for name in typed):
+            return rows
+        tasks = task_keys(self.dataset)
+        return np.isin(tasks, tasks[rows], kind="table")
 
     def assigned(self, scores: Scores) -> Mask:
         """The rows that a scorer applies to."""
