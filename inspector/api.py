@@ -18,9 +18,11 @@ from inspector.analysis.results import table as results_table
 from inspector.analysis.results import text as results_text
 from inspector.analysis.slices import weak
 from inspector.analysis.summary import summarise
+from inspector.analysis.tasks import matrix
 from inspector.core.errors import InputError
 from inspector.core.printable import printable
 from inspector.core.scorer import AUTO
+from inspector.derived import task_fields
 from inspector.engine.inputs import Inputs
 from inspector.engine.plugins import Named
 from inspector.engine.scores import Scores
@@ -217,6 +219,17 @@ class OpenStudy:
         inputs = replace(self._inputs, filter=f"{self._inputs.filter} {filter}".strip())
         self._study.worth_scoring([inputs.filter])  # It raises a mistake in the filter.
         view_file.save_inputs(Path(path), self._study, inputs, self._samples(samples))
+
+    def tasks(
+        self, by: Names = "run", *, metric: str = "em", filter: str = "", order: str = "hardest"
+    ) -> pd.DataFrame:
+        """A row for each task: its task fields, and the metric's mean, spread and value in each group."""
+        facts = [self._study.own_name(each.name) for each in task_fields.FIELDS]
+        study, rows = self._scored(filter, [*_listed(by), metric, *facts])
+        found = matrix.build(study, rows, _listed(by), metric)
+        frame: pd.DataFrame = matrix.to_arrow(found, order).to_pandas()
+        frame.attrs["signature"] = study.signature()
+        return frame
 
     def show(self) -> None:
         """Opens the window on the study, and returns when it is closed."""

@@ -1,0 +1,238 @@
+"""The matrix on screen. Nothing in it visits a cell that is out of sight."""
+
+import math
+import re
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from inspector.analysis.tasks.matrix import Matrix, key_title
+from inspector.core.wording import counted
+from inspector.gui.widgets.labels import plain_tooltip
+from inspector.gui.widgets.text_table import LEFT, ROOT, Index, Role, one_line, style_table
+from inspector.gui.widgets.theme import theme
+from inspector.table.rows import Rows
+
+# Before the matrix's own columns: a title, what it means, and the orders that a click on it goes through.
+_SUMMARIES = (
+    ("Mean", "The mean over the task's rows that pass the filter.", ("hardest", "easiest")),
+    ("Spread", "Disagreement: the standard deviation of the task's cells.", ("disagreement",)),
+    (
+        "Answers",
+        "Distinct answers in all the task's rows. ⚑: most runs agree on a wrong one, so check the reference.",
+        ("distinct", "agreed_wrong"),
+    ),
+)
+_FIRST = len(_SUMMARIES)
+_TITLE_WIDTH, _TITLE_LINES, _LONGEST_ID = 11, 4, 28
+_Select = QItemSelectionModel.SelectionFlag
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"…{text[1 - length :]}"
+
+
+def _wrapped(value: str, most: int) -> list[str]:
+    """Run names are long and have few spaces. Their ends tell them apart."""
+    lines = [""]
+    for piece in re.findall(r"[^-_/ ]+[-_/ ]?|.", one_line(value)):
+        if lines[-1] and len(lines[-1] + piece) > _TITLE_WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    if len(lines) > most:
+        lines = [f"…{lines[-most]}", *lines[len(lines) - most + 1 :]]
+    return [_shortened(line, 2 * _TITLE_WIDTH) for line in lines]
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.matrix: Matrix | None = None
+        self.lines: Rows = np.empty(0, dtype=np.int64)  # The matrix's task on each line.
+        self.titles: list[str] = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.titles)
+
+    def cell(self, line: int, column: int) -> tuple[str, float]:
+        """Its text, and the value to colour it by."""
+        matrix, task = self.matrix, self.lines[line]
+        assert matrix is not None
+        if column == _FIRST - 1:
+            distinct, mark = matrix.facts["distinct_answers"][task], matrix.facts["agreed_wrong"][task] == 1
+            return "" if math.isnan(distinct) else f"{distinct:,.0f}{' ⚑' if mark else ''}", math.nan
+        if column < _FIRST:
+            value, blank = float((matrix.mean, matrix.spread)[column][task]), ""
+        else:
+            value = float(matrix.cells[task, column - _FIRST])
+            blank = "–" if matrix.counts[task, column - _FIRST] else ""
+        text = blank if math.isnan(value) else matrix.metric.text(value).removesuffix(".0")
+        return text, value if column >= _FIRST else math.nan
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        matrix, column = self.matrix, index.column()
+        if matrix is None or role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        text, value = self.cell(index.row(), column)
+        if role == Role.DisplayRole:
+            return text
+        if column < _FIRST:
+            return plain_tooltip(_SUMMARIES[column][1])
+        rows = int(matrix.counts[self.lines[index.row()], column - _FIRST])
+        said = f"{matrix.metric.field.title} {'unscored' if math.isnan(value) else text}"
+        said = f"{said}, {counted(rows, 'row')}. Double-click to open." if rows else "no rows"
+        return plain_tooltip(f"{key_title(matrix.keys[column - _FIRST])}: {said}")
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        matrix, across = self.matrix, orientation == Qt.Orientation.Horizontal
+        if matrix is None or not 0 <= section < len(self.titles if across else self.lines):
+            return None
+        if role == Role.DisplayRole and across:
+            return self.titles[section]
+        if role == Role.DisplayRole:
+            return _shortened(one_line(matrix.task_id(self.lines[section])), _LONGEST_ID)
+        if role != Role.ToolTipRole:
+            return None
+        if not across:
+            return plain_tooltip(matrix.task_id(self.lines[section]))
+        return plain_tooltip(
+            f"{_SUMMARIES[section][1]} Click to sort."
+            if section < _FIRST
+            else key_title(matrix.keys[section - _FIRST])
+        )
+
+
+class _Painter(QStyledItemDelegate):
+    """One call a cell, where Qt's own delegate asks the model seven times."""
+
+    def __init__(self, cells: _Cells, parent: QObject) -> None:
+        super().__init__(parent)
+        self._cells = cells
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        palette, matrix, rect = theme().palette, self._cells.matrix, option.rect
+        text, value = self._cells.cell(index.row(), index.column())
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, QColor(palette.selection))
+        if matrix is not None and not math.isnan(value):
+            share = matrix.goodness(value)
+            colour, strength = (palette.good if share > 0.5 else palette.bad), abs(2 * share - 1)
+            if matrix.metric.field.better is None:
+                colour, strength = palette.accent, share
+            painter.fillRect(rect.adjusted(1, 2, -1, -2), QColor(palette.tint(colour, 0.03 + 0.2 * strength)))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QColor(palette.accent))
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        painter.setPen(QColor(palette.text))
+        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Grid(QTableView):
+    task_changed = Signal()
+    rows_wanted = Signal(str)  # A filter.
+    orders_wanted = Signal(tuple)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = _Cells(self)
+        self.setModel(self.cells)
+        self.setItemDelegate(_Painter(self.cells, self))
+        style_table(self)
+        self.setAccessibleName("Tasks")
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        self.setCornerButtonEnabled(False)
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        across.setStretchLastSection(False)
+        down.setDefaultAlignment(LEFT)
+        down.show()
+        for header in (across, down):  # Or each asks whether every cell of a column is selected.
+            header.setSelectionModel(QItemSelectionModel(self.cells, self))
+        across.sectionClicked.connect(self._sort_by)
+        self.selectionModel().currentRowChanged.connect(self.task_changed)
+        self.activated.connect(self._open)
+
+    def _sort_by(self, column: int) -> None:
+        if column < _FIRST:
+            self.orders_wanted.emit(_SUMMARIES[column][2])
+
+    def _open(self, index: Index) -> None:
+        if (matrix := self.cells.matrix) is not None:
+            column = index.column() - _FIRST
+            self.rows_wanted.emit(
+                matrix.filter_for(self.cells.lines[index.row()], column if column >= 0 else None)
+            )
+
+    def current_task(self) -> int | None:
+        line = self.currentIndex().row()
+        return int(self.cells.lines[line]) if line >= 0 else None
+
+    def selected_tasks(self) -> Rows:
+        chosen = np.zeros(len(self.cells.lines), dtype=bool)
+        selection = self.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            chosen[part.top() : part.bottom() + 1] = True
+        return self.cells.lines[chosen]
+
+    def step(self, by: int) -> None:
+        if 0 <= (line := self.currentIndex().row() + by) < len(self.cells.lines):
+            self.go_to(line)
+
+    def go_to(self, line: int) -> None:
+        index = self.cells.index(line, max(0, self.currentIndex().column()))
+        self.selectionModel().setCurrentIndex(index, _Select.ClearAndSelect | _Select.Rows)
+
+    def show_matrix(self, matrix: Matrix | None, lines: Rows | None = None, keep: bool = True) -> None:
+        """With `keep`, the same tasks stay selected."""
+        cells, earlier, current = self.cells, self.cells.matrix, self.current_task()
+        kept = chosen = np.empty(0, dtype=np.int64)
+        if (
+            keep
+            and matrix
+            and earlier
+            and current is not None
+            and earlier.table.dataset is matrix.table.dataset
+        ):
+            kept, chosen = earlier.tasks[[current]], earlier.tasks[self.selected_tasks()]
+        column, scrolled = self.currentIndex().column(), self.verticalScrollBar().value()
+        same_lines = earlier and matrix and np.array_equal(earlier.tasks[cells.lines], matrix.tasks[lines])
+        if keep and earlier and matrix and lines is not None and same_lines and earlier.keys == matrix.keys:
+            cells.matrix, cells.lines = matrix, lines
+            self._fit()
+            self.viewport().update()
+            return
+        cells.beginResetModel()
+        cells.matrix, cells.lines = matrix, cells.lines[:0] if lines is None else lines
+        cells.titles = [title for title, _, _ in _SUMMARIES] + [
+            "\n".join(
+                line
+                for value in key
+                for line in _wrapped(key_title((value,)), max(1, _TITLE_LINES // len(key)))
+            )
+            for key in (matrix.keys if matrix else ())
+        ]
+        cells.endResetModel()
+        if matrix is None or not len(cells.lines):
+            return
+        self._fit()
+        shown = matrix.tasks[cells.lines]
+        line = int(np.argmax(np.isin(shown, kept)))
+        selected = np.isin(shown, chosen)
+        selected[line] |= not selected.any()
+        selection, last = QItemSelection(), len(cells.titles) - 1
+        for start, end in (
+            np.flatnonzero(np.diff(selected, prepend=False, append=False)).reshape(-1, 2).tolist()
+        ):
+            selection.select(cells.index(start, 0), cells.index(end - 1, last))
+        self.selectionModel().select(selection, _Select.Select)
+        self.verticalScrollBar().setValue(scrolled if len(kept) else 0)
+        self.selectionModel().setCurrentIndex(cells.index(line, min(max(column, 0), last)), _Select.NoUpdate)
+
+    def _fit(self) -> None:
+        cells, width = self.cells, self.fontMetrics().horizontalAdvance
+        for column, title in enumerate(cells.titles):
+            self.setColumnWidth(column, max(map(width, ["-0.000", *title.split("\n")])) + 14)

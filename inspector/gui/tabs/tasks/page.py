@@ -1,0 +1,133 @@
+"""One task: its prompt, its reference, and every answer to it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from inspector.analysis.tasks.answers import Answer, merged
+from inspector.core.records import Task
+from inspector.core.wording import counted
+from inspector.engine.table import ScoredTable
+from inspector.explain.token_diff import Span, token_diff
+from inspector.gui.state.background import Background
+from inspector.gui.tabs.browse.task_panes import PromptPane
+from inspector.gui.widgets.code.code_view import CodeView
+from inspector.gui.widgets.code.lexing import Section
+from inspector.gui.widgets.code.marks import Mark
+from inspector.gui.widgets.pane import Pane
+from inspector.gui.widgets.splitter import splitter
+from inspector.gui.widgets.text_table import one_line
+
+_MOST_ANSWERS, _MOST_GIVERS, _LONGEST_ANSWER = 200, 8, 4000
+_VERDICTS = {True: "✓ match", False: "✗ no match", None: "not compared"}
+_AGREED = "⚑ Most runs agree on another answer. Check this one."
+
+
+class _Listing(NamedTuple):
+    answers: list[Answer]
+    text: str
+    marks: list[Mark]
+    sections: list[Section]  # One for each answer that is listed.
+    missing: list[list[Span]]  # Likewise: what the reference has and it lacks.
+
+
+def _listing(answers: list[Answer]) -> _Listing:
+    text, marks, sections, missing = "", [], [], []
+    for answer in answers[:_MOST_ANSWERS]:
+        givers = [one_line(name) + (f" ×{n:,}" if n > 1 else "") for name, n in answer.givers.items()]
+        more = f" and {len(givers) - _MOST_GIVERS:,} more" if len(givers) > _MOST_GIVERS else ""
+        heading = f"{counted(len(answer.rows), 'row')}  {_VERDICTS[answer.matches]}"
+        who = f"  {', '.join(givers[:_MOST_GIVERS])}{more}"
+        start = len(text) + len(heading)
+        marks += [
+            Mark(len(text), start, "heading"),
+            Mark(start, start + len(who), "muted", ", ".join(givers)),
+        ]
+        text += f"{heading}{who}\n"
+        given, start = (answer.text or "").strip(), len(text)
+        reference = None if answer.matches else answer.task.reference
+        wrong, lacked = ([], []) if reference is None else token_diff(given, reference)
+        shown = given[:_LONGEST_ANSWER]
+        marks += [
+            Mark(start + a, start + min(b, len(shown)), "wrong", "Not in the reference")
+            for a, b in wrong
+            if a < len(shown)
+        ]
+        remark = "⟨the rest is in Browse⟩" * (shown != given)
+        if not given:
+            remark = "⟨no completion⟩" if answer.text is None else "⟨empty⟩"
+        text += f"{shown}{remark}\n"
+        marks += [Mark(start + len(shown), len(text) - 1, "muted")] * bool(remark)
+        sections.append(Section(start, len(text) - 1, answer.task.language))
+        missing.append(lacked)
+    return _Listing(answers, text.removesuffix("\n"), marks, sections, missing)
+
+
+class TaskPage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.prompt, self.reference, self.answers = PromptPane(), CodeView(), CodeView()
+        self.reference_pane, self.answers_pane = Pane("Reference"), Pane("Answers")
+        self.reference_pane.body.addWidget(self.reference)
+        self.answers_pane.body.addWidget(self.answers)
+        self.answers.set_placeholder("Nothing answers this task. Open a generations file with the tasks.")
+        self.listing = _listing([])
+        self._task: Task | None = None
+        self._chosen = 0
+        self._merging = Background(self)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        panes = (self.prompt, 33), (self.reference_pane, 15), (self.answers_pane, 52)
+        layout.addWidget(splitter("task_page", *panes, vertical=True))
+        self.answers.clicked.connect(self._choose_at)
+
+    def show_task(self, table: ScoredTable, row: int, by: Sequence[str], agreed_wrong: bool) -> None:
+        self._merging.start(
+            lambda _cancel: (table.dataset.task(row), _listing(merged(table, row, by))),
+            lambda found: self._show(*found, agreed_wrong),
+        )
+
+    def _show(self, task: Task, listing: _Listing, agreed_wrong: bool) -> None:
+        self.reference_pane.subtitle.setText(_AGREED if agreed_wrong else "")
+        if task == self._task and listing.text == self.listing.text:
+            return  # More scores came in for other tasks; the reader keeps their place.
+        self._task, self.listing = task, listing
+        self.prompt.show_task(task)
+        self.reference_pane.setVisible(task.reference is not None)
+        self.reference.set_text(task.reference or "", task.language, context=task.before, wrap=True)
+        answers = listing.answers
+        rows = len({row for answer in answers for row in answer.rows})
+        cut = f", the first {_MOST_ANSWERS} listed" if len(answers) > _MOST_ANSWERS else ""
+        hint = ". Click one to see what it lacks." if any(listing.missing) else ""
+        self.answers_pane.subtitle.setText(
+            f"{len(answers):,} different in {counted(rows, 'row')}{cut}{hint}" if rows else ""
+        )
+        self.answers.set_text(
+            listing.text,
+            task.language,
+            wrap=True,
+            sections=listing.sections,
+            numbers=[0] * (listing.text.count("\n") + 1),
+        )
+        self.answers.set_marks(listing.marks, "diff")
+        if answers:
+            self._choose(next((n for n, each in enumerate(answers[:_MOST_ANSWERS]) if not each.matches), 0))
+
+    def _choose(self, place: int) -> None:
+        self._chosen, listing = place, self.listing
+        task, section = listing.answers[place].task, listing.sections[place]
+        self.answers.set_marks([Mark(section.start, section.end, "scored")], "chosen")
+        self.reference.set_text(task.reference or "", task.language, context=task.before, wrap=True)
+        self.reference.set_marks(
+            [Mark(*span, "missing", "Not in the chosen answer") for span in listing.missing[place]]
+        )
+
+    def _choose_at(self, offset: int) -> None:
+        if sections := self.listing.sections:
+            self._choose(sum(each.end < offset for each in sections[:-1]))
+
+    def next_answer(self) -> None:
+        if sections := self.listing.sections:
+            self._choose((self._chosen + 1) % len(sections))
+            self.answers.scroll_to(sections[self._chosen].start)
