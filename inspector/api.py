@@ -82,7 +82,7 @@ class OpenStudy:
         study = self._study = self._study.having(fields)
         chosen = f"{self._inputs.filter} {filter}"
         among = study.worth_scoring([f"{chosen} {text}" for text in either], fields)
-        study.rescoring(self._inputs, among).run()
+        study.rescoring(self._inputs, among, only=only).run()
         self._tell(study.dataset.report.guessed_columns, 4)
         self._tell([*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()], 4)
         return study, study.select(chosen)
@@ -133,7 +133,7 @@ class OpenStudy:
         study = self._study = self._study.having(layout.fields)
         layout, chosen = results_table.with_metric(study, layout), f"{self._inputs.filter} {filter}"
         used = results_table.scorers_used(study, layout, chosen)
-        found = results_table.results(*self._scored(filter, (), only=used), layout)
+        found = results_table.results(*self._scored(filter, layout.fields, only=used), layout)
         found = found.sorted_by(sort, descending) if sort else found
         caption = results_text.Caption(results_text.signature(study, found, used), chosen, layout.samples)
         titles, values = results_text.numbers(found, intervals)

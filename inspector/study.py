@@ -102,7 +102,13 @@ class Study(ScoredTable):
     ) -> Rescoring:
         """A pass over the rows that have no score yet, to be run."""
         return Rescoring(
-            self, jobs=inputs.jobs, use_cache=inputs.use_cache, among=among, executor=executor, polite=polite, only=only
+            self,
+            jobs=inputs.jobs,
+            use_cache=inputs.use_cache,
+            among=among,
+            executor=executor,
+            polite=polite,
+            only=only,
         )
 
     def select(self, filter_text: str) -> Rows:

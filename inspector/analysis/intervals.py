@@ -1,12 +1,14 @@
 """Means with 95% intervals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from inspector.core.fields import SHARE
 from inspector.table.columns import Codes, Floats
+from inspector.table.rows import Mask, Rows
 
 Z = 1.959963984540054
 
@@ -47,7 +49,10 @@ def widened(interval: Bounds, values: Floats, tasks: float, bounds: Bounds) -> B
     Tasks that happen to agree show no spread, which does not prove that there is none. The furthest
     value stands in for an infinite bound; where all values are equal, that end is infinite.
     """
-    mean, seen = float(values.mean()), (float(values.min()), float(values.max()))
+    return _widened(interval, float(values.mean()), (float(values.min()), float(values.max())), tasks, bounds)
+
+
+def _widened(interval: Bounds, mean: float, seen: Bounds, tasks: float, bounds: Bounds) -> Bounds:
     ends = []
     for bound, furthest in zip(bounds, seen, strict=True):
         far = furthest if math.isinf(bound) and seen[0] < seen[1] else bound
@@ -63,24 +68,69 @@ def mean_over_rows(
     Samples of one task are not independent, so the variance is taken over tasks. A `binary` metric,
     whose values are its two bounds, gets a score interval, and any other mean gets Student's.
     """
-    known = ~np.isnan(values)
-    values, tasks = values[known], tasks[known]
-    if not len(values):
-        return None
-    mean, rows = float(values.mean()), len(values)
-    if len(tasks) < tasks.max():  # Keeps the counting below in step with the group's size.
-        tasks = np.unique(tasks, return_inverse=True)[1]
-    sizes = np.bincount(tasks)
-    clusters = int(np.count_nonzero(sizes))
-    effective = rows**2 / float((sizes**2).sum())  # Fewer than the tasks where some outweigh the rest.
-    variance = float((np.bincount(tasks, values - mean) ** 2).sum()) / rows**2
-    if binary and all(map(math.isfinite, bounds)):
-        variance = max(variance, float(values.var()) / rows)  # No surer than independent rows would be.
-        low, high = (_towards(bound, mean, variance, effective) for bound in bounds)
-        return Estimate(mean, low, high, rows)
-    if clusters < 2:
-        return Estimate(mean, *bounds, rows)
-    from scipy.special import stdtrit
+    return Grouped([np.arange(len(values))], tasks).means(values, bounds, binary)[0]
 
-    reach = float(stdtrit(clusters - 1, 0.975)) * math.sqrt(variance * clusters / (clusters - 1))
-    return Estimate(mean, *widened((mean - reach, mean + reach), values, effective, bounds), rows)
+
+class Grouped:
+    """Groups of rows, arranged once so that a metric's means take a few passes, however many the groups."""
+
+    def __init__(self, groups: Sequence[Rows], tasks: Codes) -> None:
+        """`tasks` has the task of every row of the table."""
+        self._count = len(groups)
+        self.rows: Rows = np.concatenate([np.empty(0, dtype=np.int64), *groups])
+        self.owners = np.repeat(np.arange(len(groups)), np.array(list(map(len, groups)), dtype=np.int64))
+        width = int(tasks[self.rows].max(initial=0)) + 1
+        clusters, self._cluster_of = np.unique(self.owners * width + tasks[self.rows], return_inverse=True)
+        self._cluster_owners = clusters // width
+
+    def count(self, mask: Mask) -> list[int]:
+        """For each group, its rows that `mask` marks in the table."""
+        counts: list[int] = np.bincount(self.owners[mask[self.rows]], minlength=self._count).tolist()
+        return counts
+
+    def tasks(self) -> list[int]:
+        counts: list[int] = np.bincount(self._cluster_owners, minlength=self._count).tolist()
+        return counts
+
+    def means(self, values: Floats, bounds: Bounds, binary: bool) -> list[Estimate | None]:
+        """`mean_over_rows` for each group."""
+        found: list[Estimate | None] = [None] * self._count
+        known = ~np.isnan(values[self.rows])
+        values, owners, cluster_of = values[self.rows[known]], self.owners[known], self._cluster_of[known]
+        if not len(values):
+            return found
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        present, rows = owners[starts], np.diff(starts, append=len(values))
+        means = np.array([part.sum() for part in np.split(values, starts[1:])]) / rows  # Summed pairwise.
+        apart = values - np.repeat(means, rows)
+
+        def over_tasks(each: Floats | Rows | Mask) -> Floats:
+            return np.bincount(self._cluster_owners[: len(each)], each)[present].astype(float)
+
+        sizes = np.bincount(cluster_of)
+        clusters = over_tasks(sizes > 0)
+        effective = rows**2 / over_tasks(sizes**2)  # Fewer than the tasks where some outweigh the rest.
+        variance = over_tasks(np.bincount(cluster_of, apart) ** 2) / rows**2
+        if binary and all(map(math.isfinite, bounds)):
+            # No surer than independent rows would be.
+            variance = np.maximum(variance, np.add.reduceat(apart**2, starts) / rows**2)
+            ends = [
+                (_towards(bounds[0], *each), _towards(bounds[1], *each))
+                for each in np.column_stack([means, variance, effective]).tolist()
+            ]
+        else:
+            from scipy.special import stdtrit
+
+            free = np.maximum(clusters - 1, 1)
+            reaches = stdtrit(free, 0.975) * np.sqrt(variance * clusters / free)
+            seen = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+            moments = np.column_stack([means, reaches, *seen, effective, clusters]).tolist()
+            ends = [
+                _widened((mean - reach, mean + reach), mean, (least, most), tasks, bounds)
+                if n > 1
+                else bounds
+                for mean, reach, least, most, tasks, n in moments
+            ]
+        for group, mean, end, n in zip(present.tolist(), means.tolist(), ends, rows.tolist(), strict=True):
+            found[group] = Estimate(mean, *end, n)
+        return found

@@ -1,6 +1,5 @@
 """The counts behind the Overview's plots. Each bar knows the filter for its rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from inspector.analysis import blame, cyberseceval, grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
-from inspector.analysis.summary import Summary, summarise
+from inspector.analysis.summary import Summary
 from inspector.derived import recorded
 from inspector.engine.table import ScoredTable
 from inspector.table import facets
@@ -78,11 +77,8 @@ def _retrieval(table: ScoredTable, rows: Rows, summary: Summary) -> list[RateBar
     return bars
 
 
-def overview(
-    table: ScoredTable, rows: Rows, by: Sequence[str], samples: Sequence[str] = (), asked: Sequence[str] = ()
-) -> Overview:
+def overview(table: ScoredTable, rows: Rows, summary: Summary) -> Overview:
     rows = table.generations(rows)
-    summary = summarise(table, rows, by, samples, asked)
     similarity, flagged = _similarity(table, rows), rows[~table.column("rule").missing()[rows]]
     if similarity and len(flagged) < min(_ENOUGH_FLAGGED, _ENOUGH_SHARE * len(rows)):
         flagged = flagged[:0]  # A stray finding is not worth the room of two plots.

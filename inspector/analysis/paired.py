@@ -21,7 +21,7 @@ RESAMPLES = 10_000
 _FEWEST_RESAMPLES = 1000
 _MOST_DRAWS = 50_000_000  # Above this many draws in all, there are fewer resamples.
 _DRAWS_AT_ONCE = 1_000_000
-_TIE = 1e-9  # Of the larger mean.
+TIE = 1e-9  # Of the larger mean.
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +180,7 @@ def compare(
     means = first.means[in_first], second.means[in_second]
     differences = means[1] - means[0]
     gain = -differences if metric.field.better == "lower" else differences
-    tie = _TIE * np.maximum(*np.abs(means))
+    tie = TIE * np.maximum(*np.abs(means))
     outcomes = np.select([gain > tie, gain < -tie, means[0] == metric.field.best], [0, 1, 2], 3)
     clusters, clustered_by = _clusters(table, first.rows[first.starts[in_first]])
     resampled = bootstrap(differences, clusters)

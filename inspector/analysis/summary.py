@@ -1,13 +1,13 @@
 """The metrics of a set of rows, by group, with the rows left out."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from inspector.analysis import grouping, metrics, repeats
-from inspector.analysis.intervals import Estimate, mean_over_rows
+from inspector.analysis.intervals import Estimate, Grouped, mean_over_rows
 from inspector.analysis.metrics import Metric
 from inspector.engine.table import ScoredTable
 from inspector.table import selection
@@ -32,6 +32,7 @@ class Group:
     left_out: dict[str, int]  # For each scorer or column, the rows that it gave no score.
     icd_status: dict[str, int]
     unfinished: frozenset[str]  # The metrics whose scorer has rows of the group still to do.
+    members: Rows = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,36 +128,44 @@ def summarise(
     ]
     statuses, task_codes = table.column("icd_status"), table.dataset.labels("task_id").codes
     assert isinstance(statuses, Labels)
-    status_names = statuses.names.to_pylist()
+    parts = grouping.groups(table, table.generations(rows), names)
+    grouped = Grouped([part for _, part in parts], task_codes)
+    tasks = grouped.tasks()
+    estimates = {
+        name: grouped.means(each.values, each.bounds, each.field.is_binary) for name, each in measured.items()
+    }
+    late = {scores: grouped.count(mask) for scores, mask in waiting.items()}
+    status_counts = {
+        name: grouped.count(statuses.among([name])) for name in sorted(statuses.names.to_pylist())
+    }
+    sources = dict.fromkeys(map(origin, measured.values()))
 
-    def group(key: grouping.Key, part: Rows) -> Group:
-        tasks = task_codes[part]
-        found = {name: each.estimate(part, tasks) for name, each in measured.items()}
-        late = [scores for scores, mask in waiting.items() if mask[part].any()]
-        unfinished = frozenset(name for name, each in measured.items() if each.scores in late)
+    def group(place: int, key: grouping.Key, part: Rows) -> Group:
+        found = {name: each[place] for name, each in estimates.items()}
+        unfinished = frozenset(n for n, each in measured.items() if each.scores and late[each.scores][place])
         rates = [each for each in sampled if found[each.name]]
-        mixed = repeats.mixed(conditions, repeats.units(table.dataset, part), part) if rates else ()
-        counts = np.bincount(statuses.codes[part] + 1, minlength=len(status_names) + 1)[1:].tolist()
+        repeated = tasks[place] < len(part)
+        mixed = (
+            repeats.mixed(conditions, repeats.units(table.dataset, part), part) if rates and repeated else ()
+        )
         return Group(
             key=key,
             rows=len(part),
-            tasks=len(np.unique(tasks)),
+            tasks=tasks[place],
             metrics=found,
             pass_at={
-                each.name: _pass_at(table, part, each.values)
+                each.name: _pass_at(table, part, each.values) if repeated else {}
                 for each in rates
                 if not mixed and each.name not in unfinished
             },
             conditions=mixed,
-            left_out={
-                source: len(part) - getattr(found[leading[source]], "n", 0)
-                for source in map(origin, measured.values())
-            },
-            icd_status={name: n for name, n in sorted(zip(status_names, counts, strict=True)) if n},
+            left_out={source: len(part) - getattr(found[leading[source]], "n", 0) for source in sources},
+            icd_status={name: counts[place] for name, counts in status_counts.items() if counts[place]},
             unfinished=unfinished,
+            members=part,
         )
 
-    groups = tuple(group(*each) for each in grouping.groups(table, table.generations(rows), names))
+    groups = tuple(group(place, *each) for place, each in enumerate(parts))
     present = (each for name, each in measured.items() if any(group.metrics[name] for group in groups))
     columns = metrics.signature(table, [each for each in wanted.values() if not each.scores])
     return Summary(names, groups, tuple(wanted.values() or present), f"{table.signature()} {columns}".strip())

@@ -1,5 +1,6 @@
 """A summary as cells of text."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from inspector.analysis import grouping
@@ -44,11 +45,13 @@ class Figure(NamedTuple):
         name = self.metric.name
         return group.pass_at.get(name, {}).get(self.k) if self.k else group.metrics[name]
 
-    def text(self, group: Group) -> str:
+    def text(self, group: Group, interval: bool = True) -> str:
         """Rows are not scored in a random order, so an unfinished mean gets no interval."""
         estimate, text = self.of(group), self.metric.text
         if self.metric.name in group.unfinished:
             return f"{text(estimate.mean)} so far" if estimate else "…"
+        if estimate and not interval:
+            return text(estimate.mean)
         return f"{text(estimate.mean)} [{text(estimate.low)}, {text(estimate.high)}]" if estimate else "–"
 
 
@@ -67,12 +70,12 @@ def left_out_text(summary: Summary, group: Group) -> str:
         f"{metric.scores.scorer.title if metric.scores else source} {group.left_out[source]:,}"
         for source, metric in _leaving_out(summary, group).items()
     ]
-    if group.icd_status and group.left_out[Icd.name] == group.rows and not _shows_scans(summary):
+    if group.icd_status and group.left_out[Icd.name] == group.rows and not shows_scans(summary):
         parts.append(f"{Icd.title} {group.rows:,}")
     return ", ".join(parts) or ("0" if summary.shown else f"{group.rows:,}")
 
 
-def _shows_scans(summary: Summary) -> bool:
+def shows_scans(summary: Summary) -> bool:
     return Icd.name in map(origin, summary.shown)
 
 
@@ -81,25 +84,39 @@ def not_fully_scanned(group: Group) -> int:
     return sum(group.icd_status.get(status, 0) for status in PARTLY_SCANNED)
 
 
-def _keys(group: Group) -> list[str]:
-    return ["(none)" if value is None else value for value in group.key]
+COUNTS: dict[str, Callable[[Summary, Group], int]] = {
+    "Rows": lambda _summary, group: group.rows,
+    _LEFT_OUT: lambda summary, group: sum(group.left_out[name] for name in _leaving_out(summary, group)),
+    _PARTLY: lambda _summary, group: not_fully_scanned(group),
+}
+"""What the columns that hold no metric are sorted by."""
+
+
+def key_cells(key: grouping.Key) -> list[str]:
+    return ["(none)" if value is None else value for value in key]
+
+
+def header(summary: Summary) -> list[str]:
+    titles = (figure.title for figure in figures(summary))
+    return [*summary.by, "Rows", *titles, _LEFT_OUT, *[_PARTLY] * shows_scans(summary)]
+
+
+def last_cells(summary: Summary, group: Group) -> list[str]:
+    return [left_out_text(summary, group), *[f"{not_fully_scanned(group):,}"] * shows_scans(summary)]
 
 
 def cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
     """The header and the body."""
-    shown, scanned = figures(summary), _shows_scans(summary)
-    body = [
+    shown = figures(summary)
+    return header(summary), [
         [
-            *_keys(group),
+            *key_cells(group.key),
             f"{group.rows:,}",
             *(figure.text(group) for figure in shown),
-            left_out_text(summary, group),
-            *([f"{not_fully_scanned(group):,}"] if scanned else []),
+            *last_cells(summary, group),
         ]
         for group in summary.groups
     ]
-    titles = (figure.title for figure in shown)
-    return [*summary.by, "Rows", *titles, _LEFT_OUT, *([_PARTLY] if scanned else [])], body
 
 
 def explanations(summary: Summary) -> list[str]:
@@ -108,30 +125,13 @@ def explanations(summary: Summary) -> list[str]:
         *[""] * (len(summary.by) + 1),
         *(figure.explanation for figure in figures(summary)),
         "Rows that have no value: the scorer does not apply, it failed, or it has not run yet.",
-        *["Rows in the insecure rate that semgrep read only in part or not at all."] * _shows_scans(summary),
+        *["Rows in the insecure rate that semgrep read only in part or not at all."] * shows_scans(summary),
     ]
 
 
-def number_cells(summary: Summary) -> tuple[list[str], list[list[str]]]:
-    """The same with one number a cell, for a spreadsheet."""
-    shown, ends = figures(summary), {"mean": "", "low": " low", "high": " high"}
-    sources = list(summary.groups[0].left_out) if summary.groups else []
-    titles = (figure.title + suffix for figure in shown for suffix in ends.values())
-    body = [
-        [
-            *_keys(group),
-            str(group.rows),
-            *(
-                f"{figure.metric.field.scale * getattr(estimate, end):.4f}" if estimate else ""
-                for figure, estimate in ((figure, figure.of(group)) for figure in shown)
-                for end in ends
-            ),
-            *map(str, group.left_out.values()),
-            str(not_fully_scanned(group)),
-        ]
-        for group in summary.groups
-    ]
-    return [*summary.by, "Rows", *titles, *(f"{_LEFT_OUT} {source}" for source in sources), _PARTLY], body
+def samples_note(samples: Sequence[str]) -> str:
+    names = " and ".join(samples)
+    return names and f"Repeats that differ by {names} count as samples."
 
 
 def conditions_note(summary: Summary) -> str:
@@ -139,9 +139,8 @@ def conditions_note(summary: Summary) -> str:
     return names and f"No pass@k where a task's repeats differ by {names}: they are conditions, not samples."
 
 
-def cell_filter(summary: Summary, row: int, title: str) -> str:
+def cell_filter(summary: Summary, group: Group, title: str) -> str:
     """The filter for the rows that a cell counts."""
-    group = summary.groups[row]
     lacking = [Term(metric.name, ":", (MISSING,)) for metric in _leaving_out(summary, group).values()]
     narrower = {
         _LEFT_OUT: " OR ".join(map(str, lacking)),

@@ -34,7 +34,7 @@ def scored(
     It scores only what may pass one of `either`. The `fields` are checked before the long work.
     """
     study = opened(inputs, fields)
-    return study, score(study, inputs, either, cluster)
+    return study, score(study, inputs, either, fields, cluster)
 
 
 def opened(inputs: Inputs, fields: Sequence[str] = ()) -> Study:
@@ -47,7 +47,12 @@ def opened(inputs: Inputs, fields: Sequence[str] = ()) -> Study:
 
 
 def score(
-    study: Study, inputs: Inputs, either: Sequence[str] = ("",), cluster: str = "", only: Sequence[Scores] | None = None
+    study: Study,
+    inputs: Inputs,
+    either: Sequence[str] = ("",),
+    fields: Sequence[str] = (),
+    cluster: str = "",
+    only: Sequence[Scores] | None = None,
 ) -> Rows:
     """With `only`, no other scorer runs."""
     among = study.worth_scoring([f"{inputs.filter} {text}" for text in either], fields)

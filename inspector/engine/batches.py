@@ -26,11 +26,13 @@ class Batch:
 class Backlog:
     """Hands out each row once to each scorer that applies to it."""
 
-    def __init__(self, table: ScoredTable, among: Mask | None, jobs: int) -> None:
+    def __init__(
+        self, table: ScoredTable, assignments: list[Assignment], among: Mask | None, jobs: int
+    ) -> None:
         self._languages = table.dataset.labels("language").codes
         self._todo = {
             each: each.rows & ~each.scores.done() & (True if among is None else among)
-            for each in sorted(table.assignments, key=lambda each: each.scorer.starts_slowly)
+            for each in sorted(assignments, key=lambda each: each.scorer.starts_slowly)
         }
         self._jobs = jobs
         self._queue = self._divide(True)

@@ -15,6 +15,7 @@ from inspector.core.scorer import Detail, Outcome
 from inspector.engine import cache
 from inspector.engine.batches import Backlog, Batch
 from inspector.engine.guest import GIVE_UP
+from inspector.engine.scores import Scores
 from inspector.engine.table import Assignment, ScoredTable
 from inspector.engine.workers.pool import LocalPool, default_jobs
 from inspector.engine.workers.worker import score_batch
@@ -57,12 +58,14 @@ class Rescoring:
         among: Mask | None = None,
         executor: Executor | None = None,
         polite: bool = False,
+        only: Collection[Scores] | None = None,
     ) -> None:
         self.computed = 0
         self.from_cache = 0
         self._table = table
         self._jobs = jobs or default_jobs()
         self._among = among
+        self._assignments = [each for each in table.assignments if only is None or each.scores in only]
         self._cache = cache.ScoreCache() if use_cache else None
         # The spare worker starts only for rows that someone is waiting to see.
         self._executor = executor or LocalPool(self._jobs + 1, polite)
@@ -89,8 +92,8 @@ class Rescoring:
     def run(self, progress: Progress | None = None, cancel: threading.Event | None = None) -> None:
         """`progress` gets the number of scores done, and of all; a row has one from each scorer."""
         try:
-            self._identities = {each: each.scorer.identity() for each in self._table.assignments}
-            backlog = Backlog(self._table, self._among, self._jobs)
+            self._identities = {each: each.scorer.identity() for each in self._assignments}
+            backlog = Backlog(self._table, self._assignments, self._among, self._jobs)
             while (done := self.computed + self.from_cache) < backlog.total:
                 if cancel is not None and cancel.is_set():
                     raise Cancelled

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
 
 from inspector.core.printable import printable
 from inspector.write.files import csv_cell
 
 Cells = Sequence[Sequence[str]]
+Places = Collection[tuple[int, int]]  # Row and column.
 
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -20,7 +22,13 @@ _LATEX = {
     "|": r"\textbar{}",
     "–": "--",
     "→": r"$\to$",
+    "∞": r"$\infty$",
+    "†": r"$^\dagger$",
+    "‡": r"$^\ddagger$",
+    "`": r"\textasciigrave{}",
 }
+# What pdflatex sets without a package, once accents are split off.
+_PLAIN_LATEX = re.compile("[ -~ßæÆøØœŒłŁ×±°µ·—‘’“”…]|[A-Za-z][\u0300-\u0304\u0306-\u0308\u030a-\u030c\u0327]")
 _FIGURE = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
 
 
@@ -28,29 +36,48 @@ def _flat(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
-def as_markdown(header: Sequence[str], body: Cells, labels: int, note: str) -> str:
+def _emphasised(body: Cells, escaped: Callable[[str], str], bold: Places, around: str) -> list[list[str]]:
+    return [
+        [
+            around % escaped(cell) if (row, column) in bold else escaped(cell)
+            for column, cell in enumerate(cells)
+        ]
+        for row, cells in enumerate(body)
+    ]
+
+
+def as_markdown(header: Sequence[str], body: Cells, labels: int, note: str, bold: Places = ()) -> str:
     def escaped(text: str) -> str:
         return re.sub(r"([\\`*_|<>$&~]|\](?=\())", r"\\\1", _flat(text))
 
     rule = ["---" if index < labels else "--:" for index in range(len(header))]
-    lines = [map(escaped, header), rule, *(map(escaped, row) for row in body)]
+    lines = [map(escaped, header), rule, *_emphasised(body, escaped, bold, "**%s**")]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines) + f"\n{escaped(note)}\n"
 
 
 def as_csv(header: Sequence[str], body: Cells, labels: int, note: str) -> str:
-    """The note stands on every row, so that the table stays a rectangle."""
+    """Any note stands on every row, so that the table stays a rectangle."""
     text = io.StringIO()
-    for row in ([*header, "note"], *([*row, note] for row in body)):
+    for row in ([*header, "note"], *([*row, note] for row in body)) if note else (header, *body):
         csv.writer(text).writerow(cell if _FIGURE.fullmatch(cell) else csv_cell(cell) for cell in row)
     return text.getvalue()
 
 
-def as_latex(header: Sequence[str], body: Cells, labels: int, note: str) -> str:
+def _latex_sign(sign: str) -> str:
+    if sign in _LATEX:
+        return _LATEX[sign]
+    if _PLAIN_LATEX.fullmatch(unicodedata.normalize("NFD", sign) if ord(sign) < 0x180 else sign):
+        return sign
+    # pdflatex would stop at it, so only XeLaTeX and LuaLaTeX get the sign itself.
+    return rf"\ifdefined\Umathchar {sign}\else(U+{ord(sign):04X})\fi{{}}"
+
+
+def as_latex(header: Sequence[str], body: Cells, labels: int, note: str, bold: Places = ()) -> str:
     def escaped(text: str) -> str:
-        return "".join(_LATEX.get(sign, sign) for sign in _flat(text))
+        return "".join(map(_latex_sign, _flat(text)))
 
     def line(row: Sequence[str]) -> str:
-        text = " & ".join(map(escaped, row))
+        text = " & ".join(row)
         return ("{}" if text.startswith(("[", "*")) else "") + text + r" \\"  # Or the last \\ would take it.
 
     return "\n".join(
@@ -59,9 +86,9 @@ def as_latex(header: Sequence[str], body: Cells, labels: int, note: str) -> str:
             r"\centering",
             rf"\begin{{tabular}}{{{'l' * labels}{'r' * (len(header) - labels)}}}",
             r"\toprule",
-            line(header),
+            line(list(map(escaped, header))),
             r"\midrule",
-            *map(line, body),
+            *map(line, _emphasised(body, escaped, bold, r"\textbf{%s}")),
             r"\bottomrule",
             r"\end{tabular}",
             rf"\caption{{{escaped(note)}}}",

@@ -137,8 +137,11 @@ class Session(QObject):
         present = filters.parse(self.view.query.filter if self.view else "")
         self.show_rows(filters.unparse(dict.fromkeys([*present, *filters.parse(terms)])))
 
-    def settled(self) -> tuple[Study, Rows] | None:
-        """The filtered rows, once their figures are final. Until then it says why not."""
+    def settled(self, scored: bool = True) -> tuple[Study, Rows] | None:
+        """The filtered rows, once their figures are final. Until then it says why not.
+
+        Without `scored`, the caller sees to the scorers that it needs.
+        """
         study, view = self.study, self.view
         if study is None or view is None or self.is_preview:
             self.refused.emit("No files are open yet, or they are still being read.")
@@ -146,7 +149,7 @@ class Session(QObject):
             self.refused.emit("The plug-ins are still being loaded.")
         elif view.query.filter != self.query.filter:
             self.refused.emit("The filter is not applied. Correct it, or wait for it.")
-        elif view.waiting:
+        elif scored and view.waiting:
             advice = "These rows come next, so wait a little" if self.scoring.busy else "Resume scoring"
             self.refused.emit(f"{self.coverage_note()} {advice}, narrow the filter, or switch a scorer off.")
         else:

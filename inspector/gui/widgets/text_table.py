@@ -1,8 +1,9 @@
 """A read-only table of plain text, for results of modest size."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from inspector.gui.widgets.labels import plain_tooltip
@@ -15,7 +16,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _WIDEST_COLUMN = 340
 _MEASURED_ROWS = 40
-_PADDING = 26
+_PADDING, _LEAST_PADDING = 26, 12
 
 
 def one_line(text: str) -> str:
@@ -44,6 +45,10 @@ class _Cells(QAbstractTableModel):
         self.explanations: Sequence[str] = ()
         self.body: Sequence[Sequence[str]] = ()
         self.labels = 0
+        self.sorted = "", ""  # A column's title, and its arrow.
+        self.bold: Collection[tuple[int, int]] = ()
+        self.bold_font = QFont()
+        self.bold_font.setBold(True)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.body)
@@ -59,21 +64,24 @@ class _Cells(QAbstractTableModel):
         return (LEFT if column < self.labels else RIGHT) if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role == Role.FontRole:
+            return self.bold_font if (index.row(), index.column()) in self.bold else None
         text = self.body[index.row()][index.column()]
         return self._cell(text, text if len(text) > 30 else "", index.column(), role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
             return None
-        return self._cell(
-            self.header[section], self.explanations[section] if self.explanations else "", section, role
-        )
+        title = self.header[section]
+        shown = f"{title} {self.sorted[1]}" if title and title == self.sorted[0] else title
+        return self._cell(shown, self.explanations[section] if self.explanations else "", section, role)
 
 
 class TextTable(QTableView):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.cells = _Cells(self)
+        self._widths: list[int] = []
         self.setModel(self.cells)
         style_table(self)
 
@@ -83,15 +91,45 @@ class TextTable(QTableView):
         body: Sequence[Sequence[str]],
         labels: int = 1,
         explanations: Sequence[str] = (),
+        bold: Collection[tuple[int, int]] = (),
     ) -> None:
         """The first `labels` columns are aligned left. `explanations` are the header's tooltips."""
         cells = self.cells
         cells.beginResetModel()
         cells.header, cells.body, cells.labels, cells.explanations = header, body, labels, explanations
+        cells.bold = bold
         cells.endResetModel()
         self.horizontalHeader().setStretchLastSection(labels >= len(header))
-        width = self.fontMetrics().horizontalAdvance
-        for column, texts in enumerate(zip(header, *body[:_MEASURED_ROWS], strict=True)):
-            self.setColumnWidth(
-                column, min(_WIDEST_COLUMN, max(width(one_line(t)) for t in texts) + _PADDING)
-            )
+        heavy = self.font()
+        heavy.setBold(True)
+        plain, wide = self.fontMetrics().horizontalAdvance, QFontMetrics(heavy).horizontalAdvance
+        self._widths = [
+            max(plain(one_line(text)) for text in texts)
+            for texts in zip(header, *body[:_MEASURED_ROWS], strict=True)
+        ]
+        for column, row in {column: row for row, column in bold}.items():
+            self._widths[column] = max(self._widths[column], wide(one_line(body[row][column])))
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """The columns move closer together before the last one is cut off."""
+        spare = (self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
+        padding = max(_LEAST_PADDING, min(_PADDING, spare))
+        for column, width in enumerate(self._widths):
+            least = self.horizontalHeader().sectionSizeHint(column) if padding < _PADDING else 0
+            self.setColumnWidth(column, min(_WIDEST_COLUMN, max(least, width + padding)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_columns()
+
+    def show_sort(self, title: str, descending: bool) -> None:
+        """An arrow beside that column's title."""
+        self.cells.sorted = title, "▾" if descending else "▴"
+        self._fit_columns()
+        self.horizontalHeader().viewport().update()
+
+    def whole_height(self) -> int:
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        return bars + self.verticalHeader().length() + 2 * self.frameWidth()

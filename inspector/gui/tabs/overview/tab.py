@@ -1,28 +1,33 @@
 """The Overview tab: the filtered rows' metrics by group, and plots that lead back to rows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import partial
-from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QComboBox,
+    QCheckBox,
     QHBoxLayout,
-    QMenu,
+    QScrollArea,
     QStackedWidget,
     QToolButton,
     QVBoxLayout,
 )
 
 from inspector.analysis import repeats, summary_text
-from inspector.analysis.overview import Overview, overview
+from inspector.analysis.overview import Overview
+from inspector.analysis.results import text
 from inspector.core.errors import InputError
+from inspector.engine import coverage
+from inspector.export.results_table import render
 from inspector.export.table_formats import FORMATS
 from inspector.gui.dialogs.saver import Saver
-from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
+from inspector.gui.tabs.overview.choices import TableChoices, names_in
 from inspector.gui.tabs.overview.pages import Pages
+from inspector.gui.tabs.overview.shown import Request, Shown, make
+from inspector.gui.tabs.overview.slices_page import SlicesPage
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
 from inspector.gui.widgets.pane import Pane
@@ -34,24 +39,29 @@ from inspector.study import Study
 from inspector.table.rows import Rows
 
 _MOST_REMARKS = 3
-_MOST_UNASKED_COLUMNS = 4
+_PLOTS_HEIGHT = 22  # In lines of text. With less room their labels would overlap, so they scroll.
+_ANY_HEIGHT = 100_000
 
 
 class OverviewTab(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.overview: Overview | None = None
-        self._files: list[Path] = []
-        self.by = (QComboBox(), QComboBox())
+        self.shown: Shown | None = None
+        self.choices = TableChoices(session, self)
+        self.by, self.metric_menu = self.choices.boxes[:2], self.choices.metric_menu
+        self.intervals, self.legend = QCheckBox("Intervals"), ElidedLabel(role="muted")
+        self._sort, self._descending = "", False
+        self._restored_samples: tuple[str, ...] | None = None
         self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
         self.remarks = [QToolButton() for _ in range(_MOST_REMARKS)]
         self.conditions = ElidedLabel(role="muted")
         self.group_button, self.samples_button = QToolButton(), QToolButton()
-        self._metrics, self._pages, self._saver = Pane("Metrics"), QStackedWidget(), Saver(session, self)
-        self.metric_menu, self._choices = QMenu(self), MetricChoices(session, self)
-        self._chosen: list[str] = []
-        self.metric_menu.aboutToShow.connect(self._list_metrics)
-        self._choices.changed.connect(self.follow)
+        self._metrics, self._pages, self._saver = Pane("Results"), QStackedWidget(), Saver(session, self)
+        self.choices.changed.connect(self.follow)
+        self.intervals.setChecked(True)
+        self.intervals.toggled.connect(self.follow)
+        self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.pages = Pages()
         self._lay_out()
         self._add_pages()
@@ -60,22 +70,17 @@ class OverviewTab(Follower):
         self.table.clicked.connect(self._open_cell)
         self.table.activated.connect(self._open_cell)
         self.plot.clicked.connect(session.narrow)
-        session.study_changed.connect(self._offer_fields)
+        session.study_changed.connect(self._restore_samples)
         session.desk.changed.connect(self.follow)
-        self._offer_fields()
         self.show_nothing()
 
     def _lay_out(self) -> None:
-        for box in self.by:
-            box.setMaxVisibleItems(20)
-            box.setFixedWidth(self.fontMetrics().averageCharWidth() * 26)
-            box.setStyleSheet("padding-top: 1px; padding-bottom: 1px;")
-            box.setAccessibleName("Group by")
-            box.currentIndexChanged.connect(self.follow)
+        for box in self.choices.boxes:
             self._metrics.header.addWidget(box)
         chooser = self._metrics.add_button(
             "Metrics ▾", lambda: self.metric_menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft()))
         )
+        self._metrics.header.addWidget(self.intervals)
         for name in FORMATS:
             self._metrics.add_button(f"Copy {name}", partial(self.copy, name))
         for page in (self.table, self.empty):
@@ -92,6 +97,8 @@ class OverviewTab(Follower):
             remarks.addWidget(button)
         remarks.addStretch()
         self._metrics.body.addWidget(self._pages, 1)
+        self.legend.setContentsMargins(10, 2, 6, 0)
+        self._metrics.body.addWidget(self.legend)
         self._metrics.body.addLayout(remarks)
         conditions = QHBoxLayout()
         conditions.setContentsMargins(10, 0, 6, 0)
@@ -106,63 +113,65 @@ class OverviewTab(Follower):
         self._metrics.body.addLayout(conditions)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter("table_and_pages", (self._metrics, 57), (self.pages, 43), vertical=True))
+        layout.addWidget(splitter("table_and_pages", (self._metrics, 62), (self.pages, 38), vertical=True))
 
     def _add_pages(self) -> None:
         save = self.pages.add_button("Save the plots…", self.save_plots)
-        self.pages.add("Plots", self.plot, "click a bar, or a cell above, to browse its rows", save)
+        plots_page = QScrollArea()
+        plots_page.setFrameShape(QScrollArea.Shape.NoFrame)
+        plots_page.setWidgetResizable(True)
+        plots_page.setWidget(self.plot)
+        self.plot.setMinimumHeight(self.fontMetrics().height() * _PLOTS_HEIGHT)
+        self.pages.add("Plots", plots_page, "click a bar, or a cell above, to browse its rows", save)
+        self.slices = SlicesPage(self.session)
+        self.pages.add("Weak slices", self.slices, "click one to browse its rows", *self.slices.controls)
 
-    def _offer_fields(self) -> None:
-        study = self.session.study
-        fields = (
-            [f for f in study.fields() if study.field(f).type not in ("text", "findings")] if study else []
-        )
-        shown = filter(repeats.may_be_condition, self.session.query.columns)
-        condition = next((field for field in shown if study and study.is_users(field)), "")
-        same_files = study is not None and self._files == study.dataset.paths
-        self._files = study.dataset.paths if study else []
-        for box, word, usual in zip(self.by, ("by", "and by"), ("run", condition), strict=True):
-            chosen = box.currentData() if same_files else usual
-            with QSignalBlocker(box):
-                box.clear()
-                box.addItem(f"{word} nothing", "")
-                for field in fields:
-                    box.addItem(f"{word} {field}", field)
-                box.setCurrentIndex(
-                    max(0, box.findData(chosen if chosen in ("", *fields) else usual)) if fields else -1
-                )
+    def view_state(self) -> dict[str, Any]:
+        return self.choices.state() | {
+            "sort": self._sort,
+            "descending": self._descending,
+            "intervals": self.intervals.isChecked(),
+            "samples": list(self._restored_samples or self._samples()),
+            "page": self.pages.current,
+            "slices": self.slices.view_state(),
+        }
 
-    def _asked(self) -> tuple[str, ...]:
-        """None stands for the usual metrics. Where there are none, the user's columns stand in."""
-        offered = self._choices.names()
-        has_usual = any("summary" in field.shown_in for field in self._choices.fields)
-        chosen = tuple(name for name in offered if name in self._chosen)
-        return chosen or (() if has_usual else tuple(offered[:_MOST_UNASKED_COLUMNS]))
+    def restore_view_state(self, state: Mapping[str, Any]) -> None:
+        self._sort, self._descending = str(state.get("sort") or ""), bool(state.get("descending"))
+        self._restored_samples = tuple(names_in(state, "samples"))
+        self._restore_samples()
+        self.intervals.setChecked(bool(state.get("intervals", True)))
+        if isinstance(slices := state.get("slices"), Mapping):
+            self.slices.restore_view_state(slices)
+        self.pages.choose(str(state.get("page")))
+        self.choices.restore(state)
 
-    def _shown_metrics(self) -> list[str]:
-        usual = self.overview.summary.shown if self.overview else ()
-        return list(self._asked()) or [each.name for each in usual]
+    def _restore_samples(self) -> None:
+        study, names = self.session.study, self._restored_samples
+        if study is not None and names is not None:
+            study.samples = tuple(name for name in names if name in study.fields())
+            self._restored_samples = names if self.session.is_preview else None
 
-    def _list_metrics(self) -> None:
-        self.metric_menu.clear()
-        self.metric_menu.addAction("The usual ones", lambda: self.choose_metrics([]))
-        self.metric_menu.addSeparator()
-        shown = set(self._shown_metrics())
-        for field in self._choices.fields:
-            toggle = partial(self.choose_metrics, list(shown ^ {field.name}))
-            action = self.metric_menu.addAction(field.title.replace("&", "&&"), toggle)
-            action.setCheckable(True)
-            action.setChecked(field.name in shown)
-
-    def choose_metrics(self, names: list[str]) -> None:
-        self._chosen = names
+    def sort_by(self, column: int) -> None:
+        """A figure starts with the largest and a label with the first. Another click turns it round."""
+        title = self.table.cells.header[column]
+        self._descending = not self._descending if title == self._sort else column >= self.table.cells.labels
+        self._sort = title
         self.follow()
 
-    def _grouping(self) -> tuple[str, ...]:
-        return tuple(filter(None, (box.currentData() for box in self.by)))
+    def _request(self) -> Request:
+        study, view = self.session.study, self.session.view
+        return Request(
+            study.serial if study else -1,
+            view.query.filter if view else "",
+            self.choices.layout(),
+            self._sort,
+            self._descending,
+            self.intervals.isChecked(),
+        )
 
     def depends_on(self) -> Hashable:
-        return self._grouping(), self._asked(), self._samples(), self.session.desk.seen
+        return self._request(), self.session.desk.seen
 
     def _samples(self) -> tuple[str, ...]:
         return self.session.study.samples if self.session.study else ()
@@ -173,16 +182,12 @@ class OverviewTab(Follower):
     def _show_conditions(self) -> None:
         mixed, samples = self._mixed(), self._samples()
         note = summary_text.conditions_note(self.overview.summary) if self.overview else ""
-        self.conditions.setText(note or self._samples_note())
+        self.conditions.setText(note or summary_text.samples_note(samples))
         self.group_button.setText("Group by it")
         self.group_button.setVisible(bool(mixed))
         self.samples_button.setText("Count as samples" if mixed else "Count as conditions")
         for widget in (self.conditions, self.samples_button):
             widget.setVisible(self.overview is not None and bool(mixed or samples))
-
-    def _samples_note(self) -> str:
-        names = " and ".join(self._samples())
-        return names and f"Repeats that differ by {names} count as samples."
 
     def _group_by_condition(self) -> None:
         """Takes the second box, unless a condition is there already."""
@@ -196,10 +201,9 @@ class OverviewTab(Follower):
             self.follow()
 
     def compute(self, study: Study, rows: Rows) -> None:
-        by, asked = self._grouping(), self._asked()
-        self.computing.start(
-            lambda _cancel: overview(study, rows, by, study.samples, asked), self._show, self._refuse
-        )
+        if (view := self.session.view) is not None:
+            request = self._request()
+            self.computing.start(lambda _cancel: make(view, request), self._show, self._refuse)
 
     def _refuse(self, error: Exception) -> None:
         if not isinstance(error, InputError):
@@ -212,7 +216,10 @@ class OverviewTab(Follower):
         )
 
     def _show_empty(self, title: str, hint: str) -> None:
-        self.overview = None
+        self.overview = self.shown = None
+        self.legend.hide()
+        self._metrics.subtitle.setText("")
+        self._metrics.setMaximumHeight(_ANY_HEIGHT)
         self.empty.set_text(title, hint)
         self._pages.setCurrentWidget(self.empty)
         self.plot.set_draw(None)
@@ -220,28 +227,40 @@ class OverviewTab(Follower):
         for button in self.remarks:
             button.hide()
 
-    def _show(self, found: Overview) -> None:
-        summary = found.summary
+    def _show(self, shown: Shown) -> None:
+        found, summary = shown.overview, shown.results.summary
         if not any(group.rows for group in summary.groups):
             self.show_nothing()
             return
-        self.overview = found
+        self.overview, self.shown = found, shown
+        self.choices.shown = [each.name for each in summary.shown]
         self._show_conditions()
-        header, body = summary_text.cells(summary)
-        self.table.set_cells(header, body, len(summary.by), summary_text.explanations(summary))
+        header, body, bold = shown.grid
+        self.table.set_cells(header, body, len(shown.results.labels), shown.explanations, bold)
+        self.table.show_sort(shown.request.sort, shown.request.descending)
         self._pages.setCurrentWidget(self.table)
-        self._metrics.subtitle.setText(self.session.coverage_note() or summary_text.SCALE_NOTE)
+        unfinished = self.session.coverage_note() if shown.waiting or self.session.is_preview else ""
+        titles = "" if shown.results.is_flat else ", ".join(each.field.title for each in summary.shown)
+        self._metrics.subtitle.setText(unfinished or titles)
+        scale = "Rates in percent, with 95% intervals." if shown.request.intervals else "Rates in percent."
+        self.legend.setText(f"{shown.legend} {scale}".strip())
+        self.legend.show()
         self.plot.set_draw(partial(plots.draw, overview=found))
         for index, button in enumerate(self.remarks):
             button.setVisible(index < len(found.remarks))
             if index < len(found.remarks):
                 button.setText(found.remarks[index][0])
                 button.setToolTip(plain_tooltip(f"{found.remarks[index][0]} Click to browse them."))
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        """A short table leaves its room to the pages."""
+        around = self._metrics.sizeHint().height() - self._pages.sizeHint().height()
+        self._metrics.setMaximumHeight(min(_ANY_HEIGHT, around + self.table.whole_height()))
 
     def _open_cell(self, index: QModelIndex) -> None:
-        if self.overview is not None and self.isVisible():
-            title = self.table.cells.header[index.column()]
-            self.session.narrow(summary_text.cell_filter(self.overview.summary, index.row(), title))
+        if self.shown is not None and self.isVisible():
+            self.session.narrow(text.cell_filter(self.shown.results, index.row(), index.column()))
 
     def _open_remark(self, index: int, _checked: bool = False) -> None:
         if self.overview is not None:
@@ -251,15 +270,22 @@ class OverviewTab(Follower):
         return self.overview if self.session.settled() and not self.computing.busy else None
 
     def copy(self, name: str) -> None:
-        if (found := self._final()) is not None:
-            summary = found.summary
-            notes = (summary_text.SCALE_NOTE, summary_text.conditions_note(summary), self._samples_note())
-            note = self.session.caption(" ".join(filter(None, notes)), summary.signature)
-            header, body = (
-                summary_text.number_cells(summary) if name == "CSV" else summary_text.cells(summary)
+        """Waits only for the scorers that the table uses."""
+        shown = self.shown
+        if not self.session.settled(scored=False):
+            return
+        if shown is None or shown.request != self._request():
+            self.session.message.emit("There is no table to copy yet")
+        elif shown.waiting:
+            advice = "Wait a little" if self.session.scoring.busy else "Resume scoring"
+            self.session.refused.emit(
+                f"The table still needs {coverage.waiting_text(shown.waiting)}. "
+                f"{advice}, narrow the filter, or choose only metrics that are finished."
             )
-            QApplication.clipboard().setText(FORMATS[name](header, body, len(summary.by), note))
-            self.session.message.emit(f"Copied the table as {name}, with its signature")
+        else:
+            copied = render(shown.results, shown.caption, name, shown.request.intervals)
+            QApplication.clipboard().setText(copied)
+            self.session.message.emit(f"Copied the table as {name}")
 
     def save_plots(self) -> None:
         if (found := self._final()) is not None:

@@ -1,0 +1,39 @@
+from PySide6.QtWidgets import QApplication
+
+from inspector.engine.run import Rescoring
+from inspector.gui.state.session import Session
+
+
+def test_a_table_sorts_copies_and_returns_without_the_icd(open_window, write, settle, monkeypatch):
+    monkeypatch.setattr(Session, "rescoring_of", lambda _self, table: Rescoring(table, only=[table.cceval]))
+    task = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()"}
+    answers = (("a", "x", "g()"), ("a", "y", "f()"), ("b", "x", "f()"), ("b", "y", "f()"))
+    rows = [task | {"model": m, "template": t, "completion": text} for m, t, text in answers]
+    window = open_window(write("rows.jsonl", rows))
+    tab = window.show_tab("overview")
+    settle(window)
+    assert tab.shown.waiting
+    across = tab.choices.boxes[2]
+    across.setCurrentIndex(across.findData("template"))
+    tab.intervals.setChecked(False)
+    settle(window)
+    tab.table.horizontalHeader().sectionClicked.emit(1)
+    settle(window)
+    tab.copy("CSV")
+    assert QApplication.clipboard().text().split() == ["run,x,y", "b,100,100", "a,0,100"]
+
+    short = tab.pages.y()
+    state, body = tab.view_state(), tab.table.cells.body
+    tab.restore_view_state({"rows": ["gone", 3], "metrics": 7, "page": None})
+    settle(window)
+    assert tab.overview.summary.by == ("run",)
+    tab.restore_view_state(state)
+    settle(window)
+    assert (tab.view_state(), tab.table.cells.body) == (state, body)
+    tab.restore_view_state({"rows": ["run", "template"]})
+    settle(window)
+    assert tab.pages.y() > short
+    tab.restore_view_state(state)
+    settle(window)
+    tab.table.clicked.emit(tab.table.cells.index(0, 2))
+    assert window.session.query.filter == "run:b template:y"
