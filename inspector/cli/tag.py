@@ -9,7 +9,6 @@ from inspector.engine.inputs import Inputs
 from inspector.review import tagging
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
-from inspector.study import Study
 from inspector.table import selection
 
 
@@ -30,8 +29,7 @@ def command(
 ) -> int:
     """Tag or annotate the rows that pass the filter, or their tasks."""
     asked = tagging.requests(add, remove, note)
-    with terminal.progress_bar("Reading") as show:
-        study = Study.open(inputs, progress=lambda _path, share: show(share, 1))
+    study = pipeline.opened(inputs)
     among = study.worth_scoring([inputs.filter])
     if tagging.needs_scores(study, inputs.filter):
         with terminal.progress_bar("Scoring") as show:

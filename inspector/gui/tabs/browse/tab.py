@@ -100,7 +100,9 @@ class BrowseTab(QWidget):
         new = [name for name in in_use if name not in (*self._tag_columns, *query.columns)]
         self._tag_columns.update(in_use)
         if new:
-            self._session.set_query(replace(query, columns=(*query.columns[:1], *new, *query.columns[1:])))
+            columns = (*query.columns[:1], *new, *query.columns[1:])
+            facets = tuple(sorted(query.facets, key=lambda name: name not in new))
+            self._session.set_query(replace(query, columns=columns, facets=facets))
 
     def open_rule(self) -> None:
         """That of the row's first finding."""
