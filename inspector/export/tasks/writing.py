@@ -168,7 +168,7 @@ def export_tasks(
             progress(min(done + records, total), total)
         done += records
 
-    result = partial(Exported, *(int(each.sum()) for each in (plan.kept, plan.dropped, plan.archived)))
+    result = partial(Exported, int(plan.kept.sum()), int(plan.dropped.sum()), int(plan.archived.sum()))
     if any(path.is_dir() for path, _ in parts):
         if not all(path.is_dir() for path, _ in parts):
             raise FileError(first, "packed and unpacked tasks are open; export each set alone")

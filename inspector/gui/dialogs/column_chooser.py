@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
+    QHeaderView,
     QLabel,
     QLineEdit,
     QTreeWidget,
@@ -45,8 +46,9 @@ class ColumnChooser(QDialog):
             for column in (0, 1):
                 item.setToolTip(column, plain_tooltip(f"{field.help}\nIn a filter: {field.name}".strip()))
         self.tree.expandAll()
-        self.tree.resizeColumnToContents(0)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        buttons = QDialogButtonBox()
+        buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         for widget in (self.search, self.tree, self._nothing, buttons):
@@ -67,7 +69,7 @@ class ColumnChooser(QDialog):
     def _narrow(self, text: str) -> None:
         words, in_use = text.casefold().split(), set()
         for name, item in self.items.items():
-            group = item.parent().text(0)
+            group = (item.parent() or item).text(0)
             said = " ".join((name, item.text(0), item.text(1), group)).casefold()
             item.setHidden(not all(word in said for word in words))
             if not item.isHidden():
