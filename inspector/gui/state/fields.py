@@ -35,6 +35,9 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
         # A column of the user's says more than a sample number about why a task is answered again.
         names.insert(names.index("language"), telling[0] if telling else "sample")
     names = [name for name in names if name != "language" or len(dataset.labels(name).names)]
+    if compared and table.assigned(table.icd).any():
+        # With both scorers' columns, names would be cut short. The panes below show these two anyway.
+        names = [name for name in names if name not in ("language", "id_f1")]
     return (
         *names,
         *([] if dataset.generations or dataset.labels("file").missing().all() else ["file"]),
