@@ -171,11 +171,14 @@ def find(
         return Slice(text, whole, size, len(np.unique(tasks[mask])), estimate, rest, means, strength, p_value)
 
     # Where B merely gains less than elsewhere, it does not lose.
-    kept = (each for each in weak if not units.sides or losses[each.mask()].mean() > 0)
+    def loses(each: Slice) -> bool:
+        return each.estimate.low > 0 if metric.field.better == "lower" else each.estimate.high < 0
+
+    found = [described(each.filter(), each.mask(), each.strength, each.p_value) for each in weak]
     return Slices(
         metric,
         bool(units.sides),
-        [described(each.filter(), each.mask(), each.strength, each.p_value) for each in kept],
+        list(filter(loses, found)) if units.sides else found,
         float(units.values.mean()),
         len(np.unique(tasks)),
         tried,
