@@ -77,7 +77,8 @@ def as_saved(filter_text: str, terms: Sequence[PersonalTerm], study: Study | Non
         clauses = map(filters.alternatives, filters.parse(filter_text))
         filter_text = filters.unparse(Either(tuple(map(swapped, each))) for each in clauses)
     return filter_text, [
-        f"{each.term} stands for the {counted(each.rows, 'row')} that it chose when the view was saved"
+        f"a view holds no tags or verdicts, so {each.term} in its filter is replaced by the "
+        f"{counted(each.rows, 'row')} that it chose for the author"
         if each.stand_in
         else f"{each.term} chose {counted(each.rows, 'row')} when the view was saved, and now goes by your "
         "own tags and verdicts; import the author's to get the same rows"

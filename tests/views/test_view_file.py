@@ -7,8 +7,10 @@ import inspector
 from inspector.cli.main import run
 from inspector.core.errors import InputError
 from inspector.engine.inputs import Inputs
+from inspector.scorers.registry import Profiles
 from inspector.study import Study
 from inspector.views import personal_terms, view_file
+from scoring.icd.rules import RuleSet, benchmark_rules
 
 
 @pytest.fixture
@@ -82,3 +84,10 @@ def test_a_term_on_verdicts_gives_the_authors_rows(small_files):
     text, told = personal_terms.as_saved("em:0 -verdict:unreviewed", [theirs], study)
     assert text == "em:0 -task_id:t/1"
     assert "2 rows" in told[0]
+
+
+def test_changed_rules_travel_in_the_view(small_files, tmp_path):
+    rules = RuleSet(benchmark_rules().rules[1:])
+    inputs = Inputs(files=tuple(small_files), profiles=Profiles(rules=rules))
+    view_file.save_inputs(tmp_path / "a.view", Study.open(inputs), inputs)
+    assert view_file.read(tmp_path / "a.view").setup.profiles.rules == rules
