@@ -38,6 +38,7 @@ class TagDialog(Dialog):
         self.buttons.button(Button.Ok).setText(verb)
         self.field = QLineEdit(maxLength=LONGEST_NOTE)
         self.field.setAccessibleName("Note" if action == NOTE else "Tags")
+        self.field.returnPressed.connect(self.accept)  # The list of completions keeps Enter from the dialog.
         self.hint, self.mistake = ElidedLabel(role="muted"), plain_label(role="error")
         self.mistake.setWordWrap(True)
         self.mistake.hide()
@@ -78,6 +79,8 @@ class TagDialog(Dialog):
         self.mistake.show()
 
     def accept(self) -> None:
+        if not self.isVisible():  # One Enter can arrive by both ways.
+            return
         typed = self.field.text()
         words = [word for word in typed.split(",") if word.strip()]
         try:
