@@ -81,9 +81,9 @@ def marks_note(results: Results, best: str = "Bold") -> str:
     parts = (
         f"{best}: best in its column. †: not distinguishable from it (two-sided exact sign or McNemar test, "
         f"paired by task, Holm-corrected within the column, at {LEVEL:.0%}).",
-        untested and "‡: shares no task with it, so untested.",
+        "‡: shares no task with it, so untested." * untested,
         undirected and f"Higher counts as better for {undirected}.",
-        any(each.figure.k for each in results.columns) and "pass@k is not tested.",
+        "pass@k is not tested." * any(each.figure.k for each in results.columns),
     )
     return " ".join(filter(None, parts))
 
