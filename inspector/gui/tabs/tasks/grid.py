@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt, Signal
@@ -13,6 +14,7 @@ from inspector.core.wording import counted
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, ROOT, Index, Role, one_line, style_table
 from inspector.gui.widgets.theme import theme
+from inspector.plots.palette import Palette
 from inspector.table.rows import Rows
 
 # Before the matrix's own columns: a title, what it means, and the orders that a click on it goes through.
@@ -28,6 +30,14 @@ _SUMMARIES = (
 _FIRST = len(_SUMMARIES)
 _TITLE_WIDTH, _TITLE_LINES, _LONGEST_ID = 11, 4, 28
 _Select = QItemSelectionModel.SelectionFlag
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected.value, QStyle.StateFlag.State_HasFocus.value
+_CENTRED = Qt.AlignmentFlag.AlignCenter.value
+
+
+@cache
+def _wash(palette: Palette, share: float, is_neutral: bool) -> QColor:
+    colour = palette.accent if is_neutral else palette.good if share > 0.5 else palette.bad
+    return QColor(palette.tint(colour, 0.03 + 0.2 * (share if is_neutral else abs(2 * share - 1))))
 
 
 def _shortened(text: str, length: int) -> str:
@@ -115,21 +125,18 @@ class _Painter(QStyledItemDelegate):
         self._cells = cells
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        palette, matrix, rect = theme().palette, self._cells.matrix, option.rect
+        palette, matrix, rect, state = theme().palette, self._cells.matrix, option.rect, option.state.value
         text, value = self._cells.cell(index.row(), index.column())
-        if option.state & QStyle.StateFlag.State_Selected:
+        if state & _SELECTED:
             painter.fillRect(rect, QColor(palette.selection))
         if matrix is not None and not math.isnan(value):
-            share = matrix.goodness(value)
-            colour, strength = (palette.good if share > 0.5 else palette.bad), abs(2 * share - 1)
-            if matrix.metric.field.better is None:
-                colour, strength = palette.accent, share
-            painter.fillRect(rect.adjusted(1, 2, -1, -2), QColor(palette.tint(colour, 0.03 + 0.2 * strength)))
-        if option.state & QStyle.StateFlag.State_HasFocus:
+            share, is_neutral = round(matrix.goodness(value), 2), matrix.metric.field.better is None
+            painter.fillRect(rect.adjusted(1, 2, -1, -2), _wash(palette, share, is_neutral))
+        if state & _FOCUSED:
             painter.setPen(QColor(palette.accent))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
         painter.setPen(QColor(palette.text))
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(rect, _CENTRED, text)
 
 
 class Grid(QTableView):
