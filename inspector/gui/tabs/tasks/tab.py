@@ -126,6 +126,8 @@ class TasksTab(Follower):
             except InputError as error:
                 return offered, by, error
 
+        if self.matrix is None or self.matrix.table.dataset is not study.dataset:
+            self._show_empty("Laying out the tasks…", "")
         self.computing.start(job, lambda found: self._show(*found))
 
     def show_nothing(self) -> None:
