@@ -108,9 +108,11 @@ class SlicesPage(Follower):
             self._show_empty("Waiting for the scores", "The search starts when these rows are scored.")
             return
         within = self.session.view.query.filter
-        asked = (within, metric, a, b) if a and b else (f"{within} {b}", metric, None, None)
+        scope, first, second = (within, a, b) if a and b else (f"{within} {b}", None, None)
         self._show_empty("Searching for weak slices…", "")
-        self.computing.start(lambda cancel: weak.find(study, *asked, cancel), self._show, self._refuse)
+        self.computing.start(
+            lambda cancel: weak.find(study, scope, metric, first, second, cancel), self._show, self._refuse
+        )
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.computing.busy:
