@@ -21,9 +21,12 @@ class Step(NamedTuple):
     """One turn of an agent."""
 
     message: str = ""
-    commands: Sequence[str] = ()  # Keystrokes, as they were sent.
+    # Keystrokes as they were sent, and every other call as the equivalent shell line, such as `cat PATH`.
+    # A call that has a shell of its own is put between a line `(` and a line `)` if it could change folder.
+    commands: Sequence[str] = ()
     observation: str = ""
     unread: str = ""  # Calls that are not keystrokes, or that are malformed.
+    not_run: Sequence[str] = ()  # Like `commands`, but only attempted: the reply or the call was refused.
 
 
 def steps_from_json(text: str) -> list[Step]:
