@@ -29,7 +29,8 @@ class Scorer:
     languages: tuple[str, ...] | None = None  # None for any.
     batch_rows: int = 250
     timeout: float = 10  # Seconds for one call of a plug-in.
-    # What it reads besides the texts of the task and the completion. The cache's key covers exactly that.
+    # What it reads besides the texts of the task and the completion. The cache's key covers exactly that,
+    # and the task's suffix too unless this is empty.
     reads: frozenset[Detail] = EVERY_DETAIL
     starts_slowly: bool = False  # Once for each language; so its batches have one language, and come last.
     rides_with: str = ""  # The scorer in whose pass it runs, to share its work.

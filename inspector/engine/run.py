@@ -33,7 +33,7 @@ _HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one
 def _digests(dataset: Dataset, rows: Rows, reads: Collection[Detail]) -> list[bytes]:
     """Of all that a scorer is given besides the completion. Only for `names` is a task read from disk."""
     indices = dataset.task_index[rows].tolist()
-    tasks = list(map(dataset.tasks.digest, indices))
+    tasks = [dataset.tasks.digest(index, with_suffix=bool(reads)) for index in indices]
     if not reads:
         return tasks
     details = list(dataset.details(rows, reads).values())

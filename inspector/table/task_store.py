@@ -54,7 +54,7 @@ class TaskStore:
         self.has_prompt = array("b")
         self._spool = Spool()
         self._ends = array("q", [0])
-        self._digests = bytearray()
+        self._digests, self._suffix_digests = bytearray(), bytearray()
         self._labels = {name: (Vocabulary(), array("i")) for name in LABEL_FIELDS}
 
     def __len__(self) -> int:
@@ -65,9 +65,10 @@ class TaskStore:
         values[_CONTEXT] = tuple(map(tuple, task.context))
         self._ends.append(sum(self._spool.append(marshal.dumps(values))))
         texts = (task.language, task.prompt, task.reference, values[_CONTEXT], task.before)
-        # These are added only where they apply, so that the keys already cached still hold.
-        guessed = task.language_from == "code"
-        self._digests += digest(*texts, *filter(None, (task.suffix, guessed)))
+        # Added only where it applies, so that the keys already cached still hold.
+        guessed = ["guessed"] if task.language_from == "code" else []
+        self._digests += digest(*texts, *guessed)
+        self._suffix_digests += digest(task.suffix)
         self.extra_position.append(extra_position)
         self.has_reference.append(task.reference is not None)
         self.has_prompt.append(bool(task.prompt))
@@ -81,9 +82,10 @@ class TaskStore:
         values[_CONTEXT] = tuple(map(Excerpt._make, values[_CONTEXT]))
         return Task(*values)
 
-    def digest(self, index: int) -> bytes:
-        """Equal for tasks that every scorer treats alike."""
-        return bytes(self._digests[index * _DIGEST_BYTES : (index + 1) * _DIGEST_BYTES])
+    def digest(self, index: int, with_suffix: bool = False) -> bytes:
+        """Equal for tasks that a scorer treats alike."""
+        place = slice(index * _DIGEST_BYTES, (index + 1) * _DIGEST_BYTES)
+        return bytes(self._digests[place] + (self._suffix_digests[place] if with_suffix else b""))
 
     def labels(self, name: str) -> Labels:
         vocabulary, codes = self._labels[name]
