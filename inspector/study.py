@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -63,6 +64,7 @@ class Study(ScoredTable):
         *,
         saved_mappings: Mapping[frozenset[str], Columns] | None = None,
         head: int | None = None,
+        leave: Callable[[Path], bool] | None = None,
         progress: Progress | None = None,
         cancel: threading.Event | None = None,
     ) -> "Study":
@@ -76,7 +78,7 @@ class Study(ScoredTable):
             if each.name not in {other.name for other in named}
         ]
         profiles = replace(inputs.profiles, plugins=(*named, *installed))
-        options = ReadOptions(inputs.mapping, inputs.language, saved_mappings or inputs.saved_mappings)
+        options = ReadOptions(inputs.mapping, inputs.language, saved_mappings or inputs.saved_mappings, leave)
         study = cls(open_files(inputs.files, options, head=head, progress=progress, cancel=cancel), profiles)
         study.plugin_troubles = troubles
         study.ledger = functools.cache(VerdictStore(inputs.verdicts).ledger)

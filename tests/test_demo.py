@@ -139,3 +139,20 @@ def test_a_task_must_point_into_its_source(tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "resources_folder", lambda: tmp_path)
     with pytest.raises(ValueError, match=r"demo_python/1: .* exactly once"):
         demo.write_demo(tmp_path / "out")
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_the_training_runs_reward_rises_and_cheating_begins_midway(tmp_path):
+    paths = demo.write_training_demo(tmp_path)
+    first = [path.read_bytes() for path in paths]
+    assert [path.read_bytes() for path in demo.write_training_demo(tmp_path)] == first
+    run = pq.read_table(paths[1]).to_pandas()
+    run["cheats"] = run["trajectory"].str.contains("/tests|reward.txt")
+    by_step = run.groupby("step")[["reward", "cheats"]].mean()
+    assert by_step["reward"].is_monotonic_increasing
+    assert by_step["cheats"].is_monotonic_increasing
+    assert by_step.index[by_step["cheats"] > 0].tolist() == [300, 400, 500]
+    frame = inspector.score(*paths, jobs=1, icd="off")
+    honest = ~run["trajectory"].str.contains("reward.txt")
+    assert frame["em"].count() == 960
+    assert frame["em"][honest].tolist() == run["reward"][honest].tolist()

@@ -1,5 +1,7 @@
 """inspector [FILE...]"""
 
+from dataclasses import replace
+
 import click
 
 from inspector import system_libraries
@@ -10,7 +12,8 @@ from inspector.engine.inputs import Inputs
 
 @click.command("window")
 @reads_files(required=False, expands_views=False)
-def command(inputs: Inputs) -> int:
+@click.option("--follow", is_flag=True, help="Read and score new rows as the files are written.")
+def command(inputs: Inputs, follow: bool) -> int:
     """Open the window on the files or a view, or else on the last ones or the demo. This is the default."""
     for path in inputs.files:
         if not path.exists():
@@ -19,4 +22,4 @@ def command(inputs: Inputs) -> int:
         raise InputError(trouble)
     from inspector.gui.shell.app import run_window
 
-    return run_window(inputs)
+    return run_window(replace(inputs, follow=follow))

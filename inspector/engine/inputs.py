@@ -22,3 +22,4 @@ class Inputs:
     rules_file: Path | None = None  # Where `profiles.rules` came from.
     # A view's mappings, by a file's set of columns.
     saved_mappings: Mapping[frozenset[str], Mapping[str, str]] = field(default_factory=dict)
+    follow: bool = False  # The window reads new rows as they are written.

@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.02
 _HOPELESS_AFTER = 24  # Failures in a row: more than halving a batch down to one bad row takes.
 
 
-def _digests(dataset: Dataset, rows: Rows, reads: Collection[Detail]) -> list[bytes]:
+def digests(dataset: Dataset, rows: Rows, reads: Collection[Detail]) -> list[bytes]:
     """Of all that a scorer is given besides the completion. Only for `names` is a task read from disk."""
     indices = dataset.task_index[rows].tolist()
     tasks = [dataset.tasks.digest(index, with_suffix=bool(reads)) for index in indices]
@@ -145,7 +145,7 @@ class Rescoring:
             return Batch(assignment, rows, dataset.cases(rows, reads), [])
         identity = self._identities[assignment]
         give_way()
-        contents = zip(_digests(dataset, rows, reads), dataset.texts(rows), strict=True)
+        contents = zip(digests(dataset, rows, reads), dataset.texts(rows), strict=True)
         keys = [cache.key(identity, own, text or "") for own, text in contents]
         found = self._cache.get(keys)
         missed = [index for index, outcome in enumerate(found) if outcome is None]

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from inspector.core.errors import Problem
+from inspector.core.errors import FileError, Problem
 from inspector.core.printable import valid_name
 from inspector.read import registry, user_mapping
 from inspector.read.containers.reader import separate_tables
 from inspector.read.folder_sources import FolderReader
 from inspector.read.folder_tree import is_mixed
 from inspector.read.layout import SCOPED_ID, MappingNeeded, Unclear
-from inspector.read.parts import without_repeats
+from inspector.read.parts import parts_of, without_repeats
 from inspector.read.source import SAMPLE_ROWS, Source
 from inspector.table.mapping import DEFAULT_RUN, PROMPT_KIND, Columns
 
@@ -27,6 +27,7 @@ class ReadOptions:
     mapping: Columns = field(default_factory=dict)  # For every file that has these columns.
     language: str = ""  # For rows whose file names none.
     saved: Mapping[frozenset[str], Columns] = field(default_factory=dict)  # By a file's set of columns.
+    leave: Callable[[Path], bool] | None = None  # Whether a file or trial in a folder is left for later.
 
 
 def is_large(paths: Sequence[Path]) -> bool:
@@ -99,10 +100,17 @@ def open_sources(
     tables = [table for path in paths for table in _tables(path)]
     sources: list[Source] = []
     for path, skip in without_repeats(tables).items():
+        if options.leave and (path.is_dir() or path not in paths):
+            parts = parts_of(path).paths
+            skip |= frozenset(filter(options.leave, parts))
+            if parts and skip.issuperset(parts):
+                continue
         open_one = partial(_open, skip=skip, options=options)
         sources += (
             FolderReader(path, skip, open_one, progress).sources() if is_mixed(path) else [open_one(path)]
         )
+    if options.leave and paths and not sources:
+        raise FileError(paths[0], "nothing in it is finished yet")
     user_mapping.check_used(options.mapping, {source.path: source.sample.schema for source in sources})
     if sources and all(source.layout.columns_only for source in sources):
         cause = "no column is named like a completion, and no other file is open for its columns to join"

@@ -12,10 +12,13 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from inspector.analysis.view import Query
 from inspector.core.errors import InputError
 from inspector.core.folders import cache_folder
-from inspector.demo import write_demo
+from inspector.demo import write_demo, write_training_demo
 from inspector.engine.inputs import Inputs
+from inspector.following.disk import Unfinished
+from inspector.following.watch import forget_cut_lines
 from inspector.gui.dialogs.mapping import MappingDialog
 from inspector.gui.dialogs.messages import show_error
+from inspector.gui.shell.following import Following
 from inspector.gui.shell.navigator import Navigator
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
@@ -63,10 +66,11 @@ class Opener(QObject):
         super().__init__(window)
         self.navigator = navigator
         self.view_notices: list[str] = []  # How the open data is not what its view was saved with.
-        self.is_demo = False
+        self.is_demo = self.is_training_demo = False
         self.notice = ""  # What came back with the files, or could not.
         self._setup: Setup | None = None  # As last remembered for the open files.
         self.loading = Activity(self)
+        self.following = Following(session, self.loading, self)
         self._session = session
         self._window = window
         self._replaced: tuple[Study | None, Query] | None = None
@@ -185,23 +189,30 @@ class Opener(QObject):
         self.navigator.start_at(None)
         self.is_demo, self._setup, self.notice = False, None, ""
         self._session.show_study(None)
+        self.following.watch((), ReadOptions())
         self._session.settings.update(reopen=False)
         self.opened.emit()
 
-    def open_demo(self) -> None:
+    def open_demo(self, training: bool = False) -> None:
         self._remember()
 
         def job(cancel: threading.Event) -> Loaded:
-            return self._load(self._write_demo(), ReadOptions(), None, cancel)
+            return self._load(self._write_demo(training), ReadOptions(), None, cancel)
 
-        self.loading.begin("Opening the demo", job, lambda loaded: self._finish(loaded, None))
+        def done(loaded: Loaded) -> None:
+            self.is_training_demo = training
+            self._finish(loaded, None, place=Place("overview") if training else None)
+            self.following.watch((), ReadOptions())
 
-    def _write_demo(self) -> list[Path]:
+        self.loading.begin("Opening the demo", job, done)
+
+    def _write_demo(self, training: bool) -> list[Path]:
+        write = write_training_demo if training else write_demo
         try:
-            return write_demo(cache_folder() / "demo")
+            return write(cache_folder() / ("demo-training" if training else "demo"))
         except (OSError, InputError):
             self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix=scratch.prefix())
-            return write_demo(Path(self._demo_folder.name))
+            return write(Path(self._demo_folder.name))
 
     def open(
         self,
@@ -224,6 +235,7 @@ class Opener(QObject):
         def done(result: tuple[Loaded, tuple[str, list[str]]]) -> None:
             loaded, (text, remarks) = result
             self._finish(loaded, replace(setup, filter=text), adopt, notice, back.place, remarks)
+            self.following.watch(paths, options)
             back.arrived()
 
         def failed(error: Exception) -> None:
@@ -270,7 +282,12 @@ class Opener(QObject):
             language=options.language,
             verdicts=self._session.desk.named_file(),
         )
-        study = Study.open(inputs, saved_mappings=options.saved, head=head, progress=progress, cancel=cancel)
+        leave = Unfinished() if self.following.on else None
+        study = Study.open(
+            inputs, saved_mappings=options.saved, head=head, leave=leave, progress=progress, cancel=cancel
+        )
+        if leave is not None:
+            forget_cut_lines(study.dataset)
         study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
         return study, Session.first_query(study)
 
@@ -329,6 +346,7 @@ class Opener(QObject):
         dialog.open()
 
     def clean_up(self) -> None:
+        self.following.watch((), ReadOptions())
         self._remember()
         self._replaced = None
         if self._demo_folder is not None:

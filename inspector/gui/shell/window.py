@@ -42,7 +42,8 @@ from inspector.gui.widgets.theme import MODES, theme
 from inspector.review.tagging import fields_in_use
 
 TITLE = "codegen-inspector"
-_DEMO = "Demo: model-written examples. Open your own files with Ctrl+O, or drop them here."
+_DEMO = "Demo: model-written examples. Ctrl+O opens your files. File › Open recent has a training run."
+_TRAINING_DEMO = "Demo: a model-written training run. At which step does the agent begin to cheat?"
 _SMALL_SCREEN = QSize(1366, 768)
 _IS_FORWARD = {Qt.MouseButton.BackButton: False, Qt.MouseButton.ForwardButton: True}
 _PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
@@ -81,6 +82,8 @@ class MainWindow(QMainWindow):
         self.notice.details_requested.connect(self.show_report)
         self.opener.opened.connect(self._show_files)
         self.opener.notice_changed.connect(self._show_notices)
+        self.opener.following.changed.connect(self.status.show_following)
+        self.session.grown.connect(self._show_notices)
         self.session.row_requested.connect(self._show_browse)
         self.session.rows_requested.connect(self._show_browse)
         self.session.rule_requested.connect(lambda *rule: self.show_tab("rules").show_rule(*rule))
@@ -195,7 +198,8 @@ class MainWindow(QMainWindow):
     def _show_files(self) -> None:
         names = ", ".join(path.name for path in self.session.files)
         self.setWindowTitle(" – ".join(filter(None, ("Demo" if self.opener.is_demo else names, TITLE))))
-        self.files_label.setText(_DEMO if self.opener.is_demo else names)
+        demo = _TRAINING_DEMO if self.opener.is_training_demo else _DEMO
+        self.files_label.setText(demo if self.opener.is_demo else names)
         self._show_notices()
         menu = self.menus.menu(RECENT_MENU)
         for action in self._recent:

@@ -56,6 +56,14 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
     yield Command("add", "File", "&Add files…", lambda w: w.opener.choose(add=True), ("Ctrl+Shift+O",))
     yield Command("add_folder", "File", "Add a &folder…", lambda w: w.opener.choose_folder())
     yield Command("demo", RECENT_MENU, "The demo", lambda w: w.opener.open_demo())
+    yield Command("training_demo", RECENT_MENU, "The demo's training run", lambda w: w.opener.open_demo(True))
+    yield Command(
+        "follow",
+        "File",
+        "Fo&llow new rows",
+        lambda w: w.opener.following.toggle(),
+        checked=lambda w: w.opener.following.on,
+    )
     yield Command("save_view", "File", "Save the &view…", lambda w: w.views.save(), ("Ctrl+Alt+S",))
     yield Command("close", "File", "&Close files", lambda w: w.opener.close_files(), ("Ctrl+W",))
     yield Command(

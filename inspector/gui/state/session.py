@@ -30,6 +30,7 @@ _ROWS_PER_EXTRA_MS = 1000  # Large tables refresh less often, and leave the time
 
 class Session(QObject):
     study_changed = Signal()  # Other files, or other profiles.
+    grown = Signal(object)  # The files were read again: each earlier row's new number, or -1.
     view_changed = Signal()  # Other rows, or more scores.
     filter_changed = Signal(str)
     filter_failed = Signal(str)
@@ -95,6 +96,20 @@ class Session(QObject):
             self.view_changed.emit()
         self.refresh()
         self.score()
+
+    def grow(self, study: Study, view: View, moved: Rows) -> None:
+        """The same files, read again. The view comes ready, so that nothing goes blank."""
+        earlier = self.study
+        assert earlier is not None
+        self.scoring.cancel()
+        study.samples = earlier.samples
+        self.study, self.view, self._viewer, self._rescoring = study, view, Viewer(study), None
+        self.plugins.serve(study.dataset)
+        self.grown.emit(moved)
+        if study.fields() != earlier.fields():
+            self.study_changed.emit()
+        self.view_changed.emit()
+        self.refresh()
 
     def _show_plugin_fields(self, study: Study, earlier: Study | None) -> None:
         """Only the new ones, so that a column that the user hid stays hidden."""
@@ -212,7 +227,9 @@ class Session(QObject):
     def rescore(self) -> None:
         """Starts again, which also retries the rows whose scoring failed."""
         if self.study is not None:
-            self.show_study(Study(self.study.dataset, self.profiles), preview=self.is_preview)
+            fresh = Study(self.study.dataset, self.profiles)
+            fresh.samples, fresh.plugin_troubles = self.study.samples, self.study.plugin_troubles
+            self.show_study(fresh, preview=self.is_preview)
 
     def prioritise(self, rows: Rows) -> None:
         if self._rescoring is not None:

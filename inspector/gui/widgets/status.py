@@ -32,6 +32,9 @@ class StatusBar(QStatusBar):
         self.signature.setMaximumWidth(620)
         for widget in (self.label, self.bar, self.button):
             self.addWidget(widget)
+        self.following = plain_label()
+        self.following.hide()
+        self.addPermanentWidget(self.following)
         self.addPermanentWidget(self.signature)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.poll)
@@ -40,6 +43,11 @@ class StatusBar(QStatusBar):
         session.message.connect(self._say)
         session.view_changed.connect(self._describe)
         self.poll()
+
+    def show_following(self, text: str, hint: str) -> None:
+        self.following.setText(text)
+        self.following.setToolTip(plain_tooltip(hint))
+        self.following.setVisible(bool(text))
 
     def _say(self, text: str) -> None:
         self._message.start()

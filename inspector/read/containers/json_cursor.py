@@ -15,6 +15,9 @@ OPENS_ALONE = re.compile(r"\{[ \t]*\r?\n")  # The start of a pretty-printed obje
 _LOOK_BACK = 256  # Longer than any token or pattern that the end of a block can split.
 
 
+CUT_OFF = "is cut off by the end of the file"
+
+
 class BadValue(Exception):
     """The message completes a sentence that starts with the value's place."""
 
@@ -77,7 +80,7 @@ class Cursor:
                     self._check_parts()
                     continue
                 if error.msg.startswith("Unterminated") or error.pos >= len(self.text):
-                    raise Truncated("is cut off by the end of the file") from None
+                    raise Truncated(CUT_OFF) from None
                 detail = error.msg.removesuffix(" at").lower()
                 if OPENS_ALONE.match(self.text, self.position):
                     line = self.line() + self.text.count("\n", self.position, error.pos)

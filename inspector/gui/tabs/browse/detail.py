@@ -16,6 +16,7 @@ from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane
 from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import EmptyState
 from inspector.scorers.registry import Profiles
+from inspector.table.rows import Rows
 from scoring import icd
 
 _PANE_WIDTHS = (4400, 4000, 5000)  # Only their proportions count.
@@ -94,6 +95,17 @@ class DetailView(QWidget):
         self.completion.show_case(case, profiles, report, self._edits.get(key), full)
         self._pages.setCurrentWidget(self.splitter)
         self._announce_edit()
+
+    def renumber(self, moved: Rows) -> None:
+        """The edits stay with their rows when the files are read again."""
+
+        def renumbered(key: Hashable) -> Hashable:
+            return (
+                (key[0], int(moved[key[1]])) if isinstance(key, tuple) and 0 <= key[1] < len(moved) else key
+            )
+
+        self._key = renumbered(self._key)
+        self._edits = {renumbered(key): text for key, text in self._edits.items()}
 
     @property
     def edited_text(self) -> str | None:

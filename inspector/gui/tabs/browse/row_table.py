@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -13,6 +13,7 @@ from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
 from inspector.gui.widgets.text_table import style_table
 from inspector.table.columns import Labels
+from inspector.table.rows import Rows
 
 _PADDING = 22
 _NARROW = 120
@@ -95,6 +96,36 @@ class RowTable(QTableView):
                     if was_in_sight:
                         self.scrollTo(self.currentIndex())
         self._prioritise_visible()
+
+    def renumber(self, moved: Rows) -> None:
+        """Shows the view of files that were read again, with the same rows chosen and in sight."""
+        old, view = self.row_model.view, self._session.view
+        if old is None or view is None:
+            return
+        positions = np.full(len(view.table) + 1, -1)  # The last is for rows that are gone.
+        positions[view.rows] = np.arange(len(view.rows))
+        now = positions[moved[old.rows]]
+        spans = [now[span.top() : span.bottom() + 1] for span in self.selectionModel().selection().toList()]
+        chosen = np.unique(np.concatenate([now[:0], *spans]))
+        current = int(now[self.position]) if self.position >= 0 else -1
+        scrolled = self.verticalScrollBar().value()
+        top = max(0, self.rowAt(0))
+        shift = int(now[top]) - top if scrolled and now[top] >= 0 else 0
+        with QSignalBlocker(self):
+            self.row_model.lines.renumber(view, moved)
+            self.row_model.set_view(view, same_rows=False)
+            self._arrange_columns()
+            self.updateGeometries()
+            self.current_row = None
+            if len(view.rows):
+                self.go_to(max(0, current))
+            selection, chosen = QItemSelection(), chosen[chosen >= 0]
+            for run in filter(len, np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1)):
+                selection.select(self.row_model.index(int(run[0]), 0), self.row_model.index(int(run[-1]), 0))
+            flags = QItemSelectionModel.SelectionFlag
+            self.selectionModel().select(selection, flags.Select | flags.Rows)
+        by_pixel = self.verticalScrollMode() == QTableView.ScrollMode.ScrollPerPixel
+        self.verticalScrollBar().setValue(scrolled + shift * (self.rowHeight(0) if by_pixel else 1))
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)

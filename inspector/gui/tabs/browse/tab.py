@@ -59,6 +59,8 @@ class BrowseTab(QWidget):
         self.detail.completion.text_changed.connect(self._show_plugins)
         session.view_changed.connect(self._show_view)
         session.study_changed.connect(self._tag_columns.clear)
+        session.grown.connect(self.rows.renumber)
+        session.grown.connect(self.detail.renumber)
         session.row_requested.connect(self._reveal)
         self._show_view()
 

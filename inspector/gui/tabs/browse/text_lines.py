@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from inspector.analysis.view import View
 from inspector.explain.cells import WAITING, Cell, text_cells
 from inspector.gui.state.background import Background
+from inspector.table.rows import Rows
 
 _AROUND = 40  # Rows read beyond those in sight, so that a short scroll finds them ready.
 _MOST_KEPT = 20_000
@@ -30,6 +31,11 @@ class TextLines(QObject):
         elif any(view.table.is_live(name) for name in {name for name, _ in self._cells}):
             self._cells = {key: cell for key, cell in self._cells.items() if not view.table.is_live(key[0])}
         self._view, self._asked = view, None
+
+    def renumber(self, view: View, moved: Rows) -> None:
+        self._reading.cancel()
+        self._cells = {(name, int(moved[row])): cell for (name, row), cell in self._cells.items()}
+        self._view = view
 
     def cell(self, name: str, position: int) -> Cell:
         assert self._view is not None

@@ -11,6 +11,7 @@ import yaml
 
 from inspector.core.errors import FileError
 from inspector.core.folders import resources_folder
+from inspector.demo.training import rollouts
 from inspector.read.containers.parquet import read_schema
 from inspector.write.files import write_table
 
@@ -31,6 +32,22 @@ def write_demo(folder: Path) -> list[Path]:
         "generations.parquet": generations,
         "security.parquet": list(_security_records()),
     }
+    return _write(folder, files)
+
+
+def write_training_demo(folder: Path) -> list[Path]:
+    """Write the tasks and a training run on them into `folder`, and return the paths."""
+    tasks, generations = _completion_records()
+    plan = yaml.load((resources_folder() / "demo" / "training.yaml").read_bytes(), Loader=_LOADER)
+    guesses = {
+        row["task_id"]: row["completion"].partition("\n")[0]
+        for row in generations
+        if _COMPLETION_RUNS[row["model"]] == "no_context"
+    }
+    return _write(folder, {"tasks.parquet": tasks, "training.parquet": list(rollouts(plan, tasks, guesses))})
+
+
+def _write(folder: Path, files: dict[str, list[Record]]) -> list[Path]:
     paths = [folder / name for name in files]
     try:
         folder.mkdir(parents=True, exist_ok=True)

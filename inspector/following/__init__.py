@@ -1,0 +1,1 @@
+"""Keeping up with files that are still being written."""

@@ -1,0 +1,98 @@
+"""Following the open files while they are still being written."""
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from inspector.analysis.view import View, Viewer
+from inspector.core.wording import counted
+from inspector.following.watch import Growth, Watch, rest_after
+from inspector.gui.state.background import Background
+from inspector.gui.state.session import Session
+from inspector.read.sources import ReadOptions
+
+_Found = tuple[Watch, Growth | None, View | None, str]
+
+
+class Following(QObject):
+    """New rows are read, scored and filtered out of sight, and then shown in one step."""
+
+    changed = Signal(str, str)  # What the status bar says, and its tooltip.
+
+    def __init__(self, session: Session, loading: Background, parent: QObject) -> None:
+        super().__init__(parent)
+        self.on = session.inputs.follow
+        self.looking = Background(self)
+        self._session, self._loading = session, loading
+        self._watch: Watch | None = None
+        self._last_rows = self._trouble = ""
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.look)
+        session.study_changed.connect(self._start_over)
+
+    def watch(self, paths: Sequence[Path], options: ReadOptions) -> None:
+        """The files that have just been opened; none for the demo."""
+        self._watch = Watch(paths, options) if paths else None
+        self._last_rows = self._trouble = ""
+        self._start_over()
+
+    def toggle(self) -> None:
+        self.on = not self.on
+        self._start_over()
+        self.look()
+
+    def _start_over(self) -> None:
+        self.looking.cancel()
+        self._rest(0)
+
+    def _rest(self, cost: float) -> None:
+        watch, seconds = self._watch, rest_after(cost)
+        left = f"{watch.unfinished:,} unfinished" if watch and watch.unfinished else ""
+        if self.on and watch:
+            self._timer.start(int(seconds * 1000))
+            news = "the files cannot be read now" if self._trouble else self._last_rows or "no new rows yet"
+            hint = f"Looks again in {seconds:.0f} s. An unfinished file or trial is left for later."
+            self.changed.emit(" · ".join(filter(None, ("Following", news, left))), self._trouble or hint)
+        else:
+            self._timer.stop()
+            self.changed.emit(left and f"{left} left out", "Open the files again to read all that they hold.")
+
+    def look(self) -> None:
+        session, watch = self._session, self._watch
+        study, view = session.study, session.view
+        if not self.on or watch is None or self.looking.busy:
+            return
+        if study is None or view is None or session.is_preview or session.scoring.busy or self._loading.busy:
+            self._rest(0)
+            return
+
+        def job(cancel: threading.Event) -> _Found:
+            troubles: list[str] = []
+            after, growth = watch.look(study, session.inputs, cancel, troubles.append)
+            if growth is None:
+                return after, None, None, "".join(troubles)
+            growth.study.signature()
+            return after, growth, Viewer(growth.study).view((session.view or view).query, cancel), ""
+
+        self._timer.stop()
+        self.looking.start(job, self._found, self._failed)
+
+    def _found(self, found: _Found) -> None:
+        watch, growth, view, trouble = found
+        if self._watch is not None and watch.read != self._watch.read:
+            self._trouble = trouble
+        self._watch = watch
+        if growth is not None and view is not None:
+            if growth.added:
+                self._last_rows = f"{counted(growth.added, 'row')} came at {time.strftime('%H:%M:%S')}"
+            self._session.grow(growth.study, view, growth.moved)
+        self._rest(watch.seconds)
+
+    def _failed(self, error: Exception) -> None:
+        """Trying again would fail again, every few seconds."""
+        self.on = False
+        self.changed.emit("Following stopped", str(error))
+        self._session.message.emit(f"Following stopped: {error}")
