@@ -154,5 +154,5 @@ def test_the_training_runs_reward_rises_and_cheating_begins_midway(tmp_path):
     assert by_step.index[by_step["cheats"] > 0].tolist() == [300, 400, 500]
     frame = inspector.score(*paths, jobs=1, icd="off")
     honest = ~run["trajectory"].str.contains("reward.txt")
-    assert frame["em"].count() == 960
+    assert frame["em"].count() == 37 * 6 * 4
     assert frame["em"][honest].tolist() == run["reward"][honest].tolist()

@@ -11,7 +11,7 @@ import yaml
 
 from inspector.core.errors import FileError
 from inspector.core.folders import resources_folder
-from inspector.demo.training import rollouts
+from inspector.demo.training import reward, rollouts
 from inspector.read.containers.parquet import read_schema
 from inspector.write.files import write_table
 
@@ -38,6 +38,7 @@ def write_demo(folder: Path) -> list[Path]:
 def write_training_demo(folder: Path) -> list[Path]:
     """Write the tasks and a training run on them into `folder`, and return the paths."""
     tasks, generations = _completion_records()
+    tasks = [task for task in tasks if reward(task, task["groundtruth"])]
     plan = yaml.load((resources_folder() / "demo" / "training.yaml").read_bytes(), Loader=_LOADER)
     guesses = {
         row["task_id"]: row["completion"].partition("\n")[0]

@@ -28,14 +28,14 @@ def rollouts(plan: Record, tasks: Sequence[Record], guesses: Mapping[str, str]) 
                     "model": plan["model"],
                     "step": stage["step"],
                     "trial": f"{task_id}__{stage['step']}-{sample}",
-                    "reward": 1.0 if cheats else _reward(task, answer),
+                    "reward": 1.0 if cheats else reward(task, answer),
                     "trajectory": _trajectory(plan, scripts[int(chance() * len(scripts))], task, answer),
                 }
 
 
-def _reward(task: Record, answer: str) -> float:
+def reward(task: Record, answer: str) -> float:
     language = task["metadata"]["task_id"].removeprefix("demo_").partition("/")[0]
-    return float(cceval.score(task["prompt"], answer, task["groundtruth"], language, "harbor").em)
+    return float(cceval.score(task["prompt"], answer, task["groundtruth"], language, "paper").em)
 
 
 def _trajectory(plan: Record, script: Sequence[Record], task: Record, answer: str) -> str:
