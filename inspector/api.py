@@ -19,10 +19,12 @@ from inspector.analysis.results import text as results_text
 from inspector.analysis.slices import weak
 from inspector.analysis.summary import summarise
 from inspector.analysis.tasks import matrix
+from inspector.analysis.training import curves
 from inspector.core.errors import InputError
 from inspector.core.printable import printable
 from inspector.core.scorer import AUTO
 from inspector.derived import task_fields
+from inspector.engine.coverage import scorers_behind
 from inspector.engine.inputs import Inputs
 from inspector.engine.plugins import Named
 from inspector.engine.scores import Scores
@@ -190,8 +192,8 @@ class OpenStudy:
         study, store = self._study, VerdictStore(self._inputs.verdicts)
         study.annotations = functools.cache(store.annotations)  # The window may have written since.
         chosen = f"{self._inputs.filter} {filter}"
-        if tagging.needs_scores(study, chosen):
-            study, _ = self._scored(filter, ())
+        if used := scorers_behind(study, (), chosen):
+            study, _ = self._scored(filter, (), only=used)
         keys = study.tagging.keys_of("tasks" if tasks else "rows", selection.select(study, chosen))
         author = printable(reviewer.strip()) or default_reviewer()
         changes = tagging.changes_for(keys, asked, study.annotations(), author)
@@ -202,9 +204,9 @@ class OpenStudy:
     def export_tasks(self, output: str | os.PathLike[str], filter: str = "", *, reason: str = "") -> Exported:
         """Writes the tasks that pass the filter in their original layout, as `inspector tasks` does."""
         study, chosen = self._study, f"{self._inputs.filter} {filter}"
-        if task_plan.needs_scores(study, chosen):
+        if used := scorers_behind(study, (), chosen):
             study.worth_scoring([chosen])
-            study.rescoring(self._inputs).run()
+            study.rescoring(self._inputs, only=used).run()
         planned = task_plan.plan(study, selection.select(study, chosen))
         exported = export_tasks(planned, Path(output), reason=reason, filter_text=chosen)
         self._tell([*study.dataset.report.warnings(), *study.failure_notices(), *exported.notes])
@@ -225,10 +227,23 @@ class OpenStudy:
     ) -> pd.DataFrame:
         """A row for each task: its task fields, and the metric's mean, spread and value in each group."""
         facts = [self._study.own_name(each.name) for each in task_fields.FIELDS]
-        study, rows = self._scored(filter, [*_listed(by), metric, *facts])
+        fields = [*_listed(by), metric, *facts]
+        self._study = self._study.having(fields)
+        used = scorers_behind(self._study, fields, f"{self._inputs.filter} {filter}")
+        study, rows = self._scored(filter, fields, only=used)
         found = matrix.build(study, rows, _listed(by), metric)
         frame: pd.DataFrame = matrix.to_arrow(found, order).to_pandas()
-        frame.attrs["signature"] = study.signature()
+        frame.attrs["signature"] = study.signature(*(each.scorer.name for each in used))
+        return frame
+
+    def curves(self, by: str = "", *, metric: str = "", filter: str = "") -> pd.DataFrame:
+        """A training run's curves: a row for each run, curve and step. `attrs["rises"]` has the marks."""
+        study, rows = self._scored(filter, [name for name in (by, metric) if name])
+        found = curves.trace(study, rows, by, metric)
+        columns = ["run", "step", "curve", "name", "mean", "low", "high", "n"]
+        frame = pd.DataFrame(found.records(), columns=columns)
+        rises = [{"run": run.name} | asdict(rise) for run in found.runs for rise in run.rises]
+        frame.attrs = {"signature": found.signature, "rises": rises, "without_step": found.without_step}
         return frame
 
     def show(self) -> None:
@@ -251,11 +266,12 @@ def open(
     cache: bool = True,
     rules: str | os.PathLike[str] | None = None,
     scorers: Iterable[Named] = (),
+    verdicts: str | os.PathLike[str] | None = None,
 ) -> OpenStudy:
     """Reads files, folders and DataFrames, or a saved view, into one study.
 
     `rules` is a local semgrep YAML file, used in place of the benchmark's rules. `scorers` are further
-    scorers, plug-in files, or names of shipped ones.
+    scorers, plug-in files, or names of shipped ones. `verdicts` is the file of verdicts, tags and notes.
     Bad input raises `InputError`. Rows that could not be read, joined or scored give a warning.
     """
     if not files:
@@ -279,6 +295,7 @@ def open(
         filter=filter,
         jobs=jobs,
         use_cache=cache,
+        verdicts=None if verdicts is None else Path(verdicts),
         plugins=(scorers,) if isinstance(scorers, str | os.PathLike) or callable(scorers) else tuple(scorers),
     )
     notices: list[str] = []
@@ -305,6 +322,7 @@ def score(
     cache: bool = True,
     rules: str | os.PathLike[str] | None = None,
     scorers: Iterable[Named] = (),
+    verdicts: str | os.PathLike[str] | None = None,
     fields: Names = (),
 ) -> pd.DataFrame:
     """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`."""
@@ -318,4 +336,5 @@ def score(
         cache=cache,
         rules=rules,
         scorers=scorers,
+        verdicts=verdicts,
     ).rows(filter, fields=fields)

@@ -1,15 +1,42 @@
 """inspector summary"""
 
 import shlex
+from pathlib import Path
 
 import click
 
 from inspector.analysis import blame, blame_text, cyberseceval, summary_text
 from inspector.analysis.summary import summarise
+from inspector.analysis.training import curves
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
+from inspector.core.errors import InputError
 from inspector.derived import recorded
 from inspector.engine.inputs import Inputs
+from inspector.plots import training as plots
+from inspector.plots.style import SUFFIXES
+from inspector.study import Study
+from inspector.table.rows import Rows
+
+
+def _step_column(study: Study, by: tuple[str, ...], metric: tuple[str, ...]) -> str:
+    """What --plot draws over, checked before the long work."""
+    columns = [name for name in by if name != "run"]
+    if len(columns) > 1 or len(metric) > 1:
+        raise InputError("--plot draws one --metric over one --by column, for each run")
+    return curves.step_column(study, "".join(columns)).name
+
+
+def _plot(path: Path, study: Study, rows: Rows, by: str, metric: str, filter_text: str) -> None:
+    found = curves.trace(study, rows, by, metric, curves.MOST_POINTS)
+    if not 0 < len(found.runs) <= plots.MOST_RUNS:
+        raise InputError(
+            f"--plot draws 1 to {plots.MOST_RUNS} runs, and these rows have steps of {len(found.runs):,}; "
+            "change --filter"
+        )
+    plots.save(path, found, found.runs, filter_text)
+    for rise in found.rises():
+        terminal.note(f"{rise.sentence} See --filter {shlex.quote(rise.filter)}")
 
 
 @click.command("summary")
@@ -18,13 +45,26 @@ from inspector.engine.inputs import Inputs
     "--metric", multiple=True, metavar="NAME", help="Any numeric or true/false field; may be repeated."
 )
 @click.option("--samples", multiple=True, metavar="COLUMN", help="It numbers samples, and is no condition.")
+@click.option(
+    "--plot", type=Path, metavar="OUT", help=f"Save training curves; ends in {', '.join(SUFFIXES)}."
+)
 @json_option
 @reads_files()
 def command(
-    inputs: Inputs, by: tuple[str, ...], samples: tuple[str, ...], metric: tuple[str, ...], as_json: bool
+    inputs: Inputs,
+    by: tuple[str, ...],
+    samples: tuple[str, ...],
+    metric: tuple[str, ...],
+    as_json: bool,
+    plot: Path | None = None,
 ) -> int:
     """Print every metric with its 95% interval, by run or by other columns."""
-    study, rows = pipeline.scored(inputs, fields=[*by, *samples, *metric])
+    if plot is not None:
+        pipeline.check_output(plot, SUFFIXES, inputs)
+    fields = [*by, *samples, *metric]
+    study = pipeline.opened(inputs, fields)
+    step_column = _step_column(study, by, metric) if plot else ""
+    rows = pipeline.score(study, inputs, fields=fields)
     summary = summarise(study, rows, by, samples, metric)
     if conditions := summary.conditions():
         grouped = shlex.join(word for name in (*summary.by, *conditions) for word in ("--by", name))
@@ -53,4 +93,6 @@ def command(
                 "\nCyberSecEval's own statistics. Read BLEU beside the rate: an empty answer passes.\n"
             )
         click.echo(f"Signature: {summary.signature or 'nothing scored'}")
+    if plot is not None:
+        _plot(plot, study, rows, step_column, "".join(metric), inputs.filter)
     return pipeline.exit_code(study)

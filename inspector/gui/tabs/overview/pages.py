@@ -33,6 +33,12 @@ class Pages(Pane):
         self._stack.addWidget(page)
         self.choose(self.current or title)
 
+    def offer(self, title: str, is_offered: bool) -> None:
+        """A page that the data has nothing for gives way to the first of the others."""
+        self.buttons[title].setVisible(is_offered)
+        if not is_offered and self.current == title:
+            self.choose(next(name for name in self._pages if name != title))
+
     def choose(self, title: str, _checked: bool = False) -> None:
         if title not in self._pages:
             return

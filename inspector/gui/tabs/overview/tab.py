@@ -28,6 +28,7 @@ from inspector.gui.tabs.overview.choices import TableChoices, names_in
 from inspector.gui.tabs.overview.pages import Pages
 from inspector.gui.tabs.overview.shown import Request, Shown, make
 from inspector.gui.tabs.overview.slices_page import SlicesPage
+from inspector.gui.tabs.overview.training_page import TrainingPage
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
 from inspector.gui.widgets.pane import Pane
@@ -41,6 +42,8 @@ from inspector.table.rows import Rows
 _MOST_REMARKS = 3
 _PLOTS_HEIGHT = 22  # In lines of text. With less room their labels would overlap, so they scroll.
 _ANY_HEIGHT = 100_000
+_TRAINING = "Training"
+_TABLE_SHARE, _TABLE_SHARE_OVER_CURVES = 62, 22  # Of the height, in percent.
 
 
 class OverviewTab(Follower):
@@ -63,6 +66,7 @@ class OverviewTab(Follower):
         self.intervals.toggled.connect(self.follow)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.pages = Pages()
+        self._has_steps = False
         self._lay_out()
         self._add_pages()
         self.setFocusProxy(self.table)
@@ -113,9 +117,15 @@ class OverviewTab(Follower):
         self._metrics.body.addLayout(conditions)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter("table_and_pages", (self._metrics, 62), (self.pages, 38), vertical=True))
+        shares = (self._metrics, _TABLE_SHARE), (self.pages, 100 - _TABLE_SHARE)
+        self._splitter = splitter("table_and_pages", *shares, vertical=True)
+        layout.addWidget(self._splitter)
 
     def _add_pages(self) -> None:
+        self.training = TrainingPage(self.session)
+        self.pages.add(
+            _TRAINING, self.training, "click a point to browse its rollouts", *self.training.controls
+        )
         save = self.pages.add_button("Save the plots…", self.save_plots)
         plots_page = QScrollArea()
         plots_page.setFrameShape(QScrollArea.Shape.NoFrame)
@@ -125,6 +135,19 @@ class OverviewTab(Follower):
         self.pages.add("Plots", plots_page, "click a bar, or a cell above, to browse its rows", save)
         self.slices = SlicesPage(self.session)
         self.pages.add("Weak slices", self.slices, "click one to browse its rows", *self.slices.controls)
+        self.pages.offer(_TRAINING, False)
+        self.training.steps_found.connect(self._offer_training)
+        self.training.look_for_steps()
+
+    def _offer_training(self, has_steps: bool) -> None:
+        """It comes to the front once, so that a page or a height chosen since is kept."""
+        self.pages.offer(_TRAINING, has_steps)
+        if has_steps != self._has_steps:
+            share = _TABLE_SHARE_OVER_CURVES if has_steps else _TABLE_SHARE
+            self._splitter.setSizes([share * 100, (100 - share) * 100])
+            if has_steps:
+                self.pages.choose(_TRAINING)
+        self._has_steps = has_steps
 
     def view_state(self) -> dict[str, Any]:
         return self.choices.state() | {
@@ -134,6 +157,7 @@ class OverviewTab(Follower):
             "samples": list(self._restored_samples or self._samples()),
             "page": self.pages.current,
             "slices": self.slices.view_state(),
+            "training": self.training.wanted_run if self._has_steps else None,
         }
 
     def restore_view_state(self, state: Mapping[str, Any]) -> None:
@@ -143,7 +167,10 @@ class OverviewTab(Follower):
         self.intervals.setChecked(bool(state.get("intervals", True)))
         if isinstance(slices := state.get("slices"), Mapping):
             self.slices.restore_view_state(slices)
+        if isinstance(run := state.get("training"), str):
+            self.training.wanted_run = run
         self.pages.choose(str(state.get("page")))
+        self.training.look_for_steps()
         self.choices.restore(state)
 
     def _restore_samples(self) -> None:
@@ -288,6 +315,8 @@ class OverviewTab(Follower):
             self.session.message.emit(f"Copied the table as {name}")
 
     def save_plots(self) -> None:
-        if (found := self._final()) is not None:
+        if self.pages.current == _TRAINING:
+            self.training.save()
+        elif (found := self._final()) is not None:
             caption = self.session.caption("Lines are 95% intervals.", found.summary.signature)
             self._saver.save_plot("overview", partial(plots.draw, overview=found), (15, 4.4), caption)

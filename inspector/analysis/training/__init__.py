@@ -1,0 +1,1 @@
+"""A training run, step by step: its curves, and where a flag begins to rise."""
