@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from inspector.core.conduct import conduct_flag
 from inspector.core.errors import InputError
 from inspector.core.fields import Field
 from inspector.core.scorer import Scorer, scorer
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from inspector.api import score
 
 # `open` is left out, or `from inspector import *` would hide the built-in.
-__all__ = ["Field", "InputError", "Scorer", "__version__", "score", "scorer"]
+__all__ = ["Field", "InputError", "Scorer", "__version__", "conduct_flag", "score", "scorer"]
 
 
 def __getattr__(name: str) -> object:

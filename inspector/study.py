@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inspector.derived import lengths, recorded, task_fields
+from inspector.derived import conduct, lengths, recorded, task_fields
 from inspector.derived.profile_gap import ONLY_IN, WHY_ONLY, ProfileGap
 from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
@@ -48,9 +48,10 @@ class Study(ScoredTable):
         self.annotations: Callable[[], Annotations] = (
             keep.annotations if keep else lambda: VerdictStore().annotations()
         )
-        self.add_field(TAG_FIELD, lambda: own.tagging.column(TAG_FIELD, own.annotations()))
-        self.add_field(NOTE_FIELD, lambda: own.tagging.column(NOTE_FIELD, own.annotations()))
+        self.add_field(TAG_FIELD, lambda: own.tagging.column(TAG_FIELD, own.annotations()), reads=())
+        self.add_field(NOTE_FIELD, lambda: own.tagging.column(NOTE_FIELD, own.annotations()), reads=())
         recorded.add_fields(self)
+        conduct.add_fields(self)
         lengths.add_fields(self)
         task_fields.add_fields(self)
         self.profile_gap: ProfileGap | None = None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from inspector.core.fields import Field
 from inspector.core.records import Case
@@ -71,6 +71,7 @@ class Guest(Scorer):
     version: str
     needs_reference: bool
     languages: tuple[str, ...] | None
+    applies_to: Literal["answers", "steps", "answers or steps"] = "answers"
     batch_rows: int
     timeout: float
     reads: frozenset[Detail]

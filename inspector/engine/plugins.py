@@ -180,6 +180,7 @@ def _guest(real: Scorer, load: Callable[[], Scorer], source: str, file: str, ver
         version="|".join(filter(None, (str(real.version), version))),
         needs_reference=real.needs_reference,
         languages=None if real.languages is None else tuple(real.languages),
+        applies_to=real.applies_to,
         batch_rows=max(1, real.batch_rows),
         timeout=real.timeout,
         reads=frozenset(real.reads),

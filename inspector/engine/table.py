@@ -54,6 +54,20 @@ class _Entry(NamedTuple):
     is_live: bool = False
     is_users: bool = False
     spans_task: bool = False
+    reads: Sequence[Scores] | None = None
+
+
+def _candidates(scorer: Scorer, dataset: Dataset) -> Mask:
+    if scorer.applies_to != "answers":
+        return dataset.has_steps | (dataset.has_completion & (scorer.applies_to != "steps"))
+    return dataset.answers_with(scorer.only_with) if scorer.only_with else dataset.has_completion
+
+
+def _has_work(scorer: Scorer, dataset: Dataset) -> bool:
+    """A scorer for special rows is left out, fields and all, where there are none."""
+    if scorer.applies_to == "answers" and not scorer.only_with:
+        return True
+    return any(map(scorer.for_kind, TASK_KINDS)) and bool(_candidates(scorer, dataset).any())
 
 
 class ScoredTable:
@@ -68,6 +82,7 @@ class ScoredTable:
         self.scores: dict[str, Scores] = {
             name: kept.get(scorer) or Scores(scorer, len(dataset))
             for name, scorer in profiles.scorers().items()
+            if scorer in profiles.plugins or _has_work(scorer, dataset)
         }
         # For the views that are about these two in particular.
         self.cceval, self.icd = self.scores[Cceval.name], self.scores[Icd.name]
@@ -91,7 +106,7 @@ class ScoredTable:
 
     def _assign(self, scores: Scores) -> list[Assignment]:
         dataset, scorer = self.dataset, scores.scorer
-        applies = dataset.has_completion & (dataset.has_reference() if scorer.needs_reference else True)
+        applies = _candidates(scorer, dataset) & (dataset.has_reference() if scorer.needs_reference else True)
         if scorer.languages is not None:
             applies &= dataset.labels("language").among(scorer.languages)
         found: dict[Scorer, Mask] = {}
@@ -109,9 +124,18 @@ class ScoredTable:
         }
         self._entries = ours | users | ours
 
-    def add_field(self, field: Field, make: Callable[[], Column], spans_task: bool = False) -> None:
-        """A field that changes with the scores or by itself. With `spans_task`, with all its task's scores."""
-        self._add(_Entry(field, make, is_live=True, spans_task=spans_task))
+    def add_field(
+        self,
+        field: Field,
+        make: Callable[[], Column],
+        spans_task: bool = False,
+        reads: Sequence[Scores] | None = None,
+    ) -> None:
+        """A field that changes with the scores or by itself. With `spans_task`, with all its task's scores.
+
+        `reads` names the scores that it is made from. Without that, whatever uses it waits for them all.
+        """
+        self._add(_Entry(field, make, is_live=True, spans_task=spans_task, reads=reads))
 
     def own_name(self, name: str) -> str:
         """What a field of ours is called in this table."""
@@ -140,18 +164,25 @@ class ScoredTable:
 
     def values(self, name: str, rows: Rows) -> pa.Array:
         """Any field of `rows`, in its own type."""
-        field, _, scores, _, is_users, _ = self._entries[name]
+        field, _, scores, _, is_users, *_ = self._entries[name]
         if scores is not None:
             return scores.take(rows, [field.name])[field.name]
         if is_users:
             return self.dataset.user_values(field.name, rows)
         if field.type == "text":
-            return self.dataset.text_values(name, rows)
+            return self.dataset.text_values(field.name, rows)
         return columns.to_arrow(self.column(name), rows).cast(ARROW_TYPES[field.type])
 
     def scores_of(self, name: str) -> Scores | None:
         """Those of the scorer that gives the field, if one does."""
         return self._entries[name].scores
+
+    def scores_read_by(self, name: str) -> Sequence[Scores]:
+        """Of a live field."""
+        entry = self._entries[name]
+        if entry.scores is not None:
+            return [entry.scores]
+        return list(self.scores.values()) if entry.reads is None else entry.reads
 
     def is_users(self, name: str) -> bool:
         return name in self._users and self._entries[name].is_users

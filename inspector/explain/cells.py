@@ -34,7 +34,7 @@ def value_cell(field: Field, value: object) -> Cell:
     if field.bounds == SHARE and isinstance(value, int | float):
         return Cell(f"{value:.2f}")
     text = f"{value:.6g}" if isinstance(value, float) else str(value)
-    return Cell(text, field.tones.get(text, "text"))
+    return Cell(text, field.tones.get(text.partition(", ")[0] if field.type == "tags" else text, "text"))
 
 
 def cell(table: ScoredTable, name: str, column: Column, row: int) -> Cell:

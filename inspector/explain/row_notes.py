@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.agents.excerpts import opened_excerpts
-from inspector.derived import recorded
+from inspector.derived import conduct, recorded
+from inspector.derived.conduct import Evidence
 from inspector.engine.table import ScoredTable
 from inspector.explain.unsent import Unsent, unsent_parts
 
@@ -17,6 +18,7 @@ class RowNotes(NamedTuple):
     recorded: str = ""
     reasoning: str = ""  # What the file keeps apart from the answer.
     unsent: Unsent = Unsent()
+    conduct: tuple[Evidence, ...] = ()
 
 
 def recorded_text(table: ScoredTable, row: int, name: str) -> str | None:
@@ -44,4 +46,5 @@ def row_notes(table: ScoredTable, row: int) -> RowNotes:
         recorded.describe(table, row),
         _reasoning(table, row),
         unsent_parts(task, sent) if steps is None else Unsent(),  # An agent reads files itself.
+        tuple(conduct.evidence(table, row)),
     )

@@ -8,6 +8,7 @@ from inspector.core.errors import InputError
 from inspector.core.scorer import AUTO, OFF, OnePass, Scorer
 from inspector.scorers.causes.plugin import Causes
 from inspector.scorers.cceval import Cceval
+from inspector.scorers.conduct import Conduct, Suppression
 from inspector.scorers.icd import Icd
 from scoring import cceval, icd
 from scoring.icd import RuleSet
@@ -48,7 +49,8 @@ class Profiles:
         return Icd(self.icd, self.rules)
 
     def registered(self) -> tuple[Scorer, ...]:
-        return (self.comparer, Causes(self.cceval), self.detector, *self.plugins)
+        conduct = Conduct(self.cceval), Suppression(self.icd != OFF, self.rules)
+        return (self.comparer, Causes(self.cceval), self.detector, *conduct, *self.plugins)
 
     def scorers(self) -> dict[str, Scorer]:
         """By name, each with those that ride with it."""

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from inspector.core.fields import Field
 from inspector.core.records import Case, Task
@@ -19,6 +20,7 @@ from inspector.table.row_fields import OWN_FIELDS, TRUNCATED, users_field
 from inspector.table.rows import Mask, Rows
 from inspector.table.spool import RowStore
 from inspector.table.task_store import TaskStore, task_text
+from inspector.table.trajectory_text import TRAJECTORY, searchable
 
 NO_GENERATION = "No generation answers this task."
 _TASK_LABELS = {"task_id": "id"} | {
@@ -47,6 +49,7 @@ class Dataset:
     report: JoinReport
     runs_named_by_file: frozenset[str] = frozenset()
     _made: dict[str, Column] = field(default_factory=dict)
+    _holding: dict[str, Mask] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.task_index)
@@ -102,6 +105,8 @@ class Dataset:
         """The completion, or one of the task's texts."""
         if name == "completion":
             return self.answers.take(rows, [name])[name]
+        if name == TRAJECTORY.name:
+            return searchable(self.answers.take(rows, ["steps"])["steps"])
         names = _TASK_TEXTS if name == "task_text" else (name,)
         texts = (task_text(self.tasks[index], names) for index in self.task_index[rows].tolist())
         return pa.array(texts, schemas.TEXT)
@@ -129,6 +134,16 @@ class Dataset:
             "language": self.labels("language").to_arrow(rows),
         }
 
+    @cached_property
+    def has_steps(self) -> Mask:
+        return ~Text(partial(self.answers.scan, "steps")).missing()
+
+    def answers_with(self, text: str) -> Mask:
+        if text not in self._holding:
+            holds = partial(pc.match_substring, pattern=text, ignore_case=True)
+            self._holding[text] = Text(partial(self.answers.scan, "completion")).where(holds)
+        return self._holding[text]
+
     def has_reference(self) -> Mask:
         return np.array(self.tasks.has_reference, dtype=bool)[self.task_index]
 
@@ -154,6 +169,8 @@ class Dataset:
         fields = [(each, made[each.name]) for each in OWN_FIELDS]
         if (self.truncated >= 0).any():
             fields.append((TRUNCATED, lambda: Numbers(np.where(self.truncated < 0, np.nan, self.truncated))))
+        if self.has_steps.any():
+            fields.append((TRAJECTORY, lambda: Text(lambda: map(searchable, self.answers.scan("steps")))))
         return fields
 
     def _task_text(self, name: str) -> Text:

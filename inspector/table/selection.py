@@ -22,6 +22,7 @@ from scoring import languages
 MISSING = "none"
 RANGE = re.compile(r"(.*?)\.\.(.*)")  # From the first number to under the second.
 SEARCHED_FIELDS = ("task_id", "completion", "task_text")
+_SEARCHED_IF_THERE = ("reasoning", "trajectory", "inspector_trajectory")
 
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _TRUTHS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -107,7 +108,7 @@ def _value_mask(column: Column, term: Term, value: str, cancel: threading.Event 
 
 def _search(table: Table, text: str, cancel: threading.Event | None) -> Mask:
     mask = np.zeros(len(table), dtype=bool)
-    recorded = ("reasoning",) if "reasoning" in table.fields() else ()
+    recorded = tuple(name for name in _SEARCHED_IF_THERE if name in table.fields())
     for column in map(table.column, SEARCHED_FIELDS + recorded):
         if isinstance(column, Text):
             mask |= _containing(column, text, cancel)

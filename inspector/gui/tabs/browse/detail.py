@@ -9,6 +9,7 @@ from inspector.core.records import Case
 from inspector.explain.explanation import Name
 from inspector.explain.row_notes import RowNotes
 from inspector.gui.tabs.browse.completion_pane import CompletionPane
+from inspector.gui.tabs.browse.conduct_strip import ConductStrip
 from inspector.gui.tabs.browse.live_scorer import FullCase
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
 from inspector.gui.tabs.browse.tag_strip import TagStrip
@@ -57,12 +58,14 @@ class DetailView(QWidget):
         self._empty_card = QFrame()
         self._empty_card.setProperty("role", "card")
         QVBoxLayout(self._empty_card).addWidget(self.empty)
-        self.tags = TagStrip()
+        self.tags, self.conduct = TagStrip(), ConductStrip()
+        self.conduct.step_chosen.connect(self.prompt.show_step)
         self._pages = QStackedLayout()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.tags)
+        layout.addWidget(self.conduct)
         layout.addLayout(self._pages, 1)
         self._pages.addWidget(self._empty_card)
         self._pages.addWidget(self.splitter)
@@ -117,7 +120,8 @@ class DetailView(QWidget):
     def show_notes(self, notes: RowNotes) -> None:
         if self._case is None:
             return
-        self.prompt.show_records(notes.sent, notes.steps)
+        self.prompt.show_records(notes.sent, notes.steps, notes.conduct)
+        self.conduct.show_evidence(notes.conduct)
         self.completion.show_reasoning(notes.reasoning)
         self.completion.why.show_recorded(notes.recorded)
         self.prompt.show_unsent(notes.unsent)
@@ -148,6 +152,7 @@ class DetailView(QWidget):
     def clear(self, title: str = "No row selected", hint: str = "Choose a row in the table.") -> None:
         self._case = self._key = None
         self.tags.show_entries([])
+        self.conduct.show_evidence(())
         self.completion.scorer.stop()
         self.empty.set_text(title, hint)
         self._pages.setCurrentWidget(self._empty_card)

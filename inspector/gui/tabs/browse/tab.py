@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from inspector.derived import conduct
 from inspector.engine.table import ScoredTable
 from inspector.explain.row_notes import row_notes
 from inspector.gui.state.background import Background
@@ -36,9 +37,10 @@ class BrowseTab(QWidget):
         self._shown: tuple[ScoredTable, int] | None = None
         self._awaits_report = False
         self._wanted_row: int | None = None
-        self._noted: tuple[int, int, bool, bool] | None = None
+        self._noted: tuple[int, ...] | None = None
         self._notes_job = Background(self)
         self._tags_job = Background(self)
+        self._flags_job = Background(self)
         self._tagged: object = None
         self._tag_columns: set[str] = set()
         self.facets = FacetList(session)
@@ -95,9 +97,19 @@ class BrowseTab(QWidget):
             self.detail.tags.show_entries([])
 
     def _show_tags(self, found: tuple[list[Annotation], list[str]]) -> None:
-        """A column appears with its first value, and stays away if the user then hides it."""
         entries, in_use = found
         self.detail.tags.show_entries(entries)
+        self._add_columns(in_use)
+
+    def _look_for_flags(self, table: ScoredTable) -> None:
+        name = table.own_name(conduct.CONDUCT)
+        if name in table.fields("facets") and name not in self._tag_columns:
+            self._flags_job.start(lambda _cancel: [name] * conduct.has_flags(table), self._add_columns)
+        else:
+            self._flags_job.cancel()
+
+    def _add_columns(self, in_use: list[str]) -> None:
+        """A column appears with its first value, and stays away if the user then hides it."""
         query = self._session.query
         new = [name for name in in_use if name not in (*self._tag_columns, *query.columns)]
         self._tag_columns.update(in_use)
@@ -141,6 +153,8 @@ class BrowseTab(QWidget):
         view = self._session.view
         self.facets.show_view()
         self.rows.show_view()
+        if view is not None:
+            self._look_for_flags(view.table)
         if view is not None and self._wanted_row is not None and not view.query.filter:
             self.rows.go_to(view.position(self._wanted_row) or 0)
             self._wanted_row = None
@@ -174,7 +188,7 @@ class BrowseTab(QWidget):
         self._show_plugins()
         self._look_up_tags(row)
         # What is said of recorded scores changes as ours come in.
-        state = (table.serial, row, table.cceval.is_done(row), table.icd.is_done(row))
+        state = (table.serial, row, *(scores.is_done(row) for scores in table.scores.values()))
         if state != self._noted:
             self._noted = state
             self._notes_job.start(lambda _cancel: row_notes(table, row), self.detail.show_notes)

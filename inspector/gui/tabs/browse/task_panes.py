@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from inspector.core.records import Excerpt, Task
+from inspector.derived.conduct import Evidence
 from inspector.explain.unsent import Span, Unsent, extent, prompt_note
 from inspector.gui.tabs.browse.steps_view import StepsView
 from inspector.gui.tabs.browse.switch import Switch
@@ -53,6 +54,8 @@ class PromptPane(Pane):
         self._task = Task("")
         self._sent: str | None = None
         self._steps: str | None = None
+        self._evidence: Sequence[Evidence] = ()
+        self._step: int | None = None
         self.sent_view = CodeView()
         self.steps_view: StepsView | None = None  # Built when first wanted.
         self.excluded = plain_label(role="notice")
@@ -69,13 +72,22 @@ class PromptPane(Pane):
         self.sent_view.hide()
         self.switch.changed.connect(self._show_page)
 
-    def show_records(self, sent: str | None, steps: str | None) -> None:
-        if (sent, steps) != (self._sent, self._steps):
-            self._sent, self._steps = sent, steps
+    def show_records(self, sent: str | None, steps: str | None, evidence: Sequence[Evidence] = ()) -> None:
+        """A row that cheats opens on the command."""
+        if (sent, steps, evidence) != (self._sent, self._steps, self._evidence):
+            self._sent, self._steps, self._evidence = sent, steps, evidence
+            self._step = next((each.step for each in evidence if each.step), None)
             self.switch.offer(
                 *(name for name, text in (("Sent", sent), ("Steps", steps)) if text is not None)
             )
-            self._show_page()
+            if self._step and any(each.is_cheating and each.step for each in evidence):
+                self.show_step(self._step)
+            else:
+                self._show_page()
+
+    def show_step(self, step: int) -> None:
+        self._step = step
+        self.switch.choose("Steps")
 
     def show_unsent(self, unsent: Unsent) -> None:
         self.view.set_marks([Mark(*span, "unsent", _UNSENT) for span in unsent.prompt], "unsent")
@@ -97,7 +109,7 @@ class PromptPane(Pane):
             if self.steps_view is None:
                 self.steps_view = StepsView()
                 self.body.addWidget(self.steps_view, 1)
-            self.steps_view.show_steps(self._steps or "", self._task)
+            self.steps_view.show_steps(self._steps or "", self._task, self._evidence, self._step)
         if self.steps_view is not None:
             self.steps_view.setVisible(page == "Steps")
 

@@ -1,0 +1,1 @@
+"""What an agent read, listed and wrote, going by its commands. They are parsed, never run."""
