@@ -5,6 +5,7 @@ import click
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import reads_files
 from inspector.core.printable import printable
+from inspector.engine.coverage import scorers_behind
 from inspector.engine.inputs import Inputs
 from inspector.review import tagging
 from inspector.review.store import VerdictStore
@@ -31,9 +32,9 @@ def command(
     asked = tagging.requests(add, remove, note)
     study = pipeline.opened(inputs)
     among = study.worth_scoring([inputs.filter])
-    if tagging.needs_scores(study, inputs.filter):
+    if used := scorers_behind(study, (), inputs.filter):
         with terminal.progress_bar("Scoring") as show:
-            study.rescoring(inputs, among).run(show)
+            study.rescoring(inputs, among, only=used).run(show)
     for warning in (*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()):
         terminal.warn(warning)
     if not len(rows := selection.select(study, inputs.filter)):

@@ -6,8 +6,9 @@ import click
 
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import reads_files
+from inspector.engine.coverage import scorers_behind
 from inspector.engine.inputs import Inputs
-from inspector.export.tasks.plan import needs_scores, plan
+from inspector.export.tasks.plan import plan
 from inspector.export.tasks.writing import export_tasks
 from inspector.study import Study
 from inspector.table import selection
@@ -35,10 +36,10 @@ def command(inputs: Inputs, output: Path, reason: str) -> int:
         study = Study.open(inputs, progress=lambda _path, share: show(share, 1))
     for warning in (*study.dataset.report.warnings(), *study.notices()):
         terminal.warn(warning)
-    if needs_scores(study, inputs.filter):
+    if used := scorers_behind(study, (), inputs.filter):
         study.worth_scoring([inputs.filter])  # A mistake in the filter is told before the long work.
         with terminal.progress_bar("Scoring") as show:
-            study.rescoring(inputs).run(show)
+            study.rescoring(inputs, only=used).run(show)
         for warning in study.failure_notices():
             terminal.warn(warning)
     chosen = plan(study, selection.select(study, inputs.filter))

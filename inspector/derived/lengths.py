@@ -23,4 +23,4 @@ def add_fields(table: ScoredTable) -> None:
     for name in ("prompt", "reference"):
         title, help = f"{name.capitalize()} length", f"The characters in the {name}."
         field = Field(f"{name}_length", "integer", title, help, shown_in=(), group=OWN_GROUP)
-        table.add_field(field, cache(partial(_lengths, table.dataset, name)))
+        table.add_field(field, cache(partial(_lengths, table.dataset, name)), reads=())

@@ -134,7 +134,7 @@ def add_fields(table: ScoredTable) -> None:
             shown_in=(),
             group=_GROUP,
         )
-        table.add_field(field, cache(partial(lambda name: Numbers(_values(dataset, name)), metric)))
+        table.add_field(field, cache(partial(lambda name: Numbers(_values(dataset, name)), metric)), reads=())
     if metrics(table):
         table.add_field(_RECORDED, partial(_agreement, own))
         table.add_field(_DIFFERS_ON, partial(_differs_on, own))

@@ -121,6 +121,6 @@ class _Agreement:
 def add_fields(table: ScoredTable) -> None:
     own = weakref.proxy(table)
     agreement = _Agreement(own)
-    table.add_field(SOLVE_RATE, partial(_solve_rate, own), spans_task=True)
+    table.add_field(SOLVE_RATE, partial(_solve_rate, own), spans_task=True, reads=[table.cceval])
     for field in (DISTINCT_ANSWERS, AGREED_WRONG):
-        table.add_field(field, partial(agreement.column, field.name), spans_task=True)
+        table.add_field(field, partial(agreement.column, field.name), spans_task=True, reads=[table.cceval])

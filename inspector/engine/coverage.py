@@ -12,12 +12,12 @@ from inspector.table.rows import Mask
 
 
 def scorers_behind(table: ScoredTable, fields: Iterable[str], filter_text: str) -> list[Scores]:
-    """Those that the fields and the filter read. A field derived from scores may read any."""
+    """Those that the fields and the filter read."""
     terms = (term for clause in filters.parse(filter_text) for term in filters.alternatives(clause))
     typed = [*fields, *(term.field for term in terms if term.field is not None)]
     names = (selection.field_name(table, name) for name in typed)
-    read = [table.scores_of(name) for name in names if table.is_live(name)]
-    return [scores for scores in table.scores.values() if None in read or scores in read]
+    read = [scores for name in names if table.is_live(name) for scores in table.scores_read_by(name)]
+    return [scores for scores in table.scores.values() if scores in read]
 
 
 def waiting(table: ScoredTable, among: Mask | bool = True) -> dict[str, int]:

@@ -11,7 +11,6 @@ from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
 from inspector.review.annotation_keys import AnnotationKeys, Scope, is_task_key
 from inspector.review.annotations import NOTE, TAG, UNTAG, Annotation, Annotations, Change, checked_text
-from inspector.table import filters, selection
 from inspector.table.columns import Labels, Tags
 from inspector.table.dataset import Dataset
 from inspector.table.rows import Rows
@@ -64,6 +63,9 @@ class Tagging:
         )
         return [each for key in keys for each in annotations.on(key)]
 
+    def on_task(self, row: int, annotations: Annotations) -> list[Annotation]:
+        return [each for each in self.on_row(row, annotations) if is_task_key(each.key)]
+
 
 def requests(add: Sequence[str] = (), remove: Sequence[str] = (), note: str | None = None) -> list[Request]:
     asked = [*((TAG, word) for word in add), *((UNTAG, word) for word in remove)]
@@ -101,11 +103,3 @@ def fields_in_use(table: ScoredTable) -> list[str]:
     """Those of the two fields that some open row has a value in."""
     names = (table.own_name(field.name) for field in (TAG_FIELD, NOTE_FIELD))
     return [name for name in names if isinstance(own := table.column(name), Tags) and len(own.rows)]
-
-
-def needs_scores(table: ScoredTable, filter_text: str) -> bool:
-    own = {table.own_name(field.name) for field in (TAG_FIELD, NOTE_FIELD)}
-    return any(
-        table.can_change(term) and selection.field_name(table, term.field or "") not in own
-        for term in filters.terms_in(filter_text)
-    )

@@ -38,6 +38,7 @@ FIELDS = (
         (0.0, 100.0),
         "higher",
         shown_in=("output", "summary", "table"),
+        width=5,
     ),
     Field(
         "id_em",

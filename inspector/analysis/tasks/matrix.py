@@ -49,6 +49,13 @@ class Matrix:
     def task_id(self, task: int) -> str:
         return self.table.dataset.labels("task_id").value(int(self.first_rows[task])) or ""
 
+    def same_tasks(self, earlier: "Matrix", tasks: Rows | list[int]) -> Rows:
+        """The keys here of an earlier matrix's tasks. Files that were read again number them anew."""
+        if earlier.table.dataset is self.table.dataset:
+            return earlier.tasks[tasks]
+        ids = [earlier.task_id(int(task)) for task in tasks]
+        return self.tasks[self.table.dataset.labels("task_id").among(ids)[self.first_rows]]
+
     def filter_for(self, task: int, column: int | None = None) -> str:
         own = pairing.task_filter(self.table.dataset, int(self.first_rows[task]))
         return own if column is None else f"{own} {grouping.filter_for(self.by, self.keys[column])}"

@@ -7,7 +7,6 @@ import numpy as np
 
 from inspector.core.errors import InputError
 from inspector.study import Study
-from inspector.table import filters, selection
 from inspector.table.join_report import FileReport
 from inspector.table.rows import Mask, Rows
 
@@ -59,14 +58,6 @@ class Plan:
 
 def is_unpacked(path: Path) -> bool:
     return path.is_dir() and (any(path.glob("*/instruction.md")) or (path / "instruction.md").is_file())
-
-
-def needs_scores(study: Study, filter_text: str) -> bool:
-    own = set(map(study.own_name, _OWN_WORDS))
-    return any(
-        study.can_change(term) and selection.field_name(study, term.field or "") not in own
-        for term in filters.terms_in(filter_text)
-    )
 
 
 def _task_numbers(study: Study) -> Rows:

@@ -139,6 +139,17 @@ def _harbor_notes(parts: Sequence[tuple[Path, Rows]]) -> list[str]:
     ]
 
 
+def check_output(plan: Plan, output: Path) -> None:
+    """`output` is a folder if the plan needs one, and else a file with the ending of the original."""
+    first = plan.holders[0].file.path
+    if not plan.needs_folder:
+        check_target(output, [first.suffix.lower()])
+    elif output.is_file() or output.suffix.lower() in (*TABLE_SUFFIXES, ".json"):
+        raise FileError(output, "these tasks are written as several files, so name a folder")
+    elif not output.parent.is_dir():
+        raise FileError(output, "its folder does not exist")
+
+
 def export_tasks(
     plan: Plan,
     output: Path,
@@ -148,14 +159,8 @@ def export_tasks(
     progress: Callable[[int, int], None] | None = None,
     cancel: threading.Event | None = None,
 ) -> Exported:
-    """`output` is a folder if the plan needs one, and else a file with the ending of the original."""
+    check_output(plan, output)
     first = plan.holders[0].file.path
-    if not plan.needs_folder:
-        check_target(output, [first.suffix.lower()])
-    elif output.is_file() or output.suffix.lower() in (*TABLE_SUFFIXES, ".json"):
-        raise FileError(output, "these tasks are written as several files, so name a folder")
-    elif not output.parent.is_dir():
-        raise FileError(output, "its folder does not exist")
     held = [(holder, part) for holder in plan.holders for part in _parts(plan, holder)]
     parts, inputs = [part for _, part in held], plan.study.dataset.paths
     done, total = 0, sum(len(tasks) for _, tasks in parts)

@@ -19,6 +19,7 @@ _CREDITS = (
 _FILTER_EXAMPLES = (
     ("em:0", "a field has a value"),
     ("es>=80", "compare numbers with >, >=, < or <="),
+    ("es:50..75", "from 50 to under 75; either end may be left out"),
     ("language:python,java", "any of several values"),
     ("em:0 OR insecure:1", "either of the two terms beside OR"),
     ("-icd_status:complete", "a minus turns a term round"),

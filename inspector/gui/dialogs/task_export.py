@@ -16,12 +16,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from inspector.core.errors import InputError
 from inspector.core.wording import counted
-from inspector.export.tasks.plan import Plan, needs_scores, plan
-from inspector.export.tasks.writing import Exported, export_tasks
+from inspector.engine.coverage import scorers_behind
+from inspector.export.tasks.plan import Plan, plan
+from inspector.export.tasks.writing import Exported, check_output, export_tasks
 from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.state.session import Session
+from inspector.gui.widgets.labels import plain_label
 
 _FAILED = "The tasks could not be exported"
 
@@ -45,7 +48,7 @@ class TaskExportDialog(QDialog):
         self.setWindowTitle("Export tasks")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(600)
-        self._needs_folder = chosen.needs_folder
+        self._chosen = chosen
         source = chosen.holders[0].file.path.absolute()
         source = next(
             (each for each in chosen.study.dataset.paths if each.absolute() in source.parents), source
@@ -58,6 +61,8 @@ class TaskExportDialog(QDialog):
         self.reason.setPlaceholderText("If empty: each task's tags and note, or else the filter")
         self.summary = QLabel(_summary(chosen))
         self.summary.setTextFormat(Qt.TextFormat.PlainText)
+        self.mistake = plain_label(role="error")
+        self.mistake.setWordWrap(True)
         browse = QPushButton("&Choose…")
         browse.setAutoDefault(False)
         browse.clicked.connect(self._choose)
@@ -76,6 +81,8 @@ class TaskExportDialog(QDialog):
         if chosen.is_harbor:
             form.addRow("&Reason", self.reason)
         self.reason.setVisible(chosen.is_harbor)
+        form.addRow(self.mistake)
+        self.mistake.hide()
         form.addRow(buttons)
         self.place.textChanged.connect(self._name_the_button)
         self._name_the_button()
@@ -84,7 +91,18 @@ class TaskExportDialog(QDialog):
     def output(self) -> Path:
         return Path(self.place.text().strip()).expanduser()
 
+    def accept(self) -> None:
+        """It stays open on a name that will not do, so that nothing typed is lost."""
+        try:
+            check_output(self._chosen, self.output)
+        except InputError as error:
+            self.mistake.setText(str(error))
+            self.mistake.show()
+        else:
+            super().accept()
+
     def _name_the_button(self) -> None:
+        self.mistake.hide()
         self._go.setEnabled(bool(self.place.text().strip()))
         try:
             taken = any(self.output.iterdir()) if self.output.is_dir() else self.output.exists()
@@ -93,7 +111,7 @@ class TaskExportDialog(QDialog):
         self._go.setText("Export and replace" if taken else "Export")
 
     def _choose(self) -> None:
-        if self._needs_folder:
+        if self._chosen.needs_folder:
             name = QFileDialog.getExistingDirectory(self, "Export tasks", str(self.output.parent))
         else:
             name = QFileDialog.getSaveFileName(self, "Export tasks", str(self.output))[0]
@@ -106,9 +124,10 @@ def ask_and_export(parent: QWidget, session: Session, saver: Saver) -> None:
     if saver.busy:
         session.message.emit("Another file is still being written")
         return
-    is_current = view is not None and view.query.filter == session.query.filter and not session.is_preview
-    waits = study is None or not is_current or needs_scores(study, session.query.filter)
-    if (waits and session.settled() is None) or study is None or view is None:
+    waits = view is not None and any(
+        each.scorer.title in view.waiting for each in scorers_behind(view.table, (), view.query.filter)
+    )
+    if session.settled(scored=waits) is None or study is None or view is None:
         return
     failed = partial(messages.report_failure, parent, _FAILED)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from inspector.analysis.view import idle_fields
+from inspector.core.fields import SHARE
 from inspector.gui.dialogs.column_chooser import ColumnChooser
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
@@ -19,6 +20,7 @@ _PADDING = 22
 _NARROW = 120
 _MEASURED_NAMES = 60
 _WIDEST_NAME = 48
+_WIDEST_NUMBER = "-0.000000"  # A cell has six significant digits.
 _ELASTIC = ("rule", "excluded")
 
 
@@ -140,6 +142,8 @@ class RowTable(QTableView):
         assert view is not None
         column, declared = view.columns[field], view.table.field(field)
         content = (declared.width or (5 if declared.is_numeric else 14)) * metrics.averageCharWidth()
+        if declared.type == "number" and not declared.width and declared.bounds != SHARE:
+            content = metrics.horizontalAdvance(_WIDEST_NUMBER)
         if isinstance(column, Labels) and len(column.names) and not view.table.is_live(field):
             names = column.names[:_MEASURED_NAMES].to_pylist()
             names += ["no generation"] if field == "run" and column.codes[-1] < 0 else []

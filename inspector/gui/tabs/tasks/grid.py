@@ -202,10 +202,11 @@ class Grid(QTableView):
             and matrix
             and earlier
             and current is not None
-            and earlier.table.dataset is matrix.table.dataset
+            and earlier.table.dataset.paths == matrix.table.dataset.paths
         ):
-            kept, chosen = earlier.tasks[[current]], earlier.tasks[self.selected_tasks()]
+            kept, chosen = (matrix.same_tasks(earlier, each) for each in ([current], self.selected_tasks()))
         column, scrolled = self.currentIndex().column(), self.verticalScrollBar().value()
+        was_in_sight = 0 <= self.rowViewportPosition(self.currentIndex().row()) < self.viewport().height()
         same_lines = earlier and matrix and np.array_equal(earlier.tasks[cells.lines], matrix.tasks[lines])
         if keep and earlier and matrix and lines is not None and same_lines and earlier.keys == matrix.keys:
             cells.matrix, cells.lines = matrix, lines
@@ -236,8 +237,11 @@ class Grid(QTableView):
         ):
             selection.select(cells.index(start, 0), cells.index(end - 1, last))
         self.selectionModel().select(selection, _Select.Select)
+        self.updateGeometries()  # Or the scroll bar still has the range of the earlier lines.
         self.verticalScrollBar().setValue(scrolled if len(kept) else 0)
         self.selectionModel().setCurrentIndex(cells.index(line, min(max(column, 0), last)), _Select.NoUpdate)
+        if was_in_sight:
+            self.scrollTo(self.currentIndex())
 
     def _fit(self) -> None:
         cells, width = self.cells, self.fontMetrics().horizontalAdvance

@@ -11,6 +11,7 @@ from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
 from inspector.explain.token_diff import Span, token_diff
 from inspector.gui.state.background import Background
+from inspector.gui.tabs.browse.tag_strip import TagStrip
 from inspector.gui.tabs.browse.task_panes import PromptPane
 from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.code.lexing import Section
@@ -72,6 +73,7 @@ class TaskPage(QWidget):
         self.reference_pane.body.addWidget(self.reference)
         self.answers_pane.body.addWidget(self.answers)
         self.answers.set_placeholder("Nothing answers this task. Open a generations file with the tasks.")
+        self.tags = TagStrip()
         self.listing = _listing([])
         self._task: Task | None = None
         self._chosen = 0
@@ -79,7 +81,9 @@ class TaskPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         panes = (self.prompt, 33), (self.reference_pane, 15), (self.answers_pane, 52)
-        layout.addWidget(splitter("task_page", *panes, vertical=True))
+        layout.setSpacing(0)
+        layout.addWidget(self.tags)
+        layout.addWidget(splitter("task_page", *panes, vertical=True), 1)
         self.answers.clicked.connect(self._choose_at)
 
     def show_task(self, table: ScoredTable, row: int, by: Sequence[str], agreed_wrong: bool) -> None:

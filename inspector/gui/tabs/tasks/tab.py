@@ -12,6 +12,7 @@ from inspector.analysis.tasks import answers, matrix
 from inspector.analysis.tasks.matrix import ORDERS, Matrix
 from inspector.core.errors import InputError
 from inspector.core.wording import counted
+from inspector.gui.state.background import Background
 from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.tasks.grid import Grid
@@ -38,6 +39,7 @@ class TasksTab(Follower):
         self.by: tuple[str, ...] = ()  # As the user chose; none means those that suit the study.
         self._chosen_metric = self._wanted_task = ""
         self._metrics = MetricChoices(session, self)
+        self._tags_job = Background(self)
         self.metric_box, self.order_box = QComboBox(maxVisibleItems=24), QComboBox()
         self.metric_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.metric_box.setMaximumWidth(self.fontMetrics().averageCharWidth() * 40)
@@ -56,6 +58,8 @@ class TasksTab(Follower):
         self.order_box.currentIndexChanged.connect(lambda: self._arrange(keep=False))
         self._metrics.changed.connect(self._offer_metrics)
         self.grid.task_changed.connect(self._show_task)
+        self.grid.task_changed.connect(self._show_tags)
+        session.view_changed.connect(self._show_tags)
         self.grid.rows_wanted.connect(session.narrow)
         self.grid.orders_wanted.connect(self._next_order)
         self.grid.selectionModel().selectionChanged.connect(self._describe)
@@ -126,7 +130,7 @@ class TasksTab(Follower):
             except InputError as error:
                 return offered, by, error
 
-        if self.matrix is None or self.matrix.table.dataset is not study.dataset:
+        if self.matrix is None or self.matrix.table.dataset.paths != study.dataset.paths:
             self._show_empty("Laying out the tasks…", "")
         self.computing.start(job, lambda found: self._show(*found))
 
@@ -166,15 +170,18 @@ class TasksTab(Follower):
                 self._wanted_task = ""
         self._describe()
         self._show_task()
+        self._show_tags()
 
     def _describe(self) -> None:
         if (found := self.matrix) is None:
             return
         field, selected = found.metric.field, len(self.grid.selected_tasks())
         agreed = int((found.facts["agreed_wrong"] == 1).sum())
+        unsolved = int((found.facts["solve_rate"] == 0).sum())
         parts = (
             counted(len(found.tasks), "task"),
             f"{selected:,} selected" * (selected > 1),
+            f"{unsolved:,} never solved" * bool(unsolved),
             (field.title + " in percent" * (field.scale == 100)) * bool(found.keys),
             f"⚑ {agreed:,} where most runs agree on a wrong answer" * bool(agreed),
         )
@@ -186,6 +193,19 @@ class TasksTab(Follower):
             if self.session.scoring.busy:
                 self.session.prioritise(answers.rows_of_task(found.table, row))
             self.page.show_task(found.table, row, found.by, bool(found.facts["agreed_wrong"][task] == 1))
+
+    def _show_tags(self) -> None:
+        study, known = self.session.study, self.session.desk.seen.annotations
+        found, task = self.matrix, self.grid.current_task()
+        is_due = task is not None and (known.tags or known.notes)
+        if is_due and study is not None and found is not None and found.table.dataset is study.dataset:
+            row = int(found.first_rows[task])
+            self._tags_job.start(
+                lambda _cancel: study.tagging.on_task(row, known), self.page.tags.show_entries
+            )
+        else:
+            self._tags_job.cancel()
+            self.page.tags.show_entries([])
 
     def selection_to_tag(self) -> tuple[Literal["rows", "tasks"], Rows]:
         tasks = self.grid.selected_tasks()
