@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -115,3 +118,12 @@ def test_references_of_several_statements_are_pointed_out(tmp_path, language, re
 
 def test_the_demo_raises_no_doubt(tmp_path):
     assert open_files(write_demo(tmp_path)).report.doubts == ()
+
+
+def test_guessing_a_language_starts_no_telemetry(tmp_path):
+    script = "from inspector.read.guessing.language_clues import _classifier; _classifier().identify_bytes(b'a' * 99)"
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_", "CI"))
+    }
+    subprocess.run([sys.executable, "-c", script], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())  # Its first act is to store a device id there.

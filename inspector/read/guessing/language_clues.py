@@ -1,6 +1,7 @@
 """Finding the language where no file states it."""
 
 import ast
+import os
 import re
 import textwrap
 import warnings
@@ -94,6 +95,8 @@ def _is_python(code: str) -> bool:
 
 @cache
 def _classifier() -> "Magika":
+    # Magika's runtime would otherwise store a device id and report to its maker.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from magika import Magika  # Slow to load, and few files need it.
 
     return Magika()
