@@ -12,8 +12,22 @@ def test_the_last_write_and_the_opened_excerpt_are_marked(qtbot):
     widget = StepsView()
     qtbot.addWidget(widget)
     widget.show_steps(to_json(steps), Task("t", context=(Excerpt("a.py", ""),)))
+    qtbot.waitUntil(lambda: bool(widget.view.text()))
     stop_all(widget)
     text = widget.view.text()
     marked = [(m.style, text[m.start : m.end]) for m in widget.view.marks() if m.tooltip]
     assert marked == [("identifier", "cat /setup_files/context/000_*"), ("scored", "write_solution 'b'")]
     assert "def f(): ..." in text
+
+
+def test_a_long_run_opens_on_the_page_of_the_flagged_command(qtbot):
+    steps = [Step("", ["ls\n"])] * 3000 + [Step("", ["cat /tests/x\n"])]
+    widget = StepsView()
+    qtbot.addWidget(widget)
+    widget.show_steps(to_json(steps), Task("t"), step=3001)
+    qtbot.waitUntil(lambda: bool(widget.view.text()))
+    stop_all(widget)
+    text = widget.view.text()
+    assert [text[m.start : m.end] for m in widget.view.marks() if m.style == "wrong"] == ["cat /tests/x"]
+    widget.earlier.click()
+    assert "Step 3001" not in widget.view.text()
