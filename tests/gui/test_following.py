@@ -146,5 +146,19 @@ def test_a_damaged_line_is_still_reported(tmp_path, follow):
     assert [each.cause for each in problems] == ["line 3 is not a JSON object"]
 
 
+def test_the_tasks_tab_keeps_its_task_and_never_goes_blank(tmp_path, follow, look, settle):
+    (tmp_path / "b.jsonl").write_text(lines(record(n, model="m") for n in range(10, 16)))
+    window = follow(tmp_path)
+    tab, blanks = window.show_tab("tasks"), []
+    settle(window)
+    tab.grid.go_to(2)
+    chosen = tab.matrix.task_id(tab.grid.current_task())
+    window.session.view_changed.connect(lambda: blanks.append(tab.matrix is None))
+    (tmp_path / "a.jsonl").write_text(lines(record(n, model="m") for n in range(4)))
+    assert look(window) == len(tab.matrix.tasks) == 10
+    assert tab.matrix.task_id(tab.grid.current_task()) == chosen
+    assert not any(blanks)
+
+
 def test_costly_readings_are_spaced_out():
     assert [rest_after(seconds) for seconds in (0.01, 1, 30)] == [2, 4, 120]
