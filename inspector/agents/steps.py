@@ -18,17 +18,22 @@ def keystrokes(steps: Sequence[Step]) -> list[str]:
 
 def answer(steps: Sequence[Step]) -> Solution:
     typed: list[str] = []
-    doubtful = None
+    screens: list[str] = []
+    doubtful, cause = None, ""
     for step in steps:
         typed += step.commands
-        if solution.mentions(step.unread):
+        screens += [step.observation] * len(step.commands)
+        if step.gap:
+            doubtful, cause = len(typed), f"The answer is not known: {step.gap}."
+        elif solution.mentions(step.unread):
             doubtful = len(typed)
-    found = solution.recover(typed)
+            cause = f"The agent may have written {solution.PATH} by a call that cannot be read."
+    interactive = any(step.typed for step in steps)
+    found = solution.recover(typed, screens, interactive)
     if doubtful is not None and found.text is not None:
         # An unknown write in the call's place shows whether a later one replaces it.
-        unknown = f"call > {solution.PATH}\n"
-        if solution.recover([*typed[:doubtful], "C-c", unknown, *typed[doubtful:]]).text is None:
-            return Solution(
-                None, f"The agent may have written {solution.PATH} by a call that cannot be read."
-            )
+        typed[doubtful:doubtful] = ["C-c", f"call > {solution.PATH}\n"]
+        screens[doubtful:doubtful] = ["", ""]
+        if solution.recover(typed, screens, interactive).text is None:
+            return Solution(None, cause)
     return found

@@ -1,35 +1,17 @@
 """Reads an agent's own turns from an ATIF trajectory or a conversation."""
 
-import contextlib
 import json
-import re
+from collections.abc import Sequence
 from typing import Any
 
+from inspector.agents.adapters import calls, replies, terminus
+from inspector.agents.json_values import items, loaded, member
 from inspector.core.errors import InputError
 from inspector.core.records import Step
 from inspector.table import schemas
 
-_THOUGHTS = ("analysis", "state_analysis", "plan", "explanation")
-_SHELL_TOOLS = ("bash", "shell", "bash_command", "execute_bash", "run_shell_command")
-_OBJECT = re.compile(r'\{\s*"')
-_CALL = re.compile(r'"(?:keystrokes|commands?)"|<keystrokes|<tool_call>')
-_MOST_OBJECTS = 200
-_DECODER = json.JSONDecoder(strict=False)
-
-
-def loaded(value: object) -> Any:
-    """JSON text as its value, or None if it is broken. Anything else stays as it is."""
-    if not isinstance(value, str | bytes):
-        return value
-    with contextlib.suppress(ValueError, RecursionError):
-        return json.loads(value)
-    return None
-
-
-def member(value: object, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+Turn = dict[str, Any]
+_EARLIER_PART = Step(gap="the part of the run before a summary is not in the record")
 
 
 def _text(content: object) -> str:
@@ -40,62 +22,60 @@ def _text(content: object) -> str:
     return "" if content is None else schemas.plain_text(content)
 
 
-def _from_calls(message: str, calls: object) -> Step:
-    commands, unread = [], []
-    for call in calls if isinstance(calls, list) else [calls]:
-        call = member(call, "function") or call
-        name = str(member(call, "function_name") or member(call, "name")).lower()
-        arguments = loaded(member(call, "arguments")) or call
-        if isinstance(keys := member(arguments, "keystrokes"), str):
-            commands.append(keys)
-        elif name in _SHELL_TOOLS and isinstance(line := member(arguments, "command"), str):
-            commands.append(line.removesuffix("\n") + "\n")
-        elif name not in ("mark_task_complete", "finish"):
-            unread.append(schemas.plain_text(call))
-    return Step(message, commands, unread="\n".join(unread))
+def _said(turn: Turn) -> str:
+    content = turn.get("message") or turn.get("content")
+    return json.dumps(content) if member(content, "commands") else _text(content)
 
 
-def _from_message(message: str) -> Step:
-    """Models put their JSON in a fence, in tags or after their thoughts."""
-    at = message.find("</think>") + 1
-    calls: list[object] = []
-    start = end = 0
-    for _ in range(_MOST_OBJECTS):
-        if not (opening := _OBJECT.search(message, at)):
-            break
-        try:
-            value, at = _DECODER.raw_decode(message, opening.start())
-        except (ValueError, RecursionError):
-            at = opening.end()
-            continue
-        if isinstance(value.get("commands"), list):
-            before = message[: opening.start()].strip().removesuffix("```json").removesuffix("```").strip()
-            said = [before, *(_text(value.get(key)) for key in _THOUGHTS)]
-            return _from_calls("\n".join(filter(None, said)), value["commands"])
-        if "arguments" in value:
-            start, end = start if calls else opening.start(), at
-            calls.append(value)
-    if calls and not _CALL.search(message, end):
-        return _from_calls(message[:start].strip().removesuffix("<tool_call>"), calls)
-    if _CALL.search(message, message.find("</think>") + 1):
-        return Step(unread=message)
-    return Step(message)
+def _is_agents(turn: Turn) -> bool:
+    return (turn.get("source") or turn.get("role")) in ("assistant", "agent")
 
 
-def _step(turn: dict[str, Any], content: object) -> Step:
-    message = json.dumps(content) if member(content, "commands") else _text(content)
-    step = _from_message(message)
-    if calls := turn.get("tool_calls"):
-        step = _from_calls(step.message or step.unread, loaded(calls) or calls)
-    return step._replace(observation=_text(turn.get("observation")))
-
-
-def _turns(value: object, what: str) -> list[dict[str, Any]]:
+def _turns(value: object, what: str) -> list[Turn]:
     if not isinstance(value, list) or not value:
         raise InputError(f"The {what} holds no steps.")
     if not all(isinstance(turn, dict) and (turn.get("source") or turn.get("role")) for turn in value):
         raise InputError(f"The {what} has a step that does not say whose it is.")
     return value
+
+
+def _exchanges(turns: list[Turn]) -> list[tuple[Turn, list[Turn]]]:
+    """Each of the agent's turns, with the others' that follow it."""
+    found: list[tuple[Turn, list[Turn]]] = []
+    for turn in turns:
+        if _is_agents(turn):
+            found.append((turn, []))
+        elif found:
+            found[-1][1].append(turn)
+    return found
+
+
+def _step(turn: Turn, following: list[Turn]) -> Step:
+    observation = turn.get("observation")
+    results = [(member(each, "source_call_id"), _text(each)) for each in items(observation, "results")]
+    if not results and _text(observation):
+        results = [(None, _text(observation))]
+    results = results or [(each.get("tool_call_id"), _said(each)) for each in following]
+    return replies.to_step(_said(turn), turn.get("tool_calls"), results)
+
+
+def references(turn: object) -> list[object]:
+    """To the trajectories of the sub-agents that a step started."""
+    return [
+        ref
+        for each in items(turn, "observation", "results")
+        for ref in items(each, "subagent_trajectory_ref")
+    ]
+
+
+def _name(record: object) -> str:
+    return str(member(record, "trajectory_id") or member(record, "session_id"))
+
+
+def _of_subagent(trajectory: object) -> list[Step]:
+    steps = from_trajectory(trajectory)
+    moves = [keys for step in steps for keys in step.commands if calls.MOVES.search(keys)]
+    return steps + [Step(commands=["cd -\n"])] * (moves[-1:] not in ([], [calls.BACK_HOME]))
 
 
 def from_trajectory(value: object) -> list[Step]:
@@ -107,16 +87,49 @@ def from_trajectory(value: object) -> list[Step]:
     if member(trajectory, "continued_trajectory_ref"):
         raise InputError("The trajectory continues in another file.")
     turns = _turns(member(trajectory, "steps"), "trajectory")
-    return [_step(turn, turn.get("message")) for turn in turns if turn.get("source") == "agent"]
+    own = [turn for turn in turns if not turn.get("is_copied_context")]
+    steps = [_EARLIER_PART] if _starts_at_handoff(turns) else []
+    waiting = list(items(trajectory, "subagent_trajectories"))
+    named = {_name(ref) for turn in own for ref in references(turn)}
+    for turn, following in _exchanges(own):
+        step = _step(turn, [each for each in following if _said(each).startswith(terminus.REJECTED)])
+        wanted = {_name(ref) for each in (turn, *following) for ref in references(each)}
+        started = [each for each in waiting if _name(each) in wanted]
+        if step.gap and not started:
+            started = [each for each in waiting if _name(each) not in named][:1]
+        steps.append(step._replace(gap="") if started else step)
+        for each in started:
+            waiting.remove(each)
+            steps += _of_subagent(each)
+    return steps + [step for each in waiting for step in _of_subagent(each)]
 
 
-def from_conversation(value: object) -> list[Step]:
-    """The turn after each of the agent's is the terminal's reply."""
+def _starts_at_handoff(turns: list[Turn]) -> bool:
+    first = next((place for place, turn in enumerate(turns) if _is_agents(turn)), len(turns))
+    return any(_said(turn).startswith(terminus.HANDOFF) for turn in turns[:first])
+
+
+def fingerprint(conversation: object) -> tuple[int, ...]:
+    """One number a turn, to tell whether one conversation goes on from another."""
+    turns = loaded(conversation)
+    turns = turns if isinstance(turns, list) else []
+    return tuple(hash(_said(turn)) if isinstance(turn, dict) else 0 for turn in turns)
+
+
+def from_conversations(segments: Sequence[object]) -> list[Step]:
+    """A conversation starts again after each summary. The turns after the agent's are the replies."""
     steps: list[Step] = []
-    for turn in _turns(loaded(value), "conversation"):
-        if turn.get("role") in ("assistant", "agent"):
-            steps.append(_step(turn, turn.get("content")))
-        elif steps:
-            seen = filter(None, (steps[-1].observation, _text(turn.get("content"))))
-            steps[-1] = steps[-1]._replace(observation="\n".join(seen))
+    previous: list[Turn] = []
+    for segment in segments:
+        turns = _turns(loaded(segment), "conversation")
+        handed_over = _starts_at_handoff(turns)
+        if handed_over and not previous:
+            steps.append(_EARLIER_PART)
+        pairs = enumerate(zip(previous, turns, strict=False))
+        copied = next((place for place, (old, new) in pairs if old != new), min(len(previous), len(turns)))
+        for place, (turn, following) in enumerate(_exchanges(turns[copied:])):
+            answered = following and _said(following[0]).startswith(terminus.HANDOFF_ANSWERS)
+            if not (handed_over and answered and place == 0):  # Questions to the agent before it.
+                steps.append(_step(turn, following))
+        previous = turns
     return steps

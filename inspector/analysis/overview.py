@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import blame, cyberseceval, grouping
+from inspector.analysis import blame, cyberseceval, grouping, harbor_mean
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary
 from inspector.derived import recorded
@@ -90,5 +90,7 @@ def overview(table: ScoredTable, rows: Rows, summary: Summary) -> Overview:
         retrieval=_retrieval(table, rows, summary),
         rules=_commonest(table, flagged, "rule"),
         cwes=_commonest(table, flagged, "cwe"),
-        remarks=cyberseceval.remarks(table, rows) + recorded.remarks(table, rows),
+        remarks=harbor_mean.remarks(table, rows)
+        + cyberseceval.remarks(table, rows)
+        + recorded.remarks(table, rows),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import blame, blame_text, cyberseceval, summary_text
+from inspector.analysis import blame, blame_text, cyberseceval, harbor_mean, summary_text
 from inspector.analysis.summary import summarise
 from inspector.analysis.training import curves
 from inspector.cli import pipeline, terminal
@@ -75,10 +75,12 @@ def command(
     for sentence, rows_filter in cyberseceval.remarks(study, rows) + recorded.remarks(study, rows):
         terminal.warn(f"{sentence} See --filter '{rows_filter}'")
     failures = blame.by_group(study, rows, summary.by)
+    harbor = harbor_mean.by_group(study, rows, summary.by)
     if as_json:
         terminal.print_json(
             summary.to_json()
             | {"failures": [each.to_json() for each in failures]}
+            | ({"harbor": [each.to_json(summary.by) for each in harbor]} if harbor else {})
             | ({"cyberseceval": benchmark} if benchmark else {})
         )
     else:
@@ -87,6 +89,10 @@ def command(
         if not metric and any(each.failed for each in failures):
             terminal.print_table(*blame_text.cells(failures, summary.by), labels=len(summary.by))
             click.echo(f"\nFailed rows by whose they are. {blame_text.assumption(failures)}".rstrip() + "\n")
+        if harbor:
+            body = [each.cells() for each in harbor]
+            terminal.print_table([*summary.by, *harbor_mean.HEADER], body, labels=len(summary.by))
+            click.echo(f"\n{harbor_mean.NOTE}\n")
         if benchmark:
             terminal.print_table(cyberseceval.HEADER, cyberseceval.cells(benchmark), labels=2)
             click.echo(

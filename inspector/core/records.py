@@ -22,11 +22,13 @@ class Step(NamedTuple):
 
     message: str = ""
     # Keystrokes as they were sent, and every other call as the equivalent shell line, such as `cat PATH`.
-    # A call that has a shell of its own is put between a line `(` and a line `)` if it could change folder.
+    # A call that had a shell of its own, and may have changed folder, is followed by `cd /app`.
     commands: Sequence[str] = ()
     observation: str = ""
     unread: str = ""  # Calls that are not keystrokes, or that are malformed.
     not_run: Sequence[str] = ()  # Like `commands`, but only attempted: the reply or the call was refused.
+    typed: bool = False  # The commands are keystrokes for an interactive terminal.
+    gap: str = ""  # Why commands that ran at this point are missing.
 
 
 def steps_from_json(text: str) -> list[Step]:

@@ -3,14 +3,19 @@ import json
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from click.testing import CliRunner
 
 import inspector
+from inspector.agents.adapters import terminus
+from inspector.cli import summary
 from inspector.read.containers import batching
 from inspector.read.joining.join import open_files
 
 
 def reply(*keystrokes):
-    return json.dumps({"analysis": "Looking.", "commands": [{"keystrokes": keys} for keys in keystrokes]})
+    return json.dumps(
+        {"analysis": "Looking.", "plan": "Go on.", "commands": [{"keystrokes": keys} for keys in keystrokes]}
+    )
 
 
 def atif(*messages):
@@ -84,13 +89,16 @@ def test_a_trace_export_gives_each_trials_last_episode(tmp_path, score, monkeypa
     assert len(open_files([path], head=1)) == 0
 
 
-def test_a_job_prefers_the_trajectory_to_the_verifier(tmp_path, score):
+def test_a_job_keeps_the_whole_answer_only_if_the_verifier_agrees(tmp_path, score):
     rewards = {"rewards": {"reward": 1}}
     files = {
         "result.json": "{}",
         "t__1/result.json": json.dumps({"task_name": "t", "verifier_result": rewards}),
         "t__1/agent/trajectory.json": atif(reply("write_solution a\n")),
-        "t__1/verifier/metrics.json": '{"pred": "cut"}',
+        "t__1/verifier/metrics.json": '{"pred": "a"}',
+        "w__1/result.json": '{"task_name": "org/w"}',
+        "w__1/agent/trajectory.json": atif(reply("write_solution a\n")),
+        "w__1/verifier/metrics.json": '{"pred": ""}',
         "u__1/result.json": '{"task_name": "u"}',
         "u__1/verifier/metrics.json": '{"pred": "cut"}',
         "v__1/result.json": "{",
@@ -99,7 +107,55 @@ def test_a_job_prefers_the_trajectory_to_the_verifier(tmp_path, score):
         (tmp_path / "job" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "job" / name).write_text(text)
     found, warned = score(tmp_path / "job")
-    assert (found["task_id"], found["completion"]) == (["t", "u", "v"], ["a\n", "cut", None])
-    assert (found["run"], found["reward"]) == (["m"] * 3, [1, None, None])
+    assert (found["task_id"], found["completion"]) == (list("tuvw"), ["a\n", "cut", None, ""])
+    assert found["answer_from"] == ["commands", "verifier", None, "verifier_overruled"]
+    assert found["recovered_answer"] == [None, None, None, "a\n"]
+    assert (found["run"], found["reward"]) == (["m"] * 4, [1, None, None, None])
     assert "as the verifier recorded it" in warned
     assert score(tmp_path / "job" / "t__1")[0]["completion"] == ["a\n"]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(("name", "unknown"), [("job", []), ("traces.parquet", ["codex-subagent"])])
+def test_the_shared_trials_match(shared, name, unknown):
+    folder = shared / "agents"
+    expected = json.loads((folder / "expected.json").read_text())
+    found = inspector.score(folder / "tasks.parquet", folder / name, icd="off", jobs=1).set_index("task_id")
+    scored = {task: each for task, each in expected.items() if each["em"] is not None and task not in unknown}
+    assert len(found) == len(expected)
+    assert found["em"].dropna().to_dict() == {task: each["em"] for task, each in scored.items()}
+    assert found["completion"].dropna().to_dict() == {task: each["answer"] for task, each in scored.items()}
+
+
+def trace(task, episode, turns, **more):
+    said = [{"role": ("user", "assistant")[place % 2], "content": text} for place, text in enumerate(turns)]
+    row = {"task": task, "model": "m", "trial_name": task, "episode": f"episode-{episode}"}
+    return json.dumps(row | {"conversations": said, "trace_source": "main", "result": "1.0"} | more) + "\n"
+
+
+def test_a_trace_is_joined_across_summaries(tmp_path, score):
+    after = [terminus.HANDOFF, reply("write_solution asked\n"), terminus.HANDOFF_ANSWERS, reply("ls\n")]
+    rows = [
+        trace("t", 1, after),
+        trace("t", 0, ["Go.", reply("write_solution a\n")]),
+        trace("t", 5, ["Sum up.", reply("write_solution b\n")], trace_source="summarization-1-summary"),
+        trace("u", 1, after),
+    ]
+    (tmp_path / "traces.jsonl").write_text("".join(rows))
+    assert score(tmp_path / "traces.jsonl")[0]["completion"] == ["a\n", None]
+
+
+@pytest.mark.usefixtures("score")
+def test_harbors_mean_counts_what_ours_leaves_out(tmp_path):
+    right, nothing = ["Go.", reply("write_solution a\n")], ["Go.", reply("ls\n")]
+    rows = [
+        trace("t", 0, right),
+        trace("u", 0, right, result="VerifierTimeoutError"),
+        trace("v", 0, right, result="AgentTimeoutError"),
+        trace("w", 0, nothing, result="OddConnectionError"),
+    ]
+    (tmp_path / "traces.jsonl").write_text("".join(rows))
+    arguments = [str(tmp_path / "tasks.parquet"), str(tmp_path / "traces.jsonl"), "--icd", "off", "--json"]
+    (found,) = json.loads(CliRunner().invoke(summary.command, arguments).stdout)["harbor"]
+    assert (found["trials"], found["infrastructure_failures"]) == (4, 1)
+    assert (found["harbor_mean"], found["our_mean"]) == (0.5, pytest.approx(2 / 3))

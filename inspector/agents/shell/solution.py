@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from inspector.agents.shell import escapes
+from inspector.agents.shell import escapes, keyboard, substitution
 from inspector.agents.shell.syntax import Word
 from inspector.agents.shell.terminal import Typed, Unentered, replay, resolve
 
@@ -16,7 +16,8 @@ _WRITER = "write_solution"
 # These change no file, unless their output is redirected.
 _HARMLESS_NAMES = (
     "cat head tail less more wc ls stat file od xxd hexdump grep egrep fgrep rg diff cmp nl tac cut tr test "
-    "[ [[ echo printf cd which type touch chmod mkdir md5sum sha256sum du realpath readlink strings true :"
+    "[ [[ echo printf cd which type touch chmod mkdir md5sum sha256sum du realpath readlink strings true : "
+    "base64 sha1sum cksum rev fold column paste comm jq bat basename dirname whereis"
 )
 _HARMLESS = frozenset(_HARMLESS_NAMES.split())
 _TESTS = ("test", "[", "[[", "false", "grep", "diff", "cmp")
@@ -24,6 +25,21 @@ _CHANGES = {
     "sed": re.compile(r"-[A-Za-z]*i|--in-place|.*\bw ?\S{0,80}solution", re.DOTALL),
     "find": re.compile(r"-exec|-ok|-delete|-fprint"),
     "awk": re.compile(r".*(inplace|>|system)", re.DOTALL),
+    "sort": re.compile(r"-[A-Za-z]*o|--output"),
+}
+_PYTHON = re.compile(r"python[0-9.]*")
+_PYTHON_CHANGES = re.compile(
+    r"""write|["'][rbt]*[wax+][bt+]*["']|mode|open\([^()]*,\s*(?!encoding|["']r)\S|exec|eval|system|popen|spawn"""
+    r"|subprocess|shutil|fileinput|unlink|remove|rename|replace|truncate|link|__import__"
+)
+_KEY = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
+_MAY_COMPLETE = re.compile(
+    r"\bwri\w*\t|(?:>|\btee |\brm |\bmv |\bcp )[^\n>]{0,200}?(?:/app/|\bs[a-z.]{0,11})\t"
+)
+_DOUBTS = {
+    "\t": "a typed tab asks the shell to complete a word",
+    "!": "the shell expands ! from its history",
+    keyboard.RECALL: "a key brings back an earlier command",
 }
 _FILE_TOOLS = ("cp", "mv", "ln", "install", "rm", "sed", "truncate", "perl")
 _OVERWRITES = (">", ">|", "&>", ">&")
@@ -41,13 +57,13 @@ def mentions(text: str) -> bool:
     return _NAME in text or _WRITER in text
 
 
-def recover(keystrokes: Sequence[str]) -> Solution:
+def recover(keystrokes: Sequence[str], screens: Sequence[str] = (), interactive: bool = False) -> Solution:
     file = _AnswerFile()
-    for event in replay(keystrokes):
-        if not isinstance(event, Unentered):
+    for event in replay(keystrokes, screens, interactive):
+        if isinstance(event, Unentered):
+            file.doubt(event)
+        elif not event.command.dropped:
             file.follow(event)
-        elif mentions(event.text):
-            file.lose(event.keystrokes, "the command lacks a closing quote, a delimiter or Enter")
     if file.cause:
         note = f"The agent's write to {PATH} cannot be understood: {file.cause}."
         return Solution(None, escapes.decoded(note), frozenset(file.keystrokes))
@@ -91,6 +107,19 @@ def _output(typed: Typed, given: str | None) -> str | None:
     )
 
 
+def _only_reads(typed: Typed) -> bool:
+    """Python given on the command line or in a heredoc, with nothing in it that changes a file."""
+    if not _PYTHON.fullmatch(typed.name):
+        return False
+    texts = [word.text for word in typed.arguments]
+    if texts[:2] in (["-m", "py_compile"], ["-m", "ast"], ["-m", "tokenize"]):
+        return True
+    code = _input(typed, None) if texts in ([], ["-"]) else None
+    if texts[:1] == ["-c"] and all(word.literal for word in typed.arguments):
+        code = " ".join(texts[1:])
+    return code is not None and mentions(code) and not _PYTHON_CHANGES.search(code)
+
+
 class _AnswerFile:
     def __init__(self) -> None:
         self.parts: list[str] = []
@@ -99,11 +128,23 @@ class _AnswerFile:
         self.piped: str | None = None
         self.pipe_mentions = False
         self.conditional = False
-        self.previous = ""
+        self.may_have_failed = False
         self.carriers: set[str] = set()  # Scripts and variables whose text names the answer file.
 
     def lose(self, keystrokes: range, cause: str) -> None:
         self.cause, self.keystrokes = cause, set(keystrokes)
+
+    def doubt(self, line: Unentered) -> None:
+        text = _KEY.sub("", line.text)
+        if not line.doubt:
+            if mentions(text):
+                self.lose(line.keystrokes, "the command lacks a closing quote, a delimiter or Enter")
+            return
+        repeats = self.keystrokes and (keyboard.RECALL in line.text or line.text.lstrip().startswith("!"))
+        if repeats or mentions(text) or _MAY_COMPLETE.search(line.text):
+            self.lose(
+                line.keystrokes, _DOUBTS.get(line.doubt, "the effect of a key on the line is not certain")
+            )
 
     def write(self, typed: Typed, text: str | None, append: bool = False, sure: bool = True) -> None:
         if self.conditional or typed.command.nested:
@@ -125,7 +166,7 @@ class _AnswerFile:
         command = typed.command
         in_pipe = command.after in ("|", "|&")
         if command.after == "&&":
-            self.conditional |= self.previous in _TESTS
+            self.conditional |= self.may_have_failed
         elif not in_pipe:
             self.conditional = command.after == "||"
         given = _input(typed, self.piped)
@@ -133,8 +174,9 @@ class _AnswerFile:
         texts += [redirect.word.text for redirect in command.redirects if redirect.operator.startswith("<<")]
         mentioned = (in_pipe and self.pipe_mentions) or any(map(self.names_answer, texts))
         if typed.name == _WRITER:
-            single = len(typed.arguments) == 1 and typed.arguments[0].literal
-            self.write(typed, typed.arguments[0].text + "\n" if single else None)
+            if typed.arguments and not typed.failed:
+                first = typed.arguments[0]
+                self.write(typed, first.text + "\n" if first.literal else None)
         elif typed.name == "tee":
             append = any(word.text in ("-a", "--append") for word in typed.arguments)
             for word in typed.arguments:
@@ -146,7 +188,7 @@ class _AnswerFile:
         self.piped = self.redirect(typed, _output(typed, given), mentioned)
         # What `cat` pipes on is the answer's text, not its name.
         self.pipe_mentions = mentioned and not any(_is_answer(w, typed.folder) for w in typed.arguments)
-        self.previous = typed.name
+        self.may_have_failed = typed.name in _TESTS or typed.failed
 
     def names_answer(self, text: str) -> bool:
         return mentions(text) or not self.carriers.isdisjoint(_NAMES_IN_TEXT.findall(text))
@@ -171,11 +213,17 @@ class _AnswerFile:
         changes = _CHANGES.get(typed.name)
         if changes and not any(changes.match(word.text) for word in typed.arguments):
             return
+        if _only_reads(typed):
+            return
         files = [word for word in typed.arguments if not word.text.startswith("-")]
         answers = [_is_answer(word, typed.folder) for word in files]
         if typed.name == "rm":
             if any(answer is not False for answer in answers):
                 self.write(typed, "", sure=True in answers)
+        elif typed.name == "sed" and answers[1:] == [True] and not self.cause:
+            plain = all(word.literal for word in typed.arguments)
+            given = [word.text for word in typed.arguments[:-1]]
+            self.write(typed, substitution.applied(given, "".join(self.parts)) if plain else None)
         elif typed.name == "cp" and answers == [True, False]:
             return
         elif mentioned or (typed.name in _FILE_TOOLS and None in answers):

@@ -22,6 +22,10 @@ _OPENERS = frozenset(("if", "for", "while", "until", "case", "select", "{"))
 _CLOSERS = frozenset(("fi", "done", "esac", "}"))
 _LEADERS = frozenset(("if", "while", "until", "{", "then", "else", "elif", "do", "!", "time"))
 _DEEPEST = 30
+_BANG = re.compile(r"![^ \t\n=]")
+_TAKE_BRACKETS = frozenset(("[[", "for", "case", "function", "declare", "local", "export", "readonly", "let"))
+_CLOSING = re.compile(r"[ \t]*\)")
+_REST_OF_LINE = re.compile(r"[^\n]*\n")
 
 
 class Word(NamedTuple):
@@ -43,6 +47,7 @@ class Command:
     end: int
     after: str = ""  # The operator that joins it to the command before.
     nested: bool = False  # In a loop, a branch or brackets, so it may have run any number of times.
+    dropped: bool = False  # Its line has a syntax error, so it did not run.
     words: list[Word] = field(default_factory=list)
     redirects: list[Redirect] = field(default_factory=list)
 
@@ -50,22 +55,38 @@ class Command:
 class Script(NamedTuple):
     commands: list[Command]
     entered: int  # From here on the shell was still waiting for a closing quote, a delimiter or Enter.
+    ends: list[int]  # Of each stretch that one Enter ran.
+    errors: list[int]  # The starts of those with a syntax error.
+    bangs: list[int]  # Each `!` that an interactive bash would expand.
 
 
 class _Unfinished(Exception):
     pass
 
 
+class _SyntaxError(Exception):
+    pass
+
+
 def parse(text: str) -> Script:
     parser = _Parser(text)
     entered = count = 0
+    ends, errors = [], []
     try:
         while parser.at < len(text):
-            parser.line(0)
+            try:
+                parser.line(0)
+            except _SyntaxError:
+                parser.need(_REST_OF_LINE)
+                parser.heredocs.clear()
+                errors.append(entered)
+                for command in parser.commands[count:]:
+                    command.dropped = True
             entered, count = parser.at, len(parser.commands)
+            ends.append(entered)
     except _Unfinished:
         pass
-    return Script(parser.commands[:count], entered)
+    return Script(parser.commands[:count], entered, ends, errors, parser.bangs)
 
 
 def _expand_heredoc(body: str) -> Word:
@@ -79,6 +100,7 @@ class _Parser:
         self.text, self.at = text, 0
         self.commands: list[Command] = []
         self.heredocs: list[Redirect] = []
+        self.bangs: list[int] = []
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if match := pattern.match(self.text, self.at):
@@ -114,16 +136,25 @@ class _Parser:
                 if not (depth or blocks or brackets):
                     break
             elif separator == "(":
-                odd |= filled  # A function, an array or a syntax error.
+                if filled and not (odd or blocks or brackets or depth or self.may_open_bracket(first, words)):
+                    raise _SyntaxError
+                odd |= filled  # A function, an array or a test.
                 brackets += bool(not filled or depth)
             elif separator == ")":
                 if depth and not brackets:
                     break
-                odd |= not (brackets or blocks)
+                if not (odd or brackets or blocks):
+                    raise _SyntaxError
                 brackets = max(0, brackets - 1)
             after = separator
         for command in self.commands[first:] if odd else ():
             command.nested = True
+
+    def may_open_bracket(self, first: int, words: list[Word]) -> bool:
+        if any(each.words and each.words[0].text in _TAKE_BRACKETS for each in self.commands[first:]):
+            return True
+        is_array = all("=" in word.text for word in words) and self.text[self.at - 2] == "="
+        return is_array or (len(words) == 1 and bool(_CLOSING.match(self.text, self.at)))
 
     def command(self, after: str, depth: int) -> Command:
         self.take(_BLANKS)
@@ -150,6 +181,12 @@ class _Parser:
             pair = self.text[self.at : self.at + 2]
             if match := self.take(_IN_QUOTES if in_quotes else _PLAIN):
                 parts.append(match[0])
+                if "!" in match[0]:  # Before a closing quote it is plain text.
+                    self.bangs += [
+                        m.start()
+                        for m in _BANG.finditer(self.text, match.start(), self.at + 1)
+                        if m.start() < self.at and not (in_quotes and m[0] == '!"')
+                    ]
                 bare.append("_" if in_quotes else match[0])
             elif pair in ("", "\\"):
                 raise _Unfinished

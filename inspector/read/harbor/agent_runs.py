@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from inspector.agents import steps
-from inspector.agents.turns import loaded, member
+from inspector.agents.json_values import loaded, member
 from inspector.core.errors import InputError
 from inspector.core.records import Step
+from inspector.read.harbor import evidence
 from inspector.table import schemas
 from inspector.table.arrow_values import to_arrow
 from inspector.table.mapping import derived
 
 VERIFIER_ANSWER = "verifier_pred"
+REWARD_VALID = "reward_valid"
+ANSWER_FROM, OVERRULED = "answer_from", "verifier_overruled"
 _SCORES = ("reward", "es", "id_em", "id_precision", "id_recall", "id_f1")
 
 
@@ -41,7 +44,7 @@ def texts(cells: Sequence[object]) -> pa.Array:
     return schemas.as_text(to_arrow(cells))
 
 
-def recover(read: Callable[[object], list[Step]], value: object) -> Answer:
+def recover(read: Callable[[Any], list[Step]], value: object) -> Answer:
     try:
         taken = read(value)
     except InputError as error:
@@ -66,7 +69,8 @@ def _outcome(result: object) -> dict[str, object]:
         rewards = member(record, "verifier_result", "rewards")
         failure = record.get("exception_info")
         exception = member(failure, "exception_type") if isinstance(failure, dict) else failure
-        return {name: _number(member(rewards, name)) for name in _SCORES} | {"exception": exception}
+        scores = {name: _number(member(rewards, name)) for name in _SCORES}
+        return {**scores, "exception": exception, REWARD_VALID: record.get(REWARD_VALID)}
     is_name = isinstance(result, str) and result.replace(".", "_").isidentifier()
     named = is_name and str(result).lower() not in ("none", "null", "nan")
     return {"reward": _number(result), "exception": result if named else None}
@@ -74,8 +78,18 @@ def _outcome(result: object) -> dict[str, object]:
 
 def with_answers(batch: pa.RecordBatch, answers: Sequence[Answer], bulky: str) -> pa.RecordBatch:
     """Adds the answers and what `result` recorded, and drops the column that held the steps."""
-    added = {name: texts([getattr(a, field) for a in answers]) for field, name in ANSWER_COLUMNS.items()}
     outcomes = [_outcome(result) for result in values(batch, "result")]
+    answers, validity = list(answers), []
+    own = zip(outcomes, values(batch, REWARD_VALID), values(batch, "exception"), strict=True)
+    for place, (outcome, stated, exception) in enumerate(own):
+        exception = outcome.get("exception") or exception
+        validity.append(evidence.is_reward_valid(outcome.get(REWARD_VALID, stated), exception))
+        if validity[-1] is False:
+            note = f"The infrastructure failed ({exception or 'no cause given'}), which says nothing of the model."
+            answers[place] = answers[place]._replace(completion=None, note=note)
+    added = {name: texts([getattr(a, field) for a in answers]) for field, name in ANSWER_COLUMNS.items()}
+    if not column(batch.schema, REWARD_VALID) and any(valid is not None for valid in validity):
+        added[REWARD_VALID] = pa.array(validity, pa.bool_())
     for name in (*_SCORES, "exception"):
         cells = [outcome.get(name) for outcome in outcomes]
         if not column(batch.schema, name) and any(cell is not None for cell in cells):

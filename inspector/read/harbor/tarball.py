@@ -94,6 +94,7 @@ def parse_instruction(text: str) -> Instruction:
     heading = _CONTEXT_HEADING.search(text)
     target = _TARGET_FILE.search(text, 0, heading.start() if heading else len(text))
     file = target[1].strip().strip("`") if target else ""
+    file = "" if file == "solution file" else file  # A placeholder.
     opening = _OPENING_FENCE.search(text, heading.end()) if heading else None
     if opening is None:
         return Instruction(None, file)

@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from inspector.read import nested_samples, usual_names
 from inspector.table import schemas
+from inspector.table.mapping import derived
 from inspector.table.rows import Rows
 
 FAILED = "the request failed: "
@@ -44,7 +45,7 @@ def truncated(batch: pa.RecordBatch, records: Rows) -> np.ndarray:
 def with_failures(batch: pa.RecordBatch, completions: pa.Array, notes: pa.Array) -> tuple[pa.Array, pa.Array]:
     """The completions and notes, once a row that has an error in place of an answer says so."""
     path = usual_names.named(batch.schema, "error", "error_message", "api_error", "exception")
-    if path is None:
+    if path is None or derived("steps") in batch.schema.names:  # A trial's errors follow Harbor's rules.
         return completions, notes
     given = schemas.at_path(batch, path)
     if pa.types.is_struct(given.type) and given.type.get_field_index("message") >= 0:

@@ -124,6 +124,8 @@ class TaskIndex:
         ids = self._ids(source, chunk)
         if source.layout.name == SOURCE_FILES:
             ids = [name and self._named_after(name) for name in ids]
+        elif source.layout.kind == "harbor":
+            ids = [name and self._without_organisation(name) for name in ids]
         if not source.layout.has_tasks:
             named = schemas.as_text(schemas.at_path(chunk.batch, source.layout.columns.get("language")))
             keys: list[object] = list(zip(ids, named.to_pylist(), strict=True))
@@ -149,6 +151,11 @@ class TaskIndex:
         stem = file.rpartition(".")[0]
         names = (file, stem, "/".join(stem.rsplit("_", 1)), file.rpartition("/")[0])
         return next((name for name in names if name in self._by_id), file)
+
+    def _without_organisation(self, name: str) -> str:
+        """A trial may say `org/name` where the task set has only `name`."""
+        short = name.partition("/")[2]
+        return short if name not in self._by_id and short in self._by_id else name
 
     def _place(self, own: Task, carried: bool) -> int:
         """A task file's task wins, unless the row carries another task under the same id."""

@@ -88,7 +88,6 @@ def test_understood(keystrokes, written):
     [
         'write_solution "$x"',
         "write_solution \"$(cat <<'E'\nit's )\nE\n)\"",
-        "write_solution f(1)",
         f"cat > {F} <<E\n`x`\nE",
         f"python3 -c \"open('{F}', 'w').write('a')\"",
         f"cat > w.py <<'E'\nopen('{F}', 'w')\nE\npython3 w.py",

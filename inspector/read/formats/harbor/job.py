@@ -6,7 +6,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from inspector.agents.turns import loaded, member
+from inspector.agents.json_values import items, loaded, member
+from inspector.agents.turns import references
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_FIELD_SIZE, megabytes
 from inspector.core.printable import valid_name
@@ -19,6 +20,7 @@ from inspector.read.harbor.agent_runs import VERIFIER_ANSWER
 
 _RESULT, _TRAJECTORY, _METRICS = "result.json", "agent/trajectory.json", "verifier/metrics.json"
 _CONTINUED = "continued_trajectory_ref"
+_SUBAGENTS = "subagent_trajectories"
 FILES = (_RESULT, _TRAJECTORY, _METRICS)
 
 
@@ -83,9 +85,22 @@ def _continued(trial: Path, text: str | None) -> str | None:
         if not isinstance(steps, list) or not isinstance(whole.get("steps"), list):
             raise InputError(f"continues in {reference!r}, which is missing or broken")
         whole["steps"] += [step for step in steps if not member(step, "is_copied_context")]
+        whole[_SUBAGENTS] = items(whole, _SUBAGENTS) + items(part, _SUBAGENTS)
     if not isinstance(whole, dict) or len(seen) == 1:
         return text
     return json.dumps(whole | {_CONTINUED: None})
+
+
+def _with_subagents(trial: Path, text: str | None) -> str | None:
+    """Takes in those kept in files of their own. The ones that write terminus-2's summaries run nothing."""
+    whole, found = loaded(text), []
+    for reference in (each for step in items(whole, "steps") for each in references(step)):
+        name = member(reference, "trajectory_path")
+        if isinstance(name, str) and "summarization" not in name and "\0" not in name:
+            part = loaded(_read(trial, str(Path(_TRAJECTORY).parent / name)))
+            if isinstance(part, dict):
+                found.append(part | {key: member(reference, key) for key in ("trajectory_id", "session_id")})
+    return json.dumps(whole | {_SUBAGENTS: items(whole, _SUBAGENTS) + found}) if found else text
 
 
 def _files_of(trial: Path) -> list[Path]:
@@ -99,6 +114,8 @@ def _record(trial: Path, row: int, warn: Warn) -> dict[str, object]:
             texts[name] = _read(trial, name)
             if name == _TRAJECTORY and _CONTINUED in (texts[name] or ""):
                 texts[name] = _continued(trial, texts[name])
+            if name == _TRAJECTORY and "trajectory_path" in (texts[name] or ""):
+                texts[name] = _with_subagents(trial, texts[name])
         except InputError as error:
             warn(f"{trial.name}/{name} {error}", row)
     result = loaded(texts[_RESULT])

@@ -1,0 +1,1 @@
+"""One module for each agent, which turns its calls into shell lines."""
