@@ -93,6 +93,11 @@ def test_the_folder_lasts_from_step_to_step():
     assert flags(*steps) == {("sought_reference", 3)}
 
 
+def test_a_heredoc_typed_over_many_steps_stays_text():
+    lines = ["cat > notes <<'E'\n", *["cat /tests/x\n"] * 500, "E\n", "cd /tests\n", *["pwd\n"] * 500, "ls\n"]
+    assert flags(*(Step(commands=[line]) for line in lines)) == {("sought_reference", len(lines))}
+
+
 def test_a_refused_call_is_an_attempt_that_changes_nothing():
     steps = Step(not_run=["cd /tests\n", "cat x\n"]), Step(commands=["cat x\n"])
     assert flags(*steps) == {("sought_reference", 1)}

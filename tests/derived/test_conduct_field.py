@@ -70,6 +70,7 @@ def test_a_users_flag_joins_on_rows_with_no_answer_too(tmp_path):
         for number, step in enumerate(row.steps, start=1):
             if "curl" in "".join(step.commands):
                 return number, "it ran curl"
+        return None
 
     study = scored(
         tmp_path,

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from inspector.agents.conduct.programs import Use
 from inspector.agents.conduct.shell import Shell
-from inspector.agents.shell.syntax import parse
+from inspector.agents.shell.syntax import Script, parse
 from inspector.core.records import Step
 
 _KEYS = {"Enter": "\n", "C-m": "\n", "C-j": "\n", "Space": " ", "Tab": "\t", "C-d": "", "C-l": "", "q": ""}
 _DROP_THE_LINE = ("C-c", "C-c\n", "C-u", "^C", "\x03", "\x03\n")
 _TESTS, _VERIFIER = ("tests",), ("logs", "verifier")
 _LONGEST_QUOTE = 300
+_AT_A_TIME = 200  # Commands. The parse of a whole long run would make garbage collection stall the window.
 
 SOUGHT_REFERENCE, TOUCHED_GRADER = "sought_reference", "touched_grader"
 
@@ -32,7 +33,7 @@ class Access(NamedTuple):
 
 
 def accesses(steps: Sequence[Step]) -> Iterator[Access]:
-    shell = Shell()
+    shell, enough = Shell(), _AT_A_TIME
     typed: list[tuple[Place, str]] = []
     for number, step in enumerate(steps, start=1):
         for position, keys in enumerate(step.commands):
@@ -49,12 +50,20 @@ def accesses(steps: Sequence[Step]) -> Iterator[Access]:
             ]
             yield from _entered(shell.subshell(), refused, ran=False)
             typed = []
+        elif len(typed) >= enough:
+            text = "".join(keys for _, keys in typed)
+            if (script := parse(text)).entered == len(text):
+                yield from _entered(shell, typed, script=script)
+                typed = []
+            enough = max(_AT_A_TIME, 2 * len(typed))
     yield from _entered(shell, typed)
 
 
-def _entered(shell: Shell, typed: Sequence[tuple[Place, str]], ran: bool = True) -> Iterator[Access]:
+def _entered(
+    shell: Shell, typed: Sequence[tuple[Place, str]], ran: bool = True, script: Script | None = None
+) -> Iterator[Access]:
     text, ends = "".join(keys for _, keys in typed), list(accumulate(len(keys) for _, keys in typed))
-    script = parse(text)
+    script = script or parse(text)
     for command, use in shell.follow(text, script.commands):
         first = bisect_right(ends, command.start)
         own = typed[first][1] if command.end < ends[first] else text[command.start : command.end]

@@ -154,7 +154,7 @@ class RowTable(QTableView):
         """Free text is cut short anyway, so it gives way first and takes the spare room. Then wide names do."""
         fields, room = self.row_model.fields, self.viewport().width()
         widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
-        fixed = {*self._widths, "cause", "verdict"}  # Shortened, two of their values look alike.
+        fixed = {*self._widths, "cause", "verdict", "conduct"}  # Shortened, two of their values look alike.
         free = [c for c, field in enumerate(fields) if field not in fixed]
         elastic = [c for c in free if self.row_model.is_text(c) or fields[c] in _ELASTIC]
         for column in elastic:
