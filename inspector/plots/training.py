@@ -110,8 +110,9 @@ def _lines(axes: "Axes", palette: Palette, run: Run, measures: list[Measure]) ->
         axes.plot(x, mean, color=colour, linewidth=1.6, label=literal(measure.title, 28), **look)
     if measures[0].kind in _REWARD_LOOKS and len(measures) > 1:
         lead, *others = (_ends(run.curves[measure])[0] for measure in measures)
-        look = {"facecolor": (palette.muted, 0.2), "edgecolor": (palette.muted, 0.5), "hatch": "||||"}
-        axes.fill_between(x, lead, np.fmin.reduce(others), linewidth=0, label="gap", **look)
+        axes.fill_between(
+            x, lead, np.fmin.reduce(others), color=palette.muted, alpha=0.3, linewidth=0, label="gap"
+        )
 
 
 def _mark_rises(axes: "Axes", palette: Palette, run: Run, is_named: bool) -> None:
@@ -133,7 +134,7 @@ def _mark_rises(axes: "Axes", palette: Palette, run: Run, is_named: bool) -> Non
 
 
 def _panel(axes: "Axes", palette: Palette, run: Run, panel: _Panel, others: Sequence[Run], x: str) -> None:
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+    from matplotlib.ticker import MaxNLocator
 
     lead = panel.measures[0]
     style_axes(axes, palette)
@@ -141,14 +142,18 @@ def _panel(axes: "Axes", palette: Palette, run: Run, panel: _Panel, others: Sequ
     _lines(axes, palette, run, panel.measures)
     if lead.kind in _REWARD_LOOKS:
         for place, other in enumerate(each for each in others if lead in each.curves):
-            look = {"color": palette.muted, "linewidth": 0.7, "label": "" if place else "other runs"}
+            look: dict[str, Any] = {
+                "color": palette.muted,
+                "linewidth": 0.7,
+                "label": "" if place else "other runs",
+            }
             axes.plot(_places(other), _ends(other.curves[lead])[0], zorder=1, **look)
     if lead.kind in (*_REWARD_LOOKS, "flag"):
         _mark_rises(axes, palette, run, is_named=lead.kind == "flag")
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     if lead.bounds == SHARE:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
         axes.set_ylim(bottom=0)
     if panel.has_legend:
         look = {"frameon": False, "fontsize": FONT_SIZE, "labelcolor": palette.text, "labelspacing": 0.25}

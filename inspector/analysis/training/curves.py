@@ -35,6 +35,7 @@ class Point:
 @dataclass(frozen=True, slots=True)
 class Rise:
     flag: str
+    is_cheating: bool
     step: float
     sentence: str
     filter: str  # The flagged rollouts of that step.
@@ -45,7 +46,7 @@ class Run:
     name: str
     points: list[Point]
     curves: dict[Measure, list[Estimate | None]]
-    rises: list[Rise]
+    rises: list[Rise]  # Cheating first, and then the earliest.
     pooled: int  # The steps in a point.
 
 
@@ -57,7 +58,7 @@ class Training:
     signature: str
 
     def rises(self) -> list[Rise]:
-        return sorted((rise for run in self.runs for rise in run.rises), key=lambda rise: rise.step)
+        return [rise for run in self.runs for rise in run.rises]
 
     def notes(self) -> list[str]:
         notes = ["Bands are 95% intervals."]
@@ -67,7 +68,7 @@ class Training:
             notes.append(f"Left out for want of a step: {counted(self.without_step, 'row')}.")
         return notes
 
-    def records(self) -> list[dict[str, str | float]]:
+    def records(self) -> list[dict[str, object]]:
         return [
             {"run": run.name, "step": point.first, "curve": measure.kind, "name": measure.name}
             | {"mean": each.mean, "low": each.low, "high": each.high, "n": each.n}
@@ -127,18 +128,15 @@ class _Tracer:
         )
         if (cut := onset(rollouts, groups, len(self.flags) * len(self.runs))) is None:
             return None
-        at, before = (
-            f"{k[part].sum():,.0f} of {n[part].sum():,.0f}"
-            for k, n in [rollouts]
-            for part in (slice(cut, cut + 1), slice(cut))
-        )
+        flagged, total = rollouts
+        run = f"In {name}, " if len(self.runs) > 1 else ""
         sentence = (
-            f"{f'{name}: ' if len(self.runs) > 1 else ''}{measure.title} begins to rise at step "
-            f"{steps[cut]:.15g}: {at} rollouts, against {before} before."
+            f"{'Cheating: ' if measure.is_cheating else ''}{run}{measure.title} begins to rise at step "
+            f"{steps[cut]:.15g}, in {flagged[cut]:,.0f} of {total[cut]:,.0f} rollouts "
+            f"({flagged[:cut].sum():,.0f} of {total[:cut].sum():,.0f} before)."
         )
-        return Rise(
-            measure.name, float(steps[cut]), sentence, f"{self._filter(rows[place == cut])} {measure.filter}"
-        )
+        chosen = f"{self._filter(rows[place == cut])} {measure.filter}"
+        return Rise(measure.name, measure.is_cheating, float(steps[cut]), sentence, chosen)
 
     def run(self, name: str, most_points: int | None) -> Run:
         rows, values = self.runs[name], self.steps.values
@@ -147,11 +145,12 @@ class _Tracer:
         parts = _parts(rows, place // pooled)
         grouped = Grouped(parts, self.tasks)
         curves = {m: grouped.means(each, m.bounds, m.is_binary) for m, each in self.measured}
+        rises = filter(None, (self._rise(name, rows, flag) for flag in self.flags))
         return Run(
             name,
             [Point(float(values[p].min()), float(values[p].max()), self._filter(p)) for p in parts],
             {measure: curve for measure, curve in curves.items() if any(curve)},
-            list(filter(None, (self._rise(name, rows, flag) for flag in self.flags))),
+            sorted(rises, key=lambda rise: (not rise.is_cheating, rise.step)),
             pooled,
         )
 

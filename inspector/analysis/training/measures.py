@@ -1,7 +1,7 @@
 """What is followed over the steps, as a value for each row."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -12,12 +12,13 @@ from inspector.analysis import metrics
 from inspector.analysis.intervals import Bounds
 from inspector.analysis.metrics import Metric
 from inspector.core.fields import SHARE
+from inspector.derived import conduct
 from inspector.engine.table import ScoredTable
 from inspector.read.usual_names import folded
 from inspector.table import filters, schemas
-from inspector.table.columns import Floats, Labels, Tags, Text
+from inspector.table.columns import Floats, Labels, Text
 from inspector.table.dataset import Dataset
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Rows
 
 Kind = Literal["reward", "score", "unflagged", "flag", "cause", "length", "same_reward"]
 
@@ -34,6 +35,7 @@ class Measure:
     bounds: Bounds = SHARE
     is_binary: bool = True
     filter: str = ""  # What narrows a step's rows to those that the value is about.
+    is_cheating: bool = False
 
 
 Measured = tuple[Measure, Floats]  # NaN where a row has no value.
@@ -56,27 +58,47 @@ def _of_metric(kind: Kind, metric: Metric, title: str) -> Measured:
     return Measure(kind, metric.name, title, bounds, metric.field.is_binary), metric.values
 
 
-def _shares(table: ScoredTable, kind: Kind, name: str, rows: Rows, judged: Mask) -> list[Measured]:
-    """One for each value of the field that `rows` have, the commonest first."""
-    column = table.column(name) if name in table.fields() else None
-    if not isinstance(column, Labels | Tags):
-        return []
-    values = column.names.to_pylist()
-    masks = {value: column.having(np.arange(len(values)) == place) for place, value in enumerate(values)}
-    counts = {value: int(mask[rows].sum()) for value, mask in masks.items()}
+def _commonest_first(shares: list[Measured], rows: Rows) -> list[Measured]:
+    """Those that some of `rows` have; cheating comes before the rest."""
+    counts = {measure: np.nansum(values[rows]) for measure, values in shares}
+    present = (each for each in shares if counts[each[0]])
+    return sorted(present, key=lambda each: (not each[0].is_cheating, -counts[each[0]], each[0].name))
+
+
+def _flags(table: ScoredTable) -> list[Measured]:
+    name, cheating = table.own_name(conduct.CONDUCT), conduct.cheating_flags(table)
     return [
         (
-            Measure(kind, value, value, filter=_term(name, value)),
-            np.where(judged | masks[value], masks[value], np.nan),
+            Measure("flag", flag, flag, filter=_term(name, flag), is_cheating=flag in cheating),
+            table.numbers(table.own_name(flag)),
         )
-        for value in sorted(filter(counts.get, counts), key=lambda value: (-counts[value], value))
+        for flag in table.field(name).meanings
     ]
 
 
-def _judged(table: ScoredTable, name: str) -> Mask:
-    """A row that the field's scorer has not done is not clean."""
-    scores = table.scores_of(name) if name in table.fields() else None
-    return np.ones(len(table), dtype=bool) if scores is None else scores.done() & ~scores.failed
+def _unflagged(table: ScoredTable, lead: Measured, cheating: list[Measure]) -> Measured:
+    """Only cheating counts: other flags are given to passes alone, so leaving those out would invent a gap."""
+    (measure, values), names = lead, tuple(flag.name for flag in cheating)
+    clean = np.logical_and.reduce([table.numbers(table.own_name(name)) == 0 for name in names])
+    passing = " ".join(_term(table.own_name(name), "0") for name in names)
+    title = f"{measure.name} of unflagged"
+    return replace(measure, kind="unflagged", title=title, filter=passing), np.where(clean, values, np.nan)
+
+
+def _causes(table: ScoredTable, score: Metric) -> list[Measured]:
+    """As shares of all scored rollouts, the right ones included."""
+    name = table.own_name("cause")
+    column, scores = table.column(name), table.scores_of(name)
+    assert isinstance(column, Labels)
+    assert scores is not None
+    judged = scores.done() & ~scores.failed & ~np.isnan(score.values)
+    return [
+        (
+            Measure("cause", cause, cause, filter=_term(name, cause)),
+            np.where(judged, column.codes == code, np.nan),
+        )
+        for code, cause in enumerate(column.names.to_pylist())
+    ]
 
 
 def _answer_lengths(table: ScoredTable) -> Floats:
@@ -106,25 +128,17 @@ def _same_reward(reward: Floats, rows: Rows, group_of: Rows) -> Floats:
 def measures(table: ScoredTable, rows: Rows, group_of: Rows, asked: str = "") -> list[Measured]:
     """Those that `rows` have data for. `group_of` has each one's group; `asked` stands in for the reward."""
     reward = metrics.metric(table, asked) if asked else recorded_reward(table)
-    score, conduct = metrics.metric(table, table.own_name("em")), table.own_name("conduct")
-    judged = _judged(table, conduct)
-    flags = _shares(table, "flag", conduct, rows, judged)
+    score = metrics.metric(table, table.own_name("em"))
+    flags = _commonest_first(_flags(table), rows)
     found: list[Measured] = []
     if reward is not None:
         title = f"recorded {reward.name}" if table.is_users(reward.name) else reward.field.title
         found.append(_of_metric("reward", reward, title))
     if reward is None or reward.name != score.name:
         found.append(_of_metric("score", score, f"our {score.field.title}"))
-    if flags:
-        lead, values = found[0]
-        clean = np.logical_and.reduce([flagged == 0 for _, flagged in flags])
-        title = f"{lead.name} of unflagged"
-        unflagged = Measure(
-            "unflagged", lead.name, title, lead.bounds, lead.is_binary, _term(conduct, "none")
-        )
-        found.append((unflagged, np.where(clean, values, np.nan)))
-    cause = table.own_name("cause")
-    found += flags + _shares(table, "cause", cause, rows, _judged(table, cause) & ~np.isnan(score.values))
+    if cheating := [flag for flag, _ in flags if flag.is_cheating]:
+        found.append(_unflagged(table, found[0], cheating))
+    found += flags + _commonest_first(_causes(table, score), rows)
     length = Measure("length", "answer_length", "answer length", (0, math.inf), is_binary=False)
     found.append((length, _answer_lengths(table)))
     if reward is not None:

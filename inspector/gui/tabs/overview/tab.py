@@ -66,7 +66,7 @@ class OverviewTab(Follower):
         self.intervals.toggled.connect(self.follow)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.pages = Pages()
-        self._has_steps = False
+        self._has_steps, self._first_page = False, _TRAINING
         self._lay_out()
         self._add_pages()
         self.setFocusProxy(self.table)
@@ -124,7 +124,7 @@ class OverviewTab(Follower):
     def _add_pages(self) -> None:
         self.training = TrainingPage(self.session)
         self.pages.add(
-            _TRAINING, self.training, "click a point to browse its rollouts", *self.training.controls
+            _TRAINING, self.training, "click a point to browse its rollouts", self.training.controls
         )
         save = self.pages.add_button("Save the plots…", self.save_plots)
         plots_page = QScrollArea()
@@ -146,8 +146,8 @@ class OverviewTab(Follower):
             share = _TABLE_SHARE_OVER_CURVES if has_steps else _TABLE_SHARE
             self._splitter.setSizes([share * 100, (100 - share) * 100])
             if has_steps:
-                self.pages.choose(_TRAINING)
-        self._has_steps = has_steps
+                self.pages.choose(self._first_page)
+        self._has_steps, self._first_page = has_steps, _TRAINING
 
     def view_state(self) -> dict[str, Any]:
         return self.choices.state() | {
@@ -168,7 +168,7 @@ class OverviewTab(Follower):
         if isinstance(slices := state.get("slices"), Mapping):
             self.slices.restore_view_state(slices)
         if isinstance(run := state.get("training"), str):
-            self.training.wanted_run = run
+            self.training.wanted_run, self._first_page = run, str(state.get("page"))
         self.pages.choose(str(state.get("page")))
         self.training.look_for_steps()
         self.choices.restore(state)

@@ -4,7 +4,16 @@ from collections.abc import Hashable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea, QStackedWidget, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QHBoxLayout,
+    QScrollArea,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from inspector.analysis.training import curves, steps
 from inspector.gui.dialogs.saver import Saver
@@ -36,7 +45,7 @@ class TrainingPage(Follower):
         self.wanted_run = ""
         self.plot, self.empty, self.notes = PlotView(), EmptyState(), ElidedLabel(role="muted")
         self.run_box, self.save_button = QComboBox(), QToolButton()
-        self.controls = (self.run_box, self.save_button)
+        self.controls = QWidget()
         self.links = [QToolButton() for _ in range(_MOST_RISES)]
         self._rises: list[curves.Rise] = []
         self._stack, self._looking, self._saver = QStackedWidget(), Background(self), Saver(session, self)
@@ -52,6 +61,10 @@ class TrainingPage(Follower):
         self.run_box.setAccessibleName("Run")
         self.run_box.setFixedWidth(self.fontMetrics().averageCharWidth() * 32)
         self.run_box.setStyleSheet("padding-top: 1px; padding-bottom: 1px;")
+        controls = QHBoxLayout(self.controls)
+        controls.setContentsMargins(0, 0, 0, 0)
+        for control in (self.run_box, self.save_button):
+            controls.addWidget(control)
         links = QGridLayout()
         links.setContentsMargins(6, 2, 6, 0)
         links.setSpacing(2)
@@ -89,10 +102,10 @@ class TrainingPage(Follower):
         return self.session.desk.seen
 
     def compute(self, study: Study, rows: Rows) -> None:
-        self.computing.start(
-            lambda _cancel: steps.find(study) and curves.trace(study, rows, most_points=curves.MOST_POINTS),
-            self._show,
-        )
+        def trace(_cancel: object) -> curves.Training | None:
+            return curves.trace(study, rows, most_points=curves.MOST_POINTS) if steps.find(study) else None
+
+        self.computing.start(trace, self._show)
 
     def show_nothing(self) -> None:
         self._show(None)
@@ -107,7 +120,7 @@ class TrainingPage(Follower):
             rising = next((place for place, run in enumerate(runs) if run.rises), 0)
             wanted = self.run_box.findData(self.wanted_run)
             self.run_box.setCurrentIndex(wanted if wanted >= 0 else rising)
-        self.run_box.setEnabled(len(runs) > 1)
+        self.run_box.setVisible(len(runs) > 1)
         self.save_button.setEnabled(bool(runs))
         self._show_run()
 
@@ -118,7 +131,7 @@ class TrainingPage(Follower):
     def _show_run(self) -> None:
         found = self.found
         run = self.run = found.runs[self.run_box.currentIndex()] if found and found.runs else None
-        self._rises = sorted(run.rises, key=lambda rise: rise.step) if run else []
+        self._rises = run.rises if run else []
         for index, link in enumerate(self.links):
             link.setVisible(index < len(self._rises))
         for link, rise in zip(self.links, self._rises, strict=False):
@@ -137,6 +150,8 @@ class TrainingPage(Follower):
         notes = [self.session.coverage_note(), *(rise.sentence for rise in self._rises[_MOST_RISES:])]
         if not run.rises and any(measure.kind == "flag" for measure in run.curves):
             notes.append("No flag rises by more than chance would explain.")
+        if any(measure.kind == "unflagged" for measure in run.curves):
+            notes.append("Unflagged rollouts have no flag of cheating.")
         if len(run.points) == 1:
             notes.append("These rows are all of one step: loosen the filter to see curves.")
         self.notes.setText(" ".join(filter(None, [*notes, *found.notes()])))

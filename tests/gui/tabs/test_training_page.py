@@ -1,0 +1,40 @@
+from PySide6.QtCore import Qt
+
+from inspector.scorers.registry import Profiles
+
+
+def test_a_training_run_opens_on_its_curves_which_lead_to_rollouts(open_window, settle, write, qtbot):
+    rows = [
+        {"task_id": n, "model": run, "step": step, "language": "python", "prompt": "x = ", "reference": "f()"}
+        | {"completion": "g()", "reward": int(run == "b" and step >= 20 and n < 10)}
+        for n in range(20)
+        for step in (0, 10, 20, 100)
+        for run in "ab"
+    ]
+    window = open_window(write("rows.jsonl", rows), profiles=Profiles(icd="off"))
+    tab = window.show_tab("overview")
+    settle(window)
+    page = tab.training
+    assert (tab.pages.current, page.run.name) == ("Training", "b")
+    assert "unsupported_reward begins to rise at step 20" in page.links[0].text()
+
+    page.links[0].click()
+    settle(window)
+    assert window.session.query.filter == "run:b step:20 conduct:unsupported_reward"
+    assert len(window.session.view.rows) == 10
+
+    window.session.set_filter("")
+    window.show_tab("overview")
+    page.run_box.setCurrentIndex(0)
+    settle(window)
+    area = next(area for area in page.plot.areas if area.target == "run:a step:100")
+    qtbot.mouseClick(page.plot, Qt.MouseButton.LeftButton, pos=area.box.center().toPoint())
+    settle(window)
+    assert (window.session.query.filter, len(window.session.view.rows)) == ("run:a step:100", 20)
+
+
+def test_other_files_have_no_training_page(open_window, settle, small_files):
+    window = open_window(*small_files, profiles=Profiles(icd="off"))
+    tab = window.show_tab("overview")
+    settle(window)
+    assert (tab.pages.current, tab.pages.buttons["Training"].isVisible()) == ("Plots", False)
