@@ -19,7 +19,7 @@ _PAGERS = ("less", "more", "man")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f]")
 _TABBED_LINE = re.compile(r"^[^\t\n]*\t.*", re.MULTILINE)
 _EVENT = re.compile(r"""![A-Za-z_][^\s:;&|()<>"'$*%^-]*""")
-_MOST_DROPPED = 50
+_MOST_DROPPED = 10  # Each costs another parse. Later ones count as not certain.
 
 
 @dataclass
