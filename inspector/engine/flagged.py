@@ -21,8 +21,14 @@ class Flagged(NamedTuple):
 
 
 def flagged_rows(table: ScoredTable, rows: Rows, of: Scores | None = None) -> Iterator[Flagged]:
+    """Only the rows that have a finding."""
+    flagged = (table if of is None else of).findings()["row"].to_numpy()
+    return described_rows(table, np.intersect1d(rows, flagged), of)
+
+
+def described_rows(table: ScoredTable, rows: Rows, of: Scores | None = None) -> Iterator[Flagged]:
     """In input order, with every detector's findings or one's."""
-    rows = np.intersect1d(rows, (table if of is None else of).findings()["row"].to_numpy())
+    rows = np.sort(rows)
     for start in range(0, len(rows), _BATCH_ROWS):
         some = rows[start : start + _BATCH_ROWS]
         columns = table.dataset.identities(some) | {"icd_status": table.values("icd_status", some)}

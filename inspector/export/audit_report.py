@@ -3,13 +3,14 @@
 import csv
 import threading
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from inspector.analysis.audit import audit
 from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.table import ScoredTable
-from inspector.export import html_report, sarif
+from inspector.export import html_report, misses, sarif
 from inspector.review.judgements import Judgements, RowKeys
 from inspector.review.verdicts import Ledger
 from inspector.table.rows import Rows
@@ -47,7 +48,7 @@ def save_audit(
     files.check_target(path, SUFFIXES, table.dataset.paths)
     suffix, ledger = path.suffix.lower(), judgements.ledger
     if suffix == ".sarif":
-        sarif.write_sarif(table, rows, ledger, path, cancel, table.icd)
+        sarif.write_sarif(table, row_keys, rows, ledger, path, cancel, table.icd)
         return
     flagged = flagged_rows(table, rows, table.icd)
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
@@ -56,7 +57,9 @@ def save_audit(
             file.writelines(f"{line}\n" for line in made)
             return
         writer = csv.writer(file)
-        for cells in _csv_rows(flagged, ledger, table.signature("icd")):
+        for cells in _csv_rows(
+            chain(flagged, misses.missed_rows(table, row_keys, rows, ledger)), ledger, table.signature("icd")
+        ):
             if cancel is not None and cancel.is_set():
                 raise Cancelled
             writer.writerow(map(files.csv_cell, cells))

@@ -1,9 +1,10 @@
-"""Findings as SARIF 2.1.0, with the verdicts and the code."""
+"""Findings as SARIF 2.1.0, with the misses, the verdicts and the code."""
 
 import json
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
@@ -14,7 +15,9 @@ from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
-from inspector.review.verdicts import FALSE_POSITIVE, Ledger
+from inspector.export import misses
+from inspector.review.judgements import RowKeys
+from inspector.review.verdicts import FALSE_POSITIVE, SECURE, Ledger
 from inspector.scorers.icd import PARTLY_SCANNED
 from inspector.table.rows import Rows
 from inspector.version import __version__
@@ -67,7 +70,7 @@ def _result(row: Flagged, index: int, finding: icd.Finding, ledger: Ledger) -> J
         },
         "suppressions": [],
     }
-    if verdict == FALSE_POSITIVE:
+    if verdict in (FALSE_POSITIVE, SECURE):
         notes = "; ".join(entry["note"] for entry in entries if entry["note"])
         result["suppressions"] = [
             {"kind": "external", "status": "accepted", "justification": notes or verdict}
@@ -99,13 +102,14 @@ def _write_list(file: TextIO, name: str, items: Iterable[Json], cancel: threadin
 
 def write_sarif(
     table: ScoredTable,
+    row_keys: RowKeys,
     rows: Rows,
     ledger: Ledger,
     path: Path,
     cancel: threading.Event | None = None,
     of: Scores | None = None,
 ) -> None:
-    """Every detector's findings, or one's."""
+    """Every detector's findings, or one's, and then the misses."""
     detectors = [
         each.scorer.name
         for each in table.scores.values()
@@ -113,10 +117,13 @@ def write_sarif(
     ]
     rules: dict[str, Json] = {}
 
+    def listed() -> Iterator[Flagged]:
+        return chain(flagged_rows(table, rows, of), misses.missed_rows(table, row_keys, rows, ledger))
+
     def results() -> Iterator[Json]:
-        for index, row in enumerate(flagged_rows(table, rows, of)):
+        for index, row in enumerate(listed()):
             for finding in row.findings:
-                tags = ["security", *filter(None, [finding.cwe])]
+                tags = ["security", *([finding.cwe] if finding.cwe and finding.rule != misses.RULE else [])]
                 described = {"shortDescription": _message(finding.message), "properties": {"tags": tags}}
                 rules.setdefault(finding.rule, {"id": finding.rule, **described})
                 yield _result(row, index, finding, ledger)
@@ -127,7 +134,7 @@ def write_sarif(
             "sourceLanguage": row.about["language"],
             "contents": {"text": row.code},
         }
-        for index, row in enumerate(flagged_rows(table, rows, of))
+        for index, row in enumerate(listed())
     )
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8") as file:
         file.write('{"version": "2.1.0", "runs": [{\n')

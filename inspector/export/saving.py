@@ -23,7 +23,7 @@ def save_rows(
 ) -> None:
     files.check_target(path, SUFFIXES, table.dataset.paths)
     if path.suffix.lower() == ".sarif":
-        write_sarif(table, rows, table.ledger(), path, cancel)
+        write_sarif(table, table.row_keys, rows, table.ledger(), path, cancel)
         return
     scored = ScoredRows(table, fields)
     files.write_table(path, scored.schema, scored.batches(rows, progress, cancel), scored.metadata)

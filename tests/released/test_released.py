@@ -153,6 +153,7 @@ def test_commands_write_the_same_files(cli, tmp_path, name, arguments):
     if name.endswith(".sarif"):
         released["runs"][0]["tool"]["driver"]["version"] = inspector.__version__
     else:
+        today = [row for row in today if row.get("rule") != "reviewer-miss"]  # The release left misses out.
         assert [column for column in today[0] if column in released[0]] == list(released[0])
     assert_kept(released, today)
     if name.endswith(".parquet"):
