@@ -1,6 +1,7 @@
 """Verdicts, tags and notes as JSON Lines, to share with a colleague."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from inspector.core.errors import FileError, InputError
 from inspector.read.containers.reader import read_chunks
 from inspector.review.annotations import ACTIONS, Annotation, checked_text
 from inspector.review.store import VerdictStore
-from inspector.review.verdicts import VERDICTS, Entry, microseconds_of
+from inspector.review.verdicts import BASES, VERDICTS, Entry, microseconds_of
 from inspector.write import files
 
 SUFFIXES = (".jsonl",)
@@ -21,7 +22,7 @@ def export_verdicts(store: VerdictStore, path: Path) -> int:
     files.check_target(path, SUFFIXES, [store.path])
     if path.exists():
         _refuse_unless_export(path)
-    entries = [asdict(entry) for entry in store.history()]
+    entries: list[Mapping[str, object]] = [entry.to_json() for entry in store.history()]
     entries += [{"format_version": _ANNOTATION_VERSION} | asdict(each) for each in store.annotation_history()]
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json.dumps(entry) + "\n" for entry in entries)
@@ -55,7 +56,10 @@ def _values(record: dict[str, object], kind: str, kinds: tuple[str, ...], free: 
 def _entry(record: dict[str, object]) -> Entry | Annotation:
     version = record.get("format_version")
     if version in (None, _VERDICT_VERSION, str(_VERDICT_VERSION)):
-        return Entry(**_values(record, "verdict", VERDICTS, "note"))
+        basis = str(record.get("basis") or "").strip().lower()
+        if basis and basis not in BASES:
+            raise ValueError(f"its basis {basis!r} is not one of {', '.join(BASES)}")
+        return Entry(**_values(record, "verdict", VERDICTS, "note"), basis=basis)
     if version not in (_ANNOTATION_VERSION, str(_ANNOTATION_VERSION)):
         raise ValueError(f"it is from a newer version (format {version})")
     values = _values(record, "action", ACTIONS, "text")

@@ -72,6 +72,15 @@ class Judgements:
         return cls(store.ledger(), tuple(store.plans()), store.annotations())
 
 
+def disputed_rows(table: ScoredTable, row_keys: RowKeys, rows: Rows, ledger: Ledger) -> Rows:
+    """Those of `rows` with a dispute that nobody has settled, on an ICD finding or on the row itself."""
+    disputed, findings = ledger.disputed(), findings_of(table.icd, rows)
+    found = findings["row"].to_numpy()[among(findings["key"], disputed)]
+    if any(key.startswith(ROW_KEY_PREFIX) for key in disputed):
+        found = np.append(found, rows[among(row_keys.keys.take(rows), disputed)])
+    return np.unique(found)
+
+
 def verdict_column(table: ScoredTable, row_keys: RowKeys, ledger: Ledger) -> Tags:
     """The verdict on each of a row's findings, and any on the row itself."""
     judged = ledger.judged()

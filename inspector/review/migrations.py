@@ -30,6 +30,8 @@ MIGRATIONS = (
         UNIQUE (key, microseconds, reviewer, action, text))""",
         *_append_only("annotations"),
     ),
+    ("ALTER TABLE verdicts ADD COLUMN basis TEXT NOT NULL DEFAULT ''",),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 WITH_ANNOTATIONS = 2
+WITH_BASIS = 3

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from inspector.review.judgements import Judgements
 from inspector.review.store import VerdictStore
-from inspector.review.verdicts import CLEARED, MISS, Ledger, with_cwe
+from inspector.review.verdicts import BLIND, CLEARED, FINAL, MISS, SIGHTED, Ledger, with_cwe
 
 Said = tuple[str, str, str]  # A key, a verdict and a note.
 
@@ -16,6 +16,9 @@ class Reviewer:
     name: str
     blind: bool = False
     known: Judgements = field(default_factory=lambda: Judgements(Ledger()))
+    adjudicating: bool = (
+        False  # Their verdicts are then final, and kept apart from those they gave as a reviewer.
+    )
 
     @cached_property
     def seen(self) -> Judgements:
@@ -23,7 +26,7 @@ class Reviewer:
         return replace(self.known, ledger=self.known.ledger.only(self.name)) if self.blind else self.known
 
     def own(self, key: str) -> Said:
-        entry = self.known.ledger.entry(key, self.name)
+        entry = self.known.ledger.entry(key, self.name, final=self.adjudicating)
         return (key, entry.verdict, entry.note) if entry else (key, CLEARED, "")
 
     def saying(self, key: str, verdict: str, cwe: str = "") -> Said:
@@ -31,10 +34,16 @@ class Reviewer:
         _, before, note = self.own(key)
         return key, verdict, with_cwe(cwe, note) if MISS in (before, verdict) else note
 
+    def basis(self, key: str) -> str:
+        if self.adjudicating:
+            return FINAL
+        in_view = self.seen.ledger.entries(key)
+        return SIGHTED if any(e.reviewer != self.name and e.verdict != CLEARED for e in in_view) else BLIND
+
     def write(self, store: VerdictStore, said: Sequence[Said]) -> Judgements:
         """Gives all that the file then holds."""
         others_wrote = store.has_changed()
-        entries = store.record(self.name, said)
+        entries = store.record(self.name, said, self.basis)
         if others_wrote:
             return Judgements.read(store)
         return replace(self.known, ledger=self.known.ledger.updated(entries))

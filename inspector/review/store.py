@@ -3,21 +3,27 @@
 import contextlib
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from inspector.core.errors import FileError
 from inspector.core.folders import data_folder
 from inspector.review.annotations import Annotation, Annotations, Change
-from inspector.review.migrations import APPLICATION_ID, FORMAT_VERSION, MIGRATIONS, WITH_ANNOTATIONS
+from inspector.review.migrations import (
+    APPLICATION_ID,
+    FORMAT_VERSION,
+    MIGRATIONS,
+    WITH_ANNOTATIONS,
+    WITH_BASIS,
+)
 from inspector.review.verdicts import LAST_MOMENT, Entry, Ledger, time_text
 
 _WAIT_FOR_OTHERS_SECONDS = 20
 _WATCHED_TABLES = {"verdicts": 1, "annotations": WITH_ANNOTATIONS}  # With the format that brought each.
 _MARK = "SELECT id, key, microseconds FROM"
 _ANNOTATE = "INSERT OR IGNORE INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-_INSERT = "INSERT OR IGNORE INTO verdicts (key, verdict, reviewer, time, note, microseconds) VALUES (?, ?, ?, ?, ?, ?)"
+_ENTRY = "key, verdict, reviewer, time, note"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,16 @@ class SamplePlan:
 
 def default_path() -> Path:
     return data_folder() / "verdicts.sqlite"
+
+
+def _has_basis(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA user_version").fetchone()[0] >= WITH_BASIS)
+
+
+def _insert(connection: sqlite3.Connection, entries: Iterable[Entry]) -> int:
+    columns = [*_ENTRY.split(", "), "microseconds", *["basis"] * _has_basis(connection)]
+    query = f"INSERT OR IGNORE INTO verdicts ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    return connection.executemany(query, ([getattr(e, name) for name in columns] for e in entries)).rowcount
 
 
 class VerdictStore:
@@ -129,16 +145,19 @@ class VerdictStore:
     def history(self) -> list[Entry]:
         """Every entry, oldest first."""
         with self._transaction(writing=False) as connection:
-            query = "SELECT key, verdict, reviewer, time, note FROM verdicts ORDER BY microseconds, id"
+            basis = ", basis" if connection and _has_basis(connection) else ""
+            query = f"SELECT {_ENTRY}{basis} FROM verdicts ORDER BY microseconds, id"
             return [Entry(*row) for row in connection.execute(query)] if connection else []
 
     def ledger(self) -> Ledger:
         return Ledger().updated(self.history())
 
-    def record(self, reviewer: str, said: Iterable[tuple[str, str, str]]) -> list[Entry]:
+    def record(
+        self, reviewer: str, said: Iterable[tuple[str, str, str]], basis: Callable[[str], str] | None = None
+    ) -> list[Entry]:
         """Adds (key, verdict, note) as of now, and after the reviewer's last word even if the clock is behind."""
         entries = []
-        with self._transaction(writing=True) as connection:
+        with self._transaction(writing=True, needs=WITH_BASIS if basis else 1) as connection:
             assert connection
             for key, verdict, note in said:
                 query = "SELECT max(microseconds) FROM verdicts WHERE key = ? AND reviewer = ?"
@@ -148,15 +167,19 @@ class VerdictStore:
                     raise self._refusal(
                         f"{reviewer}'s verdict on {key} has the last possible date, so none can follow"
                     )
-                entries.append(Entry(key, verdict, reviewer, time_text(moment), note))
-                connection.execute(_INSERT, (*astuple(entries[-1]), moment))
+                entries.append(
+                    Entry(key, verdict, reviewer, time_text(moment), note, basis(key) if basis else "")
+                )
+                _insert(connection, entries[-1:])
         return entries
 
     def merge(self, entries: Iterable[Entry], annotations: Sequence[Annotation] = ()) -> int:
         """Adds entries with their own reviewers and times, and gives how many were new."""
-        with self._transaction(writing=True, needs=WITH_ANNOTATIONS if annotations else 1) as connection:
+        entries = list(entries)
+        needs = WITH_BASIS if any(e.basis for e in entries) else WITH_ANNOTATIONS if annotations else 1
+        with self._transaction(writing=True, needs=needs) as connection:
             assert connection
-            added = connection.executemany(_INSERT, ((*astuple(e), e.microseconds) for e in entries)).rowcount
+            added = _insert(connection, entries)
             if annotations:
                 values = ((*astuple(each), each.microseconds) for each in annotations)
                 added += connection.executemany(_ANNOTATE, values).rowcount

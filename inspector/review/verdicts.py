@@ -4,9 +4,11 @@ import getpass
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime, timedelta, timezone
 from itertools import combinations
+
+from inspector.core.wording import counted
 
 CONFIRMED, FALSE_POSITIVE, REQUESTED, UNSURE = FINDING_VERDICTS = (
     "confirmed",
@@ -19,9 +21,12 @@ ROW_VERDICTS = (SECURE, MISS, UNSURE)
 CLEARED = "cleared"  # Takes back a verdict, or holds a note alone.
 VERDICTS = (*FINDING_VERDICTS, SECURE, MISS, CLEARED)
 DISPUTED, UNREVIEWED = "disputed", "unreviewed"
+# How a verdict was given: with nobody else's in view, with someone's, or by an adjudicator.
+BLIND, SIGHTED, FINAL = BASES = ("blind", "sighted", "final")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MINUTE = 60_000_000
+_SLIP = _MINUTE  # A verdict that is changed this soon was a wrong key.
 _LAST_IN_UTC = (datetime.max.replace(tzinfo=UTC) - _EPOCH) // timedelta(microseconds=1)
 LAST_MOMENT = _LAST_IN_UTC + (24 * 60 - 1) * _MINUTE  # The year 9999 ends last at the offset -23:59.
 _CWE = re.compile(r"(CWE-\d+):?\s*")
@@ -34,6 +39,14 @@ class Entry:
     reviewer: str
     time: str  # ISO 8601; UTC unless it says otherwise.
     note: str = ""
+    basis: str = ""  # One of BASES, where that was recorded.
+
+    @property
+    def author(self) -> str:
+        return f"{self.reviewer} (final)" if self.basis == FINAL else self.reviewer
+
+    def to_json(self) -> dict[str, str]:
+        return {name: value for name, value in asdict(self).items() if value or name != "basis"}
 
     @property
     def microseconds(self) -> int:
@@ -75,35 +88,86 @@ def default_reviewer() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
+    """Between two reviewers' first verdicts, so that settling a dispute never raises it."""
+
     reviewers: tuple[str, str]
-    shared: int  # Findings and rows that both have judged.
+    shared: int  # Findings and rows that both have judged, less those that are `not_blind`.
     agreed: int
-    kappa: float | None  # None where both always gave one and the same verdict.
+    kappa: float | None  # None where none is shared, or both always gave one and the same verdict.
+    not_blind: int = 0  # Left out: one of the two had someone else's verdict in view.
+    blindness_unknown: int = 0  # Among `shared`: the later verdict does not say how it was given.
+
+    @property
+    def rests_on(self) -> str:
+        """A sentence to stand beside the figure."""
+        parts = [f"It rests on {counted(self.shared, 'pair')} of first verdicts"]
+        if self.blindness_unknown:
+            parts.append(f"for {self.blindness_unknown:,} it is not recorded whether they were blind")
+        elif self.shared:
+            parts[0] += ", given blind"
+        if self.not_blind:
+            parts.append(f"it leaves out {self.not_blind:,} given with another's verdict in view")
+        return "; ".join(parts) + "."
+
+
+ByReviewer = Mapping[str, Mapping[str, Entry]]  # By key, and then by reviewer.
+
+
+def _firsts_after(entry: Entry, firsts: Mapping[str, Entry]) -> Mapping[str, Entry]:
+    """The first verdicts on a key, in the order given, once `entry` is added."""
+    first = firsts.get(entry.reviewer)
+    others = {name: each for name, each in firsts.items() if name != entry.reviewer}
+    if first is None or first.verdict == CLEARED:
+        if entry.basis == SIGHTED or (first and first.basis == SIGHTED):  # What was seen stays seen.
+            return {**others, entry.reviewer: replace(entry, basis=SIGHTED)}
+        return firsts if entry.verdict == CLEARED else {**others, entry.reviewer: entry}
+    if entry.verdict == first.verdict or SIGHTED in (first.basis, entry.basis):
+        return firsts
+    # With no record of what was in view, a quick change may be an answer to someone else's verdict.
+    nobody_since = next(reversed(list(firsts))) == entry.reviewer
+    unprompted = entry.basis == BLIND or not others or (entry.verdict == CLEARED and nobody_since)
+    if unprompted and entry.microseconds - first.microseconds <= _SLIP:
+        return others if entry.verdict == CLEARED else {**others, entry.reviewer: entry}
+    return firsts
 
 
 @dataclass(frozen=True, eq=False)
 class Ledger:
-    """Each reviewer's latest entry for each key."""
+    """For each key, each reviewer's latest and first entry, and each adjudicator's latest."""
 
-    latest: Mapping[str, Mapping[str, Entry]] = field(default_factory=dict)
+    latest: ByReviewer = field(default_factory=dict)
+    firsts: ByReviewer = field(default_factory=dict)
+    finals: ByReviewer = field(default_factory=dict)
 
     def updated(self, oldest_first: Iterable[Entry]) -> "Ledger":
-        latest = dict(self.latest)
+        latest, firsts, finals = dict(self.latest), dict(self.firsts), dict(self.finals)
         for entry in oldest_first:
-            latest[entry.key] = {**latest.get(entry.key, {}), entry.reviewer: entry}
-        return Ledger(latest)
+            kept = finals if entry.basis == FINAL else latest
+            kept[entry.key] = {**kept.get(entry.key, {}), entry.reviewer: entry}
+            if entry.basis != FINAL:
+                firsts[entry.key] = _firsts_after(entry, firsts.get(entry.key, {}))
+        return Ledger(latest, firsts, finals)
 
     def only(self, reviewer: str) -> "Ledger":
-        return Ledger({key: {reviewer: by[reviewer]} for key, by in self.latest.items() if reviewer in by})
+        def own(entries: ByReviewer) -> ByReviewer:
+            return {key: {reviewer: by[reviewer]} for key, by in entries.items() if reviewer in by}
+
+        return Ledger(own(self.latest), own(self.firsts), own(self.finals))
 
     def entries(self, key: str) -> list[Entry]:
-        return list(self.latest.get(key, {}).values())
+        """The reviewers', and then the adjudicators'."""
+        return [*self.latest.get(key, {}).values(), *self.finals.get(key, {}).values()]
 
-    def entry(self, key: str, reviewer: str) -> Entry | None:
-        return self.latest.get(key, {}).get(reviewer)
+    def entry(self, key: str, reviewer: str, final: bool = False) -> Entry | None:
+        return (self.finals if final else self.latest).get(key, {}).get(reviewer)
+
+    def final(self, key: str) -> set[str]:
+        """More than one where adjudicators differ."""
+        return {entry.verdict for entry in self.finals.get(key, {}).values()} - {CLEARED}
 
     def given(self, key: str) -> set[str]:
-        return {entry.verdict for entry in self.entries(key)} - {CLEARED}
+        """The verdicts that count: a final one overrules the reviewers'."""
+        return self.final(key) or {entry.verdict for entry in self.latest.get(key, {}).values()} - {CLEARED}
 
     def verdict(self, key: str) -> str:
         """The verdict that all who are sure agree on; otherwise disputed, unsure or unreviewed."""
@@ -118,24 +182,35 @@ class Ledger:
         return answers.pop() if len(answers) == 1 else None
 
     def judged(self) -> list[str]:
-        return [key for key in self.latest if self.given(key)]
+        return [key for key in {**self.latest, **self.finals} if self.given(key)]
 
     def disagreements(self) -> list[str]:
-        return [key for key in self.latest if len(self.given(key)) > 1]
+        """The disputed, and those where one is sure and another is not."""
+        return [key for key in {**self.latest, **self.finals} if len(self.given(key)) > 1]
+
+    def disputed(self) -> list[str]:
+        return [key for key in self.disagreements() if self.verdict(key) == DISPUTED]
+
+    def adjudicated(self) -> list[str]:
+        return [key for key in self.finals if len(self.final(key)) == 1]
 
     def agreements(self, keys: Iterable[str]) -> list[Agreement]:
-        pairs: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        pairs: dict[tuple[str, str], list[tuple[Entry, Entry]]] = {}
         for key in keys:
-            entries = sorted((e.reviewer, e.verdict) for e in self.entries(key) if e.verdict != CLEARED)
-            for (first, said), (second, replied) in combinations(entries, 2):
-                pairs.setdefault((first, second), []).append((said, replied))
-        return [_agreement(reviewers, verdicts) for reviewers, verdicts in sorted(pairs.items())]
+            entries = [entry for entry in self.firsts.get(key, {}).values() if entry.verdict != CLEARED]
+            for earlier, later in combinations(entries, 2):
+                first, second = sorted((earlier.reviewer, later.reviewer))
+                pairs.setdefault((first, second), []).append((earlier, later))
+        return [_agreement(reviewers, pairs[reviewers]) for reviewers in sorted(pairs)]
 
 
-def _agreement(reviewers: tuple[str, str], verdicts: list[tuple[str, str]]) -> Agreement:
-    shared, agreed = len(verdicts), sum(first == second for first, second in verdicts)
-    firsts, seconds = (Counter(side) for side in zip(*verdicts, strict=True))
-    by_chance = sum(count * seconds[verdict] for verdict, count in firsts.items()) / shared**2
-    return Agreement(
-        reviewers, shared, agreed, None if by_chance == 1 else (agreed / shared - by_chance) / (1 - by_chance)
+def _agreement(reviewers: tuple[str, str], pairs: list[tuple[Entry, Entry]]) -> Agreement:
+    kept = [(earlier, later) for earlier, later in pairs if SIGHTED not in (earlier.basis, later.basis)]
+    shared, agreed = len(kept), sum(earlier.verdict == later.verdict for earlier, later in kept)
+    firsts, seconds = (
+        Counter(e.verdict for pair in kept for e in pair if e.reviewer == r) for r in reviewers
     )
+    by_chance = sum(count * seconds[verdict] for verdict, count in firsts.items()) / shared**2 if kept else 1
+    kappa = None if by_chance == 1 else (agreed / shared - by_chance) / (1 - by_chance)
+    unknown = sum(not later.basis for _, later in kept)
+    return Agreement(reviewers, shared, agreed, kappa, len(pairs) - shared, unknown)
