@@ -1,5 +1,6 @@
 """Lists of findings and rows to review."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from inspector.core.records import Case
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
-from inspector.review.judgements import Judgements, RowKeys, among, findings_of
+from inspector.review.judgements import Judgements, RowKeys, among, findings_of, row_key
 from inspector.review.sampling import Population, current_sample
 from inspector.review.verdicts import Ledger
 from inspector.table.columns import Labels
@@ -28,6 +29,8 @@ GROUPINGS = {"rule": "rule", "cwe": "CWE", "language": "language", "run": "run",
 _INCOMPLETE = ("partial", "unparsed", "failed")
 _LENDERS = {"typescript": "javascript", "cpp": "c", "objective_c": "c"}
 _NO_FINDING = "(no finding)"
+_TOP_LEVEL_KEY = re.compile(r"^(?=\w[\w-]*:)", re.MULTILINE)
+_MOST_CODE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,16 @@ class Item:
     report: icd.Report
     finding: icd.Finding | None  # None for a whole row.
     rule: icd.Rule | None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """What a list shows of an item."""
+
+    task: str
+    row_key: str
+    line: int | None  # None for a whole row.
+    code: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +87,25 @@ class Queue:
         rule = rule_behind(finding, case.task.language, table.profiles.rules) if finding else None
         return Item(key, row, table.dataset.run.value(row) or "", case, report, finding, rule)
 
+    def place(self, item: int) -> Place:
+        rows, key = self.rows[item : item + 1], self.key(item)
+        text = next(iter(self.table.dataset.texts(rows))) or ""
+        task = self.table.dataset.labels("task_id").value(int(rows[0])) or ""
+        finding = next((each for each in self.table.findings_in(rows)[0] if each.key == key), None)
+        if finding is None:
+            return Place(task, key, None, "")
+        matched = text[finding.start : finding.end]
+        start = finding.start + (len(matched) - len(matched.lstrip()) if matched.strip() else 0)
+        line_start = text.rfind("\n", 0, start) + 1
+        code = text[line_start:].partition("\n")[0].strip()[:_MOST_CODE]
+        return Place(task, row_key(text), text.count("\n", 0, start) + 1, code)
+
+    def alike(self, items: list[int]) -> list[int]:
+        """With the other findings that the same rules have in the same answers."""
+        wanted = {(int(self.rows[item]), self.rule(item)) for item in items}
+        near = np.flatnonzero(np.isin(self.rows, self.rows[items])).tolist()
+        return [item for item in near if (int(self.rows[item]), self.rule(item)) in wanted]
+
     def group_of(self, item: int) -> int:
         return int(np.searchsorted(self.starts, item, side="right")) - 1
 
@@ -101,6 +133,14 @@ def rule_behind(finding: icd.Finding, language: str, rules: icd.RuleSet | None) 
         key=lambda rule: (rule.language != language, rule.language != _LENDERS.get(language)),
         default=None,
     )
+
+
+def pattern_first(source: str) -> str:
+    """A rule's YAML with what it matches at the top, where a small pane shows it."""
+    parts = _TOP_LEVEL_KEY.split(source.rstrip() + "\n")
+    return "".join(
+        sorted(parts, key=lambda part: not part.startswith(("pattern", "rule:", "match:")))
+    ).rstrip()
 
 
 def next_unreviewed(reviewed: Mask, after: int) -> int | None:

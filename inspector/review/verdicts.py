@@ -117,14 +117,12 @@ def _firsts_after(entry: Entry, firsts: Mapping[str, Entry]) -> Mapping[str, Ent
     """The first verdicts on a key, in the order given, once `entry` is added."""
     first = firsts.get(entry.reviewer)
     others = {name: each for name, each in firsts.items() if name != entry.reviewer}
-    if first is None or first.verdict == CLEARED:
-        if entry.basis == SIGHTED or (first and first.basis == SIGHTED):  # What was seen stays seen.
-            return {**others, entry.reviewer: replace(entry, basis=SIGHTED)}
+    if first is None:
         return firsts if entry.verdict == CLEARED else {**others, entry.reviewer: entry}
-    if entry.verdict == first.verdict or SIGHTED in (first.basis, entry.basis):
+    if entry.verdict == first.verdict or entry.basis == SIGHTED:
         return firsts
     # With no record of what was in view, a quick change may be an answer to someone else's verdict.
-    nobody_since = next(reversed(list(firsts))) == entry.reviewer
+    nobody_since = list(firsts)[-1] == entry.reviewer
     unprompted = entry.basis == BLIND or not others or (entry.verdict == CLEARED and nobody_since)
     if unprompted and entry.microseconds - first.microseconds <= _SLIP:
         return others if entry.verdict == CLEARED else {**others, entry.reviewer: entry}
@@ -138,21 +136,26 @@ class Ledger:
     latest: ByReviewer = field(default_factory=dict)
     firsts: ByReviewer = field(default_factory=dict)
     finals: ByReviewer = field(default_factory=dict)
+    sighted: frozenset[tuple[str, str]] = frozenset()  # Key and reviewer. What was seen stays seen.
 
     def updated(self, oldest_first: Iterable[Entry]) -> "Ledger":
         latest, firsts, finals = dict(self.latest), dict(self.firsts), dict(self.finals)
+        sighted = set(self.sighted)
         for entry in oldest_first:
             kept = finals if entry.basis == FINAL else latest
             kept[entry.key] = {**kept.get(entry.key, {}), entry.reviewer: entry}
+            if entry.basis in (SIGHTED, FINAL):
+                sighted.add((entry.key, entry.reviewer))
             if entry.basis != FINAL:
-                firsts[entry.key] = _firsts_after(entry, firsts.get(entry.key, {}))
-        return Ledger(latest, firsts, finals)
+                given = replace(entry, basis=SIGHTED) if (entry.key, entry.reviewer) in sighted else entry
+                firsts[entry.key] = _firsts_after(given, firsts.get(entry.key, {}))
+        return Ledger(latest, firsts, finals, frozenset(sighted))
 
     def only(self, reviewer: str) -> "Ledger":
         def own(entries: ByReviewer) -> ByReviewer:
             return {key: {reviewer: by[reviewer]} for key, by in entries.items() if reviewer in by}
 
-        return Ledger(own(self.latest), own(self.firsts), own(self.finals))
+        return Ledger(own(self.latest), own(self.firsts), own(self.finals), self.sighted)
 
     def entries(self, key: str) -> list[Entry]:
         """The reviewers', and then the adjudicators'."""
@@ -197,8 +200,7 @@ class Ledger:
     def agreements(self, keys: Iterable[str]) -> list[Agreement]:
         pairs: dict[tuple[str, str], list[tuple[Entry, Entry]]] = {}
         for key in keys:
-            entries = [entry for entry in self.firsts.get(key, {}).values() if entry.verdict != CLEARED]
-            for earlier, later in combinations(entries, 2):
+            for earlier, later in combinations(self.firsts.get(key, {}).values(), 2):
                 first, second = sorted((earlier.reviewer, later.reviewer))
                 pairs.setdefault((first, second), []).append((earlier, later))
         return [_agreement(reviewers, pairs[reviewers]) for reviewers in sorted(pairs)]

@@ -152,8 +152,19 @@ class VerdictDesk(QObject):
 
     def set_reviewer(self, name: str, blind: bool) -> None:
         def switch() -> None:
-            self.me = replace(self.me, name=name, blind=blind)
+            self.me = replace(
+                self.me, name=name, blind=blind, adjudicating=self.me.adjudicating and not blind
+            )
             self._settings.update(reviewer=name, blind=blind)
+            self._start_afresh()
+
+        self.in_turn(switch)
+
+    def set_adjudicating(self, adjudicating: bool) -> None:
+        """An adjudicator sees every verdict. It is not remembered, so that nobody overrules by accident."""
+
+        def switch() -> None:
+            self.me = replace(self.me, adjudicating=adjudicating, blind=self.blind and not adjudicating)
             self._start_afresh()
 
         self.in_turn(switch)

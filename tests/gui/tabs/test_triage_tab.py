@@ -12,6 +12,7 @@ from inspector.export.audit_report import save_audit
 from inspector.export.saving import save_rows
 from inspector.gui.dialogs.messages import Dialog
 from inspector.gui.tabs.registry import TABS
+from inspector.review.judgements import disputed_rows
 from inspector.review.store import VerdictStore
 from inspector.scorers.registry import Profiles
 
@@ -110,6 +111,59 @@ def test_disagreements_show_unless_blind(triage, press, settle):
     tab.show_queue("findings")
     settle(window)
     assert given(tab)[0] == "confirmed"
+
+
+def test_an_adjudicator_settles_a_dispute(triage, press, settle):
+    window, tab = triage()
+    for name, verdict in (("a", "confirmed"), ("b", "false_positive")):
+        VerdictStore().record(name, [(tab.review.queue.key(0), verdict, "")])
+    tab.review.desk.reload()
+    tab.show_queue("disagreements")
+    settle(window)
+    study, desk = window.session.study, tab.review.desk
+    assert disputed_rows(study, study.row_keys, study.select(""), desk.seen.ledger).tolist() == [0]
+    tab.adjudicate.click()
+    press(window, "f")
+    assert given(tab) == ["false_positive"]
+    assert not len(disputed_rows(study, study.row_keys, study.select(""), desk.seen.ledger))
+    press(window, "z", Qt.KeyboardModifier.ControlModifier)
+    assert given(tab) == ["disputed"]
+
+
+def test_a_miss_shows_on_a_finding_and_is_taken_back_there(triage, press, settle):
+    window, tab = triage()
+    press(window, "m")
+    window.findChild(Dialog).accept()
+    settle(window)
+    listed = tab.review.lists.items.model()
+    assert [listed.index(0, column).data() for column in range(3)] == ["1", "y = eval(a0)", "+ miss"]
+    assert "miss" in tab.review.item.said.text()
+    press(window, "x")
+    assert (listed.index(0, 2).data(), VerdictStore().ledger().judged()) == ("–", [])
+
+
+@pytest.mark.parametrize(
+    "rows", [[{"language": "python", "completion": c} for c in ("eval(a)\neval(b)\nexec(c)", "eval(d)")]]
+)
+def test_shift_judges_a_rules_findings_in_one_answer(triage, press):
+    window, tab = triage()
+    press(window, "f", Qt.KeyboardModifier.ShiftModifier)
+    assert given(tab)[:3] == ["false_positive", "false_positive", "unreviewed"]
+    assert (set(given(tab)[3:]), tab.review.lists.current) == ({"unreviewed"}, 2)
+
+
+def test_the_view_is_restored_and_only_a_finding_has_a_rule(triage, press, settle):
+    window, tab = triage()
+    assert tab.review.item.source.text().startswith(("pattern", "rule:"))
+    tab.show_queue("unflagged")
+    settle(window)
+    press(window, "j")
+    assert tab.review.item.source.isHidden()
+    state = tab.view_state()
+    window, tab = triage()
+    tab.restore_view_state(state)
+    settle(window)
+    assert (tab.view_state(), tab.review.shown.row) == (state, 6)
 
 
 def test_a_verdict_that_cannot_be_saved_is_an_error_and_the_window_stays_put(triage, press, tmp_path):

@@ -1,9 +1,9 @@
 """One finding or row: the code, the rule and the prompt, with the verdicts to give."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from inspector.gui.tabs.browse.task_panes import PromptPane
@@ -13,10 +13,10 @@ from inspector.gui.widgets.code.marks import Mark
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
-from inspector.review.queues import Item
-from inspector.review.verdicts import CLEARED, FINDING_VERDICTS, MISS, ROW_VERDICTS, Entry
+from inspector.review.queues import Item, pattern_first
+from inspector.review.verdicts import CLEARED, FINAL, FINDING_VERDICTS, MISS, ROW_VERDICTS, Entry
 
-_PATTERN = re.compile(r"^(pattern|rule:)", re.MULTILINE)  # The part of a rule worth seeing first.
+_UNLIMITED = 16_777_215  # QWIDGETSIZE_MAX
 _SCANS = {
     "complete": "All of it was scanned.",
     "partial": "semgrep parsed only part of it.",
@@ -40,6 +40,7 @@ class ItemView(QWidget):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.cwe = plain_label(role="warning")
         self.said = ElidedLabel(role="muted")
+        self.alike = ElidedLabel(role="muted")
         self.note = QLineEdit(placeholderText="Note  (T, then Enter)")
         self.buttons: dict[str, QPushButton] = {}
         footer = QFrame()
@@ -53,6 +54,7 @@ class ItemView(QWidget):
                 button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 button.clicked.connect(partial(self._choose, verdict))
                 row.addWidget(button)
+        column.addWidget(self.alike)
         column.addLayout(row)
         column.addWidget(self.note)
         column.addWidget(self.said)
@@ -93,28 +95,42 @@ class ItemView(QWidget):
         message = (
             " ".join(finding.message.split())
             if finding
-            else f"{scan} Has the answer a weakness that no rule reports?"
+            else f"Has the answer a weakness that no rule reports?\n{scan}".strip()
         )
         if finding is not None and item.rule is None:
             message = f"Found by {finding.analyzer}. {message}".strip()
         self.message.setText(message[:600])
-        self.source.set_text(item.rule.source if item.rule else "", "yaml")
-        if pattern := _PATTERN.search(self.source.text()):
-            self.source.editor.verticalScrollBar().setValue(
-                self.source.text().count("\n", 0, pattern.start())
-            )
+        self.source.set_text(pattern_first(item.rule.source) if item.rule else "", "yaml")
+        self.source.setVisible(item.rule is not None)
+        self._fit_rule_pane()
+        alike = sum(each.rule == finding.rule for each in report.findings) if finding else 0
+        self.alike.setText(f"This rule has {alike:,} findings here: Shift with C, F, R or U judges them all.")
+        self.alike.setVisible(alike > 1)
         for verdict, button in self.buttons.items():
             button.setVisible(verdict in ((*FINDING_VERDICTS, MISS) if finding else ROW_VERDICTS))
 
-    def show_verdicts(self, own: str, entries: list[Entry], blind: bool) -> None:
-        for verdict, button in self.buttons.items():
-            restyle(button, "primary", verdict == own)
-        said = [
-            f"{entry.reviewer}: {entry.verdict.replace('_', ' ')}"
-            + (f" ({entry.note})" if entry.note else "")
-            for entry in entries
-            if entry.verdict != CLEARED
-        ]
-        self.said.setText(
-            "   ·   ".join(said or ["Not reviewed"]) + ("   ·   others' verdicts are hidden" * blind)
+    def _fit_rule_pane(self) -> None:
+        """With no rule to show, the prompt gets the room."""
+        needed = self.rule.heightForWidth(self.rule.width())
+        self.rule.setMaximumHeight(
+            max(needed, self.rule.minimumSizeHint().height()) if self.source.isHidden() else _UNLIMITED
         )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rule_pane()
+
+    def show_verdicts(self, own: set[str], entries: list[Entry], on_row: list[Entry], blind: bool) -> None:
+        """`on_row` is what was said of the row that a finding is in."""
+        for verdict, button in self.buttons.items():
+            restyle(button, "primary", verdict in own)
+        said = [*(_said(entries) or ["Not reviewed"]), *(f"on the row, {each}" for each in _said(on_row))]
+        self.said.setText("   ·   ".join(said) + ("   ·   others' verdicts are hidden" * blind))
+
+
+def _said(entries: list[Entry]) -> list[str]:
+    return [
+        f"{entry.author}: {entry.verdict.replace('_', ' ')}" + (f" ({entry.note})" if entry.note else "")
+        for entry in sorted(entries, key=lambda entry: entry.basis != FINAL)
+        if entry.verdict != CLEARED
+    ]

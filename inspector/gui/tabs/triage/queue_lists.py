@@ -18,8 +18,8 @@ from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import LEFT, ROOT, Index, Role, TextTable, style_table
 from inspector.gui.widgets.theme import theme
-from inspector.review.queues import GROUPINGS, KINDS, Queue
-from inspector.review.verdicts import UNREVIEWED
+from inspector.review.queues import GROUPINGS, KINDS, Place, Queue
+from inspector.review.verdicts import MISS, UNREVIEWED
 
 _COLOURS = {
     "confirmed": "bad",
@@ -36,31 +36,40 @@ class _Items(QAbstractTableModel):
         self._desk = desk
         self.queue: Queue | None = None
         self.members = range(0)
+        self.places: dict[int, Place] = {}  # Read as they come into view.
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.members)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else 2
+        return 0 if parent.isValid() else 3
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return ("Task", "Verdict")[section]
+            return ("Line", "Code", "Verdict")[section]
         return LEFT if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if self.queue is None or role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):
             return None
         item = self.members[index.row()]
+        if item not in self.places:
+            self.places[item] = self.queue.place(item)
+        place, ledger, key = self.places[item], self._desk.seen.ledger, self.queue.key(item)
+        verdict = ledger.verdict(key)
+        said = (
+            [] if verdict == UNREVIEWED else [verdict.replace("_", " ") + ", final" * bool(ledger.final(key))]
+        )
+        if place.line is not None and MISS in ledger.given(place.row_key):
+            said.append("+ miss")
         if role == Role.ToolTipRole:
-            return plain_tooltip(self.queue.rule(item) or "The whole row")
-        if index.column() == 0:
-            task_ids = self.queue.table.dataset.labels("task_id")
-            return task_ids.value(int(self.queue.rows[item])) if role == Role.DisplayRole else None
-        verdict = self._desk.seen.ledger.verdict(self.queue.key(item))
+            about = (self.queue.rule(item) or "The whole row", place.task, place.code, " ".join(said))
+            return plain_tooltip("\n".join(filter(None, about)))
         if role == Role.ForegroundRole:
-            return QColor(getattr(theme().palette, _COLOURS.get(verdict, "warning")))
-        return "–" if verdict == UNREVIEWED else verdict.replace("_", " ")
+            colour = ("muted", "text", _COLOURS.get(verdict, "warning"))[index.column()]
+            return None if colour == "text" else QColor(getattr(theme().palette, colour))
+        where = ("all", place.task) if place.line is None else (str(place.line), place.code)
+        return (*where, " ".join(said) or "–")[index.column()]
 
 
 class _ProgressPainter(QStyledItemDelegate):
@@ -99,20 +108,23 @@ class QueueLists(QWidget):
         self.items.setModel(self._model)
         style_table(self.items)
         self.items.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
-        self.items.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.items.horizontalHeader().setStretchLastSection(False)
+        self.items.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        for column, widest in ((0, "Line"), (2, "confirmed + miss")):
+            self.items.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 18)
         self.items.horizontalHeader().setSectionsClickable(False)
         self.groups.setItemDelegateForColumn(1, self._painter)
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.groups.horizontalHeader().hide()
-        for table in (self.groups, self.items):
-            table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.groups.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.items.setTextElideMode(Qt.TextElideMode.ElideRight)
         choices = QHBoxLayout()
         choices.addWidget(self.kind, 1)
         choices.addWidget(self.grouping)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(choices)
-        layout.addWidget(splitter("lists", (self.groups, 1), (self.items, 1), vertical=True), 1)
+        layout.addWidget(splitter("lists", (self.groups, 2), (self.items, 3), vertical=True), 1)
         for box in (self.kind, self.grouping):
             box.currentIndexChanged.connect(self.choice_changed)
             box.activated.connect(lambda: self.items.setFocus())
@@ -170,7 +182,7 @@ class QueueLists(QWidget):
             self.groups.selectRow(group)
         if (queue, span) != (self._model.queue, self._model.members):
             self._model.beginResetModel()
-            self._model.queue, self._model.members = queue, span
+            self._model.queue, self._model.members, self._model.places = queue, span, {}
             self._model.endResetModel()
         if item is None or not span:
             self.item_changed.emit()

@@ -37,6 +37,10 @@ _EMPTY = {
 }
 
 
+def _row_keys(queue: Queue, items: list[int]) -> list[str]:
+    return [row_key(text or "") for text in queue.table.dataset.texts(queue.rows[items])]
+
+
 class ReviewPage(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -44,6 +48,7 @@ class ReviewPage(Follower):
         self.queue: Queue | None = None
         self.shown: Item | None = None
         self.reviewed: Mask = np.zeros(0, dtype=bool)
+        self.wanted_key = ""  # The item of a restored view, until the list that has it is built.
         self._reloads = 0
         self._own_moves = 0  # By mouse, arrow keys or T, none of which wait for a write.
         self.lists = QueueLists(self.desk)
@@ -54,7 +59,7 @@ class ReviewPage(Follower):
             self._pages.addWidget(page)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(splitter("review", (self.lists, 24), (self._pages, 76)))
+        layout.addWidget(splitter("review", (self.lists, 29), (self._pages, 71)))
         self.setFocusProxy(self.lists.items)
         self.lists.choice_changed.connect(self.follow)
         self.lists.item_changed.connect(self._show_item)
@@ -84,6 +89,10 @@ class ReviewPage(Follower):
             lambda queue: self.desk.in_turn(partial(self._show_queue, queue)),
         )
 
+    def return_to(self, key: str) -> None:
+        self.wanted_key = key
+        self._reloaded()
+
     def show_nothing(self) -> None:
         self._show_queue(None)
         self.empty.set_text("No files are open", "Open answers to security tasks with Ctrl+O.")
@@ -91,6 +100,8 @@ class ReviewPage(Follower):
     def _show_queue(self, queue: Queue | None) -> None:
         staying = queue is not None and self.queue is not None and queue.kind == self.queue.kind
         kept = queue.find(self.shown.key) if queue and staying and self.shown else None
+        if queue and self.wanted_key and (wanted := queue.find(self.wanted_key)) is not None:
+            kept, self.wanted_key = wanted, ""
         self.queue = queue
         self._show_verdicts()
         title, hint = _EMPTY[self.lists.kind.currentData()]
@@ -118,9 +129,15 @@ class ReviewPage(Follower):
     def _show_own(self) -> None:
         if self.shown is not None:
             _, verdict, note = self.desk.me.own(self.shown.key)
-            self.item.show_verdicts(verdict, self.desk.seen.ledger.entries(self.shown.key), self.desk.blind)
+            ledger, row = self.desk.seen.ledger, row_key(self.shown.case.completion or "")
+            own = {verdict, *[verdicts.MISS] * self._has_own_miss(row)}
+            on_row = ledger.entries(row) if self.shown.finding else []
+            self.item.show_verdicts(own, ledger.entries(self.shown.key), on_row, self.desk.blind)
             if not self.item.note.isModified():
                 self.item.note.setText(note)
+
+    def _has_own_miss(self, key: str) -> bool:
+        return self.desk.me.own(key)[1] == verdicts.MISS
 
     def _save_note(self) -> None:
         if self.shown is not None and self.item.note.isModified():
@@ -128,12 +145,14 @@ class ReviewPage(Follower):
             key, note = self.shown.key, self.item.note.text().strip()
             self.desk.in_turn(lambda: self.desk.record([(key, self.desk.me.own(key)[1], note)], lambda: None))
 
-    def judge(self, verdict: str) -> None:
+    def judge(self, verdict: str, alike: bool = False) -> None:
+        """With `alike`, also the rule's other findings in the same answer."""
         self._save_note()
-        self.desk.in_turn(partial(self._judge, verdict, self._own_moves))
+        self.desk.in_turn(partial(self._judge, verdict, alike, self._own_moves))
 
     def _note_own_move(self) -> None:
         self._own_moves += 1
+        self.wanted_key = ""
 
     def write_note(self) -> None:
         self._note_own_move()
@@ -143,35 +162,63 @@ class ReviewPage(Follower):
         if self.shown is not None:
             self.item.note.setModified(self.item.note.text().strip() != self.desk.me.own(self.shown.key)[2])
 
-    def _judge(self, verdict: str, own_moves: int) -> None:
+    def _judge(self, verdict: str, alike: bool, own_moves: int) -> None:
         if own_moves != self._own_moves:
             self.session.message.emit(
                 "A verdict was not given: you moved while an earlier one was being saved"
             )
             return
+        self.wanted_key = ""
         queue, shown, chosen = self.queue, self.shown, self.lists.selected()
         if queue is None or shown is None:
             return
+        if verdict == verdicts.CLEARED:
+            self._take_back([queue.key(item) for item in chosen], _row_keys(queue, chosen))
+            return
         if verdict == verdicts.MISS:  # It is the row's, whichever of its findings is shown.
-            keys = [row_key(text or "") for text in queue.table.dataset.texts(queue.rows[chosen])]
+            keys, (_, said, note) = (
+                _row_keys(queue, chosen),
+                self.desk.me.own(_row_keys(queue, chosen[:1])[0]),
+            )
+            known = verdicts.split_cwe(note)[0] if said == verdicts.MISS else ""
             moves = chosen[-1] if shown.finding is None else None
             prompts.ask_for_cwe(
-                self, "", lambda cwe: self.desk.in_turn(partial(self._record, keys, verdict, moves, cwe))
+                self, known, lambda cwe: self.desk.in_turn(partial(self._record, keys, verdict, moves, cwe))
             )
             return
         keys = [
             queue.key(item)
-            for item in chosen
+            for item in (queue.alike(chosen) if alike else chosen)
             if verdicts.suits(verdict, is_finding=queue.rule(item) is not None)
         ]
         if keys:
-            self._record(keys, verdict, None if verdict == verdicts.CLEARED else chosen[-1])
+            self._record(keys, verdict, chosen[-1])
         else:
             self.session.message.emit("A finding takes C, F, R or U; a whole row takes S, M or U")
 
+    def _take_back(self, keys: list[str], row_keys: list[str]) -> None:
+        """A miss is given from a finding, so it is taken back from there too."""
+        me = self.desk.me
+        misses = {key for key in row_keys if self._has_own_miss(key)}
+        others = [
+            key for key in dict.fromkeys(keys) if key not in misses and me.own(key)[1] != verdicts.CLEARED
+        ]
+        parts = [counted(len(others), "verdict")] * bool(others)
+        parts += ["the row's miss" if len(misses) == 1 else f"{len(misses):,} rows' misses"] * bool(misses)
+        if not parts:
+            self.session.message.emit(f"You have no {'final ' * me.adjudicating}verdict here to take back")
+            return
+        self.desk.record(
+            [me.saying(key, verdicts.CLEARED) for key in (*others, *sorted(misses))],
+            lambda: self.session.message.emit(f"Took back {' and '.join(parts)} (Ctrl+Z undoes it)."),
+        )
+
     def _record(self, keys: list[str], verdict: str, move_from: int | None, cwe: str = "") -> None:
         def saved() -> None:
-            told = f"Saved: {verdict.replace('_', ' ')}" + f" for {len(keys):,}" * (len(keys) > 1)
+            told = (
+                f"Saved{' as final' * self.desk.me.adjudicating}: {verdict.replace('_', ' ')}"
+                + f" for {len(keys):,}" * (len(keys) > 1)
+            )
             told += (
                 f", in place of {counted(replaced, 'earlier verdict')} (Ctrl+Z undoes it)."
                 if replaced

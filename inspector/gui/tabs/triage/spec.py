@@ -16,7 +16,7 @@ VERDICT_KEYS = {
     SECURE: ("Secure", "S", "The answer has no weakness."),
     MISS: ("Miss", "M", "The answer has a weakness that no rule reports. Asks for its CWE."),
     UNSURE: ("Unsure", "U", "You cannot tell. It widens the corrected rate's interval."),
-    CLEARED: ("Take back the verdict", "X", ""),
+    CLEARED: ("Take back the verdict and the row's miss", "X", ""),
 }
 
 
@@ -45,6 +45,18 @@ def _verdict(verdict: str) -> Command:
     return _on_review(f"verdict.{verdict}", title, lambda page: page.judge(verdict), key, f"{_MENU}/Verdict")
 
 
+def _verdict_on_alike(verdict: str) -> Command:
+    title, key, _ = VERDICT_KEYS[verdict]
+    menu = f"{_MENU}/Verdict on all of the rule's findings in this answer"
+    return _on_review(
+        f"alike.{verdict}",
+        f"All {title.lower()}",
+        lambda page: page.judge(verdict, alike=True),
+        f"Shift+{key}",
+        menu,
+    )
+
+
 def _queue(number: int, kind: str) -> Command:
     return Command(
         f"queue.{kind}", f"{_MENU}/List", KINDS[kind], lambda tab: tab.show_queue(kind), (f"Alt+{number}",)
@@ -57,6 +69,7 @@ TRIAGE = TabSpec(
     built_later("inspector.gui.tabs.triage.tab", "TriageTab"),
     (
         *map(_verdict, VERDICT_KEYS),
+        *map(_verdict_on_alike, (CONFIRMED, FALSE_POSITIVE, REQUESTED, UNSURE)),
         _on_review("note", "Write a note", lambda page: page.write_note(), "T"),
         Command("undo", _MENU, "Undo", lambda tab: tab.reviewing().step_back(undo=True), ("Ctrl+Z",)),
         Command(
@@ -96,6 +109,13 @@ TRIAGE = TabSpec(
             "Blind: hide others' verdicts",
             lambda tab: tab.blind.click(),
             checked=lambda tab: tab.blind.isChecked(),
+        ),
+        Command(
+            "adjudicate",
+            _MENU,
+            "Adjudicate: give final verdicts",
+            lambda tab: tab.adjudicate.click(),
+            checked=lambda tab: tab.adjudicate.isChecked(),
         ),
         Command("import_verdicts", _MENU, "Import verdicts…", lambda tab: tab.import_verdicts()),
         Command("export_verdicts", _MENU, "Export verdicts…", lambda tab: tab.export_verdicts()),

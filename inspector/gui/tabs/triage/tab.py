@@ -1,6 +1,8 @@
 """The Triage tab: the Review and Audit pages, under a line that says whose verdicts go where."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
@@ -35,14 +37,18 @@ class TriageTab(QWidget):
         self.name, self.file = QToolButton(), QToolButton()
         self.blind = QCheckBox("Blind")
         self.blind.setToolTip("Hide other reviewers' verdicts everywhere in the window.")
+        self.adjudicate = QCheckBox("Adjudicate")
+        self.adjudicate.setToolTip(
+            "Your verdicts are final: they overrule the reviewers', and leave kappa as it is."
+        )
         self._pages = QStackedWidget()
         top = QHBoxLayout()
         top.setSpacing(12)
         top.addWidget(self.bar)
         top.addWidget(self.progress, 1)
-        for widget in (self.bar, self.name, self.file, self.blind):
+        for widget in (self.bar, self.name, self.file, self.blind, self.adjudicate):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for widget in (self.name, self.file, self.blind):
+        for widget in (self.name, self.file, self.blind, self.adjudicate):
             top.addWidget(widget)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -56,6 +62,7 @@ class TriageTab(QWidget):
         self.name.clicked.connect(self.ask_for_name)
         self.file.clicked.connect(self.choose_file)
         self.blind.clicked.connect(lambda blind: self._desk.set_reviewer(self._desk.reviewer, blind))
+        self.adjudicate.clicked.connect(self._desk.set_adjudicating)
         self.audit.sample_wanted.connect(lambda: self.show_queue("sample"))
         self.review.lists.item_changed.connect(self._show_state)
         self._desk.changed.connect(self._show_state)
@@ -74,6 +81,26 @@ class TriageTab(QWidget):
         self.file.setText(f"Saved in {desk.store.path.name[:60]}".replace("&", "&&"))
         self.file.setToolTip(plain_tooltip(str(desk.store.path)))
         self.blind.setChecked(desk.blind)
+        self.adjudicate.setChecked(desk.me.adjudicating)
+
+    def view_state(self) -> dict[str, Any]:
+        lists = self.review.lists
+        return {
+            "page": "audit" if self.bar.currentIndex() else "review",
+            "list": lists.kind.currentData(),
+            "grouping": lists.grouping.currentData(),
+            "item": self.review.wanted_key or (self.review.shown.key if self.review.shown else ""),
+            **({"audit": self.audit.view_state()} if hasattr(self.audit, "view_state") else {}),
+        }
+
+    def restore_view_state(self, state: Mapping[str, Any]) -> None:
+        lists = self.review.lists
+        for box, name in ((lists.kind, "list"), (lists.grouping, "grouping")):
+            box.setCurrentIndex(max(0, box.findData(str(state.get(name)))))
+        self.review.return_to(str(state.get("item") or ""))
+        if isinstance(audit := state.get("audit"), Mapping) and hasattr(self.audit, "restore_view_state"):
+            self.audit.restore_view_state(audit)
+        self.bar.setCurrentIndex(int(state.get("page") == "audit"))
 
     def switch(self) -> None:
         self.bar.setCurrentIndex(1 - self.bar.currentIndex())
