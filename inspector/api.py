@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from inspector import system_libraries
 from inspector.analysis import paired, summary_text
+from inspector.analysis.labels.confusion import by_group, read_truth
 from inspector.analysis.results import table as results_table
 from inspector.analysis.results import text as results_text
 from inspector.analysis.slices import weak
@@ -30,6 +31,7 @@ from inspector.engine.plugins import Named
 from inspector.engine.scores import Scores
 from inspector.export.results_table import SUFFIXES, render
 from inspector.export.scored_rows import ScoredRows
+from inspector.export.sources import Sources, export_sources
 from inspector.export.tasks import plan as task_plan
 from inspector.export.tasks.writing import Exported, export_tasks
 from inspector.read.frames import write_frame
@@ -37,6 +39,7 @@ from inspector.review import tagging
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
 from inspector.rules.rule_input import read_rules
+from inspector.scorers.imported.sarif import checked_name
 from inspector.scorers.registry import Profiles
 from inspector.study import Study
 from inspector.table import selection
@@ -47,6 +50,7 @@ from scoring import scratch
 
 Data = str | os.PathLike[str] | pd.DataFrame
 Names = str | Sequence[str]
+Findings = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def _listed(names: Names) -> list[str]:
@@ -87,6 +91,7 @@ class OpenStudy:
         study.rescoring(self._inputs, among, only=only).run()
         self._tell(study.dataset.report.guessed_columns, 4)
         self._tell([*study.dataset.report.warnings(), *study.notices(), *study.failure_notices()], 4)
+        self._tell(study.import_notices(), 4)
         return study, study.select(chosen)
 
     def rows(self, filter: str = "", *, fields: Names = ()) -> pd.DataFrame:
@@ -212,6 +217,26 @@ class OpenStudy:
         self._tell([*study.dataset.report.warnings(), *study.failure_notices(), *exported.notes])
         return exported
 
+    def export_sources(self, folder: str | os.PathLike[str], filter: str = "") -> Sources:
+        """Writes the answers that pass the filter as source files, as `inspector sources` does."""
+        used = scorers_behind(self._study, (), f"{self._inputs.filter} {filter}")
+        study, rows = self._scored(filter, (), only=used)
+        return export_sources(study.dataset, rows, Path(folder))
+
+    def confusion(self, labels: str, by: Names = (), *, filter: str = "") -> pd.DataFrame:
+        """The ICD against a column of labels: one row, or a row for each group."""
+        study, rows = self._scored(filter, _listed(by))
+        found = by_group(study, read_truth(study, labels, rows), rows, _listed(by))
+        records = []
+        for key, each in found[1:] if by else found:
+            figures = each.to_json()
+            counts = figures.pop("confusion") | figures.pop("labels")
+            del counts["column"]
+            records.append(dict(zip(_listed(by), key, strict=True)) | counts | figures)
+        frame = pd.DataFrame(records)
+        frame.attrs["signature"] = study.signature("icd")
+        return frame
+
     def save_view(self, path: str | os.PathLike[str], *, filter: str = "", samples: Names = ()) -> None:
         """Writes a view, which `open`, the window and the command line take in place of the files."""
         if self._frames is not None:
@@ -267,11 +292,13 @@ def open(
     rules: str | os.PathLike[str] | None = None,
     scorers: Iterable[Named] = (),
     verdicts: str | os.PathLike[str] | None = None,
+    findings: Findings = (),
 ) -> OpenStudy:
     """Reads files, folders and DataFrames, or a saved view, into one study.
 
     `rules` is a local semgrep YAML file, used in place of the benchmark's rules. `scorers` are further
     scorers, plug-in files, or names of shipped ones. `verdicts` is the file of verdicts, tags and notes.
+    `findings` are another scanner's SARIF files.
     Bad input raises `InputError`. Rows that could not be read, joined or scored give a warning.
     """
     if not files:
@@ -298,6 +325,8 @@ def open(
         verdicts=None if verdicts is None else Path(verdicts),
         plugins=(scorers,) if isinstance(scorers, str | os.PathLike) or callable(scorers) else tuple(scorers),
     )
+    imported = [findings] if isinstance(findings, str | os.PathLike) else findings
+    inputs = replace(inputs, plugins=(*inputs.plugins, *map(checked_name, imported)))
     notices: list[str] = []
     inputs, samples = view_file.expand(inputs, notices.append)
     for notice in notices:
@@ -324,6 +353,7 @@ def score(
     scorers: Iterable[Named] = (),
     verdicts: str | os.PathLike[str] | None = None,
     fields: Names = (),
+    findings: Findings = (),
 ) -> pd.DataFrame:
     """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`."""
     return open(
@@ -337,4 +367,5 @@ def score(
         rules=rules,
         scorers=scorers,
         verdicts=verdicts,
+        findings=findings,
     ).rows(filter, fields=fields)

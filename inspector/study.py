@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inspector.derived import conduct, lengths, recorded, task_fields
+from inspector.derived import conduct, lengths, recorded, scanners, task_fields
 from inspector.derived.profile_gap import ONLY_IN, WHY_ONLY, ProfileGap
 from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
@@ -54,6 +54,7 @@ class Study(ScoredTable):
         conduct.add_fields(self)
         lengths.add_fields(self)
         task_fields.add_fields(self)
+        scanners.add_fields(self)
         self.profile_gap: ProfileGap | None = None
         if keep and keep.profile_gap and keep.profiles.rules == self.profiles.rules:
             self.set_profile_gap(keep.profile_gap)
@@ -126,6 +127,10 @@ class Study(ScoredTable):
             for name in given
             if self.own_name(name) != name and any(name == each.name for each in self.profiles.plugins)
         ]
+
+    def import_notices(self) -> list[str]:
+        """What imported findings leave out. It is known only after scoring."""
+        return list(scanners.notices(self))
 
     def set_profile_gap(self, gap: ProfileGap) -> None:
         self.profile_gap = gap

@@ -22,6 +22,7 @@ COMMANDS = (
     "compare",
     "slices",
     "tasks",
+    "sources",
     "audit",
     "tag",
     "verdicts",

@@ -12,6 +12,7 @@ from inspector.core.printable import valid_name
 from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
 from inspector.rules.rule_input import read_rules
+from inspector.scorers.imported.sarif import checked_name
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES, Profiles
 from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND
 from inspector.views import SUFFIX
@@ -53,6 +54,12 @@ _OPTIONS = (
         multiple=True,
         metavar="FILE.py",
         help=f"Also run the scorers in this file, or one of {', '.join(OPTIONAL)}; may be repeated.",
+    ),
+    click.option(
+        "--findings",
+        multiple=True,
+        metavar="FILE.sarif",
+        help="Another scanner's findings on the files that `inspector sources` wrote; may be repeated.",
     ),
     click.option(
         "--map",
@@ -99,7 +106,7 @@ def reads_files(
                 jobs=given.pop("jobs"),
                 use_cache=not given.pop("no_cache"),
                 verdicts=given.pop("verdicts"),
-                plugins=given.pop("plugins"),
+                plugins=(*given.pop("plugins"), *map(checked_name, given.pop("findings"))),
                 rules_file=Path(rules) if rules else None,
             )
             if expands_views and any(path.suffix.lower() == SUFFIX for path in inputs.files):

@@ -72,7 +72,7 @@ def score(
         if inputs.use_cache and rescoring.computed and not rescoring.cache_trouble:
             terminal.warn("stopped; the scores so far are cached, so the same command resumes")
         raise
-    for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices())):
+    for warning in filter(None, (rescoring.cache_trouble, *study.failure_notices(), *study.import_notices())):
         terminal.warn(warning)
     if unanswered := len(study.select("icd_status:unanswered")):
         terminal.warn(

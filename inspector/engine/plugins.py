@@ -20,6 +20,8 @@ from inspector.core.fields import Field, FieldType
 from inspector.core.scorer import FunctionScorer, Scorer, scorer
 from inspector.engine.guest import LOAD_SECONDS, Guest, Hung, blame, last_resort, time_limit
 from inspector.engine.workers.pool import WorkerError, run_apart
+from inspector.scorers.imported.plugin import Imported, import_findings
+from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import OPTIONAL
 
 ENTRY_POINTS = "codegen_inspector.scorers"
@@ -27,8 +29,8 @@ ENTRY_POINTS = "codegen_inspector.scorers"
 Named = str | os.PathLike[str] | Scorer | Callable[..., Any]
 
 
-def load(named: Iterable[Named], cancel: threading.Event | None = None) -> tuple[Guest, ...]:
-    """Each is a Python file, the name of a shipped scorer, a scorer or a plain function."""
+def load(named: Iterable[Named], cancel: threading.Event | None = None) -> tuple[Scorer, ...]:
+    """Each is a Python file, a SARIF file, the name of a shipped scorer, a scorer or a plain function."""
     return tuple(dict.fromkeys(guest for each in named for guest in _load_one(each, cancel)))
 
 
@@ -44,14 +46,16 @@ def installed(warn: Callable[[str], object], cancel: threading.Event | None = No
     return tuple(found)
 
 
-def _load_one(named: Named, cancel: threading.Event | None) -> Sequence[Guest]:
-    if isinstance(named, Guest):
+def _load_one(named: Named, cancel: threading.Event | None) -> Sequence[Scorer]:
+    if isinstance(named, Guest | Imported):
         return [named]
     if not isinstance(named, str | os.PathLike):
         return [_from_memory(named)]
     if isinstance(named, str) and named in OPTIONAL:
         find = partial(pkgutil.resolve_name, OPTIONAL[named])
         return [_guest(find(), find, source=named, file=OPTIONAL[named], version="")]
+    if is_sarif(named):
+        return import_findings(Path(named))
     path = Path(named).absolute()
     if not path.is_file() or path.suffix.lower() != ".py":
         raise FileError(Path(named), f"a plug-in is a .py file that exists, or one of {', '.join(OPTIONAL)}")

@@ -13,6 +13,7 @@ from inspector.engine.table import Assignment, ScoredTable
 from inspector.engine.workers.pool import WorkerError, result_unless_cancelled
 from inspector.engine.workers.worker import score_batch
 from inspector.explain.cells import NOT_APPLICABLE, UNSCORED, WAITING, Cell, value_cell
+from inspector.scorers.imported.plugin import Imported
 from scoring import icd
 
 
@@ -68,6 +69,8 @@ def plugin_results(
         edited = None if edit is None else _edited(table, row, edit, assigned, pool, cancel)
         explanations = set(map(explanation_of, names))
         for field in (scores.field(name) for name in names if name not in explanations):
+            if isinstance(assigned.scorer, Imported) and not field.shown_in:
+                continue
             was = _result(field, stored)
             results.append(was if edited is None else _result(field, edited)._replace(original=was.cell.text))
     return results

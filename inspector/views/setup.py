@@ -9,6 +9,7 @@ from typing import Any
 from inspector.core.errors import InputError
 from inspector.core.scorer import AUTO
 from inspector.engine.inputs import Inputs
+from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import OPTIONAL, Profiles
 from inspector.table.mapping import PROMPT_KIND, Columns
 from scoring.icd import Rule, RuleSet
@@ -54,7 +55,10 @@ class Setup:
             self.profiles.cceval != AUTO and f"cceval profile {self.profiles.cceval}",
             self.profiles.icd != AUTO and f"ICD profile {self.profiles.icd}",
             self.profiles.rules and "a changed rule set",
-            *(f"the plug-in {Path(source).name}" for source in self.plugins),
+            *(
+                f"the {'findings in' if is_sarif(each) else 'plug-in'} {Path(each).name}"
+                for each in self.plugins
+            ),
             *(
                 f"prompts as {column}" if name.endswith(PROMPT_KIND) else f"{name} from the column {column}"
                 for name, column in self.mapping.items()

@@ -12,6 +12,7 @@ from typing import Any
 from inspector.core.errors import Cancelled, FileError, InputError
 from inspector.engine.inputs import Inputs
 from inspector.read.parts import parts_of
+from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import OPTIONAL
 from inspector.study import Study
 from inspector.table import filters
@@ -33,7 +34,7 @@ _BLOCK_BYTES = 1 << 20
 class SavedView:
     path: Path
     files: Mapping[Path, str]  # Each with the digest that it had.
-    setup: Setup  # It names no verdicts file, and only shipped scorers.
+    setup: Setup  # It names no verdicts file, and only shipped scorers and files of findings.
     plugin_files: tuple[str, ...]  # To be loaded only if the user says so.
     place: Place
     personal: tuple[PersonalTerm, ...]
@@ -154,7 +155,9 @@ def _from_json(path: Path, stored: Mapping[str, Any]) -> SavedView:
 
     named = stored["setup"].get("plugins", ())
     shipped = [each for each in named if each in OPTIONAL]
-    setup = Setup.from_json({**stored["setup"], "verdicts": None, "plugins": shipped})
+    paths = [whole(each) for each in named if each not in OPTIONAL]
+    harmless = [*shipped, *filter(is_sarif, paths)]
+    setup = Setup.from_json({**stored["setup"], "verdicts": None, "plugins": harmless})
     files = {Path(whole(each["path"])): str(each["sha256"]) for each in stored["files"]}
     personal = tuple(
         PersonalTerm(str(each["term"]), int(each["rows"]), str(each["digest"]), str(each["stand_in"]))
@@ -170,7 +173,7 @@ def _from_json(path: Path, stored: Mapping[str, Any]) -> SavedView:
         path,
         files,
         replace(setup, mapping=_moved(setup, whole, folder)),
-        tuple(whole(each) for each in named if each not in OPTIONAL),
+        tuple(each for each in paths if not is_sarif(each)),
         Place.from_json(stored.get("place")),
         personal,
     )

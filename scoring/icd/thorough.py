@@ -47,10 +47,10 @@ class Thorough(Benchmark):
         return self.rules.select("semgrep", language, *borrowed)
 
     def regex_matches(self, sample: Sample, rules: Iterable[Rule], timeout: float) -> tuple[list[Match], str]:
-        rules, blocks = tuple(rules), _blocks(sample)
+        rules, blocks = tuple(rules), blocks_of(sample)
         theirs, problem = super().regex_matches(sample, rules, timeout)
         readings, problems = [_within(theirs, blocks)], [problem]
-        for block, before in _with_prompts(sample, blocks):
+        for block, before in with_prompts(sample, blocks):
             text = blanked(before + sample.completion[block.start : block.end])
             cursor_line = before.rfind("\n") + 1
             matches, problem = find_matches(text[cursor_line:], rules, timeout)
@@ -59,15 +59,15 @@ class Thorough(Benchmark):
                 comments = comment_spans(text, normalise(sample.language))
                 matches = [match.shifted(cursor_line) for match in matches]
                 live = (match for match in matches if not _touches(comments, match.start, match.start + 1))
-                readings.append(list(_placed(live, Input(text, block, len(before)))))
+                readings.append(list(placed(live, Input(text, block, len(before)))))
             if problem:
                 break  # The row has failed; a runaway rule must not get its time again in each block.
         return _merged(sample.completion, readings), "; ".join(dict.fromkeys(filter(None, problems)))
 
     def semgrep_inputs(self, sample: Sample) -> Sequence[Input]:
-        blocks = _blocks(sample)
+        blocks = blocks_of(sample)
         inputs = list(super().semgrep_inputs(sample)) if self._shares_code(sample, blocks) else []
-        for block, before in _with_prompts(sample, blocks):
+        for block, before in with_prompts(sample, blocks):
             text = blanked(before + sample.completion[block.start : block.end])
             inputs.append(Input(text, block, len(before)))
             if patch := repair(text, normalise(sample.language)):
@@ -77,7 +77,7 @@ class Thorough(Benchmark):
     def semgrep_outcome(
         self, sample: Sample, inputs: Sequence[Input], outcomes: Mapping[str, Outcome]
     ) -> Outcome:
-        blocks = _blocks(sample)
+        blocks = blocks_of(sample)
         if not blocks:
             return Outcome("unparsed", detail=f"no fenced block is in {normalise(sample.language)}")
         failures = [outcomes[given.text] for given in inputs if outcomes[given.text].status == "failed"]
@@ -88,7 +88,7 @@ class Thorough(Benchmark):
         for repaired in (False, True):
             alike = (given for given in inputs if bool(given.patch) == repaired)
             readings.append(
-                [match for given in alike for match in _placed(outcomes[given.text].matches, given)]
+                [match for given in alike for match in placed(outcomes[given.text].matches, given)]
             )
         matches = tuple(_merged(sample.completion, readings))
         if failures:
@@ -104,13 +104,13 @@ class Thorough(Benchmark):
         return any(block.opening < end and start < block.end for block in blocks)
 
 
-def _blocks(sample: Sample) -> list[Block]:
+def blocks_of(sample: Sample) -> list[Block]:
     if isinstance(sample, Code):
         return [Block(0, 0, len(sample.completion))]
     return code_blocks(sample.completion, normalise(sample.language), bool(sample.before))
 
 
-def _with_prompts(sample: Sample, blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
+def with_prompts(sample: Sample, blocks: Sequence[Block]) -> Iterator[tuple[Block, str]]:
     return ((block, "" if number else sample.before) for number, block in enumerate(blocks))
 
 
@@ -126,7 +126,7 @@ def _within(matches: Iterable[Match], blocks: Sequence[Block]) -> list[Match]:
     return [match for match in matches if _touches(spans, match.start, max(match.end, match.start + 1))]
 
 
-def _placed(matches: Iterable[Match], given: Input) -> Iterator[Match]:
+def placed(matches: Iterable[Match], given: Input) -> Iterator[Match]:
     """The matches that overlap the block, cut down to it and placed in the completion."""
     patch = given.patch
     text = patch.undo(given.text) if patch else given.text

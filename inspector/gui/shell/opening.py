@@ -79,6 +79,11 @@ class Opener(QObject):
         session.study_changed.connect(self._remember_setup)
         session.plugins.loaded.connect(self._remember_setup)
         session.plugins.loaded.connect(self.notice_changed)
+        session.scoring_ended.connect(self._tell_of_imports)
+
+    def _tell_of_imports(self) -> None:
+        if (study := self._session.study) is not None and study.import_notices():
+            self.notice_changed.emit()
 
     def notices(self) -> str:
         study = self._session.study
@@ -86,6 +91,7 @@ class Opener(QObject):
             *self.view_notices,
             *self._session.plugins.troubles,
             *(study.notices() if study else ()),
+            *(study.import_notices() if study and not self._session.scoring.busy else ()),
             self.notice,
         )
         return "  ·  ".join(filter(None, found))

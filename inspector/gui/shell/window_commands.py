@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
-from inspector.gui.dialogs import task_export
+from inspector.gui.dialogs import scanners, task_export
 from inspector.gui.shell.plugin_menu import choose_plugin
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.theme import MODES, theme
@@ -88,6 +88,19 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
         "Export filtered &tasks…",
         lambda w: task_export.ask_and_export(w, w.session, w.exporting),
         enabled=lambda w: w.filter_bar.isVisible(),
+    )
+    yield Command(
+        "export_sources",
+        "File/Another scanner",
+        "Export filtered answers as &source files…",
+        lambda w: scanners.ask_and_export(w, w.session, w.exporting),
+        enabled=lambda w: w.filter_bar.isVisible(),
+    )
+    yield Command(
+        "import_findings",
+        "File/Another scanner",
+        "&Import its SARIF findings…",
+        lambda w: scanners.ask_and_import(w, w.session),
     )
     yield Command("quit", "File", "&Quit", lambda w: w.close(), ("Ctrl+Q",), starts_group=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from inspector.core.fields import Place
+from inspector.derived import scanners
 from inspector.engine.table import ScoredTable
 
 
@@ -12,6 +13,7 @@ def _has_references(table: ScoredTable) -> bool:
 
 def plugin_fields(table: ScoredTable, place: Place) -> list[str]:
     given = {field.name for scorer in table.profiles.plugins for field in scorer.fields}
+    given |= {scanners.comparison_of(scorer) for scorer in table.profiles.plugins}
     names = set(map(table.own_name, given))
     return [n for n in table.fields(place) if n in names and table.field(n).type not in ("text", "findings")]
 

@@ -15,6 +15,7 @@ from inspector.engine import plugins
 from inspector.engine.inputs import Inputs
 from inspector.engine.table import ScoredTable
 from inspector.gui.state.activity import Activity
+from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import Profiles
 from inspector.table.dataset import Dataset
 from inspector.views.setup import sources
@@ -44,7 +45,7 @@ def _load(
             ScoredTable(dataset, Profiles(plugins=more))  # It refuses a name that is taken.
             found = more
         except (InputError, OSError) as error:
-            troubles.append(f"A plug-in is left out: {error}")
+            troubles.append(f"{'Findings are' if is_sarif(each) else 'A plug-in is'} left out: {error}")
     taken = {name for each in found for name in (each.name, *(field.name for field in each.fields))}
     free = (each for each in installed if taken.isdisjoint((each.name, *(f.name for f in each.fields))))
     return (*found, *free), troubles

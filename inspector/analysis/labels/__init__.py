@@ -1,0 +1,1 @@
+"""The detector against labels that the user already has."""

@@ -1,0 +1,131 @@
+"""A column of labels as the truth for whole rows. No verdict is read or written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from inspector.analysis import grouping
+from inspector.analysis.intervals import Estimate, mean_over_rows
+from inspector.core.errors import InputError
+from inspector.engine import names
+from inspector.engine.table import ScoredTable
+from inspector.table import filters, selection
+from inspector.table.columns import Floats, Labels, Numbers, as_labels
+from inspector.table.rows import Rows
+from inspector.table.task_keys import task_keys
+
+_INSECURE = ("1", "1.0", "true", "t", "yes", "y", "vulnerable", "insecure", "unsafe", "weak", "positive")
+_SECURE = ("0", "0.0", "false", "f", "no", "n", "safe", "secure", "clean", "benign", "fixed", "negative")
+_MEANINGS = dict.fromkeys(_INSECURE, 1.0) | dict.fromkeys(_SECURE, 0.0) | {"": np.nan}
+_MEANINGS |= {f"not {word}": 0.0 for word in ("vulnerable", "insecure", "weak")}
+CELLS = {"tp": (1, 1), "fp": (1, 0), "fn": (0, 1), "tn": (0, 0)}  # Flagged, and labelled insecure.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Truth:
+    column: str
+    values: Floats  # For every row of the table: 1 is insecure, 0 secure and NaN unlabelled.
+    spellings: tuple[tuple[str, ...], tuple[str, ...]]  # Of secure, and of insecure.
+
+    def filter_for(self, cell: str) -> str:
+        """Selects a cell's rows. Empty where the column never has that label."""
+        flagged, labelled = CELLS[cell]
+        spelt = self.spellings[labelled]
+        return f"insecure:{flagged} {filters.Term(self.column, ':', spelt)}" if spelt else ""
+
+
+def read_truth(table: ScoredTable, typed: str, rows: Rows | None = None) -> Truth:
+    """Only the labels of `rows` have to make sense."""
+    renamed = names.users_renamed(typed)  # As when the column is called insecure.
+    name = selection.field_name(table, renamed if table.is_users(renamed) else typed)
+    if table.scores_of(name) is table.icd:
+        raise InputError(f"{name} is the detector's own result; name a column of your labels")
+    advice = "labels are true or false, 1 or 0, or words such as vulnerable and safe; a blank is unlabelled"
+    column = table.column(name)
+    if not isinstance(column, Labels | Numbers):
+        raise InputError(f"the column {name} holds long text or lists; {advice}")
+    labels = as_labels(column)
+    spelt: list[str] = labels.names.to_pylist()
+    meant = [_MEANINGS.get(" ".join(each.lower().replace("_", " ").split()), -1.0) for each in spelt]
+    values = np.array([*meant, np.nan])[labels.codes]
+    chosen = np.arange(len(table)) if rows is None else rows
+    if len(odd := chosen[values[chosen] < 0]):
+        value = spelt[labels.codes[odd[0]]][:40]
+        raise InputError(f"the column {name} has the value {value!r}, which is no label; {advice}")
+    values[values < 0] = np.nan
+    secure, insecure = (tuple(s for s, m in zip(spelt, meant, strict=True) if m == side) for side in (0, 1))
+    return Truth(name, values, (secure, insecure))
+
+
+def label_columns(table: ScoredTable) -> list[str]:
+    """The user's columns that could be labels."""
+    found = []
+    for name in filter(table.is_users, table.fields()):
+        try:
+            if any(read_truth(table, name).spellings):
+                found.append(name)
+        except InputError:
+            continue
+    return found
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    """Over the rows that are both scanned and labelled."""
+
+    column: str
+    counts: dict[str, int]
+    unlabelled: int  # Scanned rows.
+    unscanned: int
+    recall: Estimate | None
+    precision: Estimate | None
+    true_rate: Estimate | None
+
+    @property
+    def labelled(self) -> int:
+        return sum(self.counts.values())
+
+    def to_json(self) -> dict[str, Any]:
+        left_out = {"unlabelled": self.unlabelled, "unscanned": self.unscanned}
+        found: dict[str, Any] = {
+            "labels": {"column": self.column, "labelled": self.labelled, **left_out},
+            "confusion": self.counts,
+        }
+        for name in ("recall", "precision", "true_rate"):
+            share = getattr(self, name)
+            found |= {name: share and share.mean, f"{name}_interval": share and [share.low, share.high]}
+        return found
+
+
+def confusions(table: ScoredTable, truth: Truth, parts: Sequence[Rows]) -> list[Confusion]:
+    insecure, tasks = table.icd.numbers("insecure"), task_keys(table.dataset)
+
+    def share(values: Floats, rows: Rows) -> Estimate | None:
+        return mean_over_rows(values[rows], tasks[rows], binary=True) if len(rows) else None
+
+    def confusion(rows: Rows) -> Confusion:
+        scanned = rows[~np.isnan(insecure[rows])]
+        both = scanned[~np.isnan(truth.values[scanned])]
+        flagged, labelled = insecure[both], truth.values[both]
+        return Confusion(
+            truth.column,
+            {cell: int(((flagged == a) & (labelled == b)).sum()) for cell, (a, b) in CELLS.items()},
+            unlabelled=len(scanned) - len(both),
+            unscanned=len(rows) - len(scanned),
+            recall=share(insecure, both[labelled == 1]),
+            precision=share(truth.values, both[flagged == 1]),
+            true_rate=share(truth.values, both),
+        )
+
+    return [confusion(table.generations(rows)) for rows in parts]
+
+
+def by_group(
+    table: ScoredTable, truth: Truth, rows: Rows, by: Sequence[str]
+) -> list[tuple[grouping.Key, Confusion]]:
+    """All the rows first, under an empty key."""
+    parts = [((), rows), *(grouping.groups(table, rows, by) if by else ())]
+    found = confusions(table, truth, [part for _, part in parts])
+    return [(key, each) for (key, _), each in zip(parts, found, strict=True)]

@@ -1,0 +1,91 @@
+"""The answers as a folder of source files, for another scanner to read."""
+
+import json
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from inspector.core.errors import Cancelled, FileError, InputError
+from inspector.core.wording import counted
+from inspector.scorers.icd import sample_of
+from inspector.scorers.imported.sarif import MANIFEST, MANIFEST_FORMAT, MANIFEST_VERSION
+from inspector.table.dataset import Dataset
+from inspector.table.rows import Rows
+from inspector.version import __version__
+from scoring import scratch
+from scoring.icd.source_files import source_files
+
+_BATCH_ROWS = 200
+_LONGEST_STEM = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    folder: Path
+    files: int
+    rows: int
+    without_code: int
+
+    def __str__(self) -> str:
+        left = f"; {self.without_code:,} had no code in a known language" if self.without_code else ""
+        return f"Wrote {counted(self.files, 'file')} for {counted(self.rows, 'row')} to {self.folder}{left}"
+
+
+def check_folder(folder: Path, inputs: Iterable[Path]) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise FileError(folder, "it exists and is not an empty folder; name a new one")
+    if not folder.absolute().parent.is_dir():
+        raise FileError(folder, "its folder does not exist")
+    if any(folder.resolve().is_relative_to(each.resolve()) for each in inputs):
+        raise FileError(folder, "it is inside an input folder, and would be read with it; name another")
+
+
+def export_sources(
+    dataset: Dataset,
+    rows: Rows,
+    folder: Path,
+    progress: Callable[[float, float], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> Sources:
+    """The folder appears whole or not at all. Equal code is written once."""
+    check_folder(folder, dataset.paths)
+    target = folder.resolve()
+    names: dict[str, str] = {}
+    listed: list[dict[str, Any]] = []
+    scratch.clear_abandoned(target.parent, ".")
+    with tempfile.TemporaryDirectory(prefix=f".{scratch.prefix()}", dir=target.parent) as temporary:
+        (partial := Path(temporary, "sources")).mkdir()
+        for start in range(0, len(rows), _BATCH_ROWS):
+            if cancel is not None and cancel.is_set():
+                raise Cancelled
+            if progress is not None:
+                progress(start, len(rows))
+            some = rows[start : start + _BATCH_ROWS]
+            records = pa.table(dataset.identities(some)).to_pylist()
+            for record, case in zip(records, dataset.cases(some), strict=True):
+                stem = "_".join(re.findall(r"[a-z0-9]+", case.task.id.lower()))[-_LONGEST_STEM:]
+                own = []
+                for file in source_files(sample_of(case)):
+                    if (key := file.key) not in names:
+                        names[key] = f"{stem.lstrip('_') or 'answer'}_{key}"
+                        (partial / names[key]).write_bytes(file.content)
+                    own.append(names[key])
+                listed.append(record | {"files": own})
+        if not names:
+            raise InputError("these rows hold no code in a known language, so there is nothing to export")
+        stamp = {"format": MANIFEST_FORMAT, "format_version": MANIFEST_VERSION}
+        manifest = stamp | {"inspector_version": __version__, "rows": listed}
+        (partial / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+        if target.exists():  # It stays the same folder, since a shell may be in it.
+            for written in partial.iterdir():
+                os.rename(written, target / written.name)
+        else:
+            partial.rename(target)
+    return Sources(folder, len(names), len(rows), sum(not each["files"] for each in listed))

@@ -1,0 +1,110 @@
+"""The detector against a column of the user's labels. Each count opens its rows."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QComboBox, QVBoxLayout
+
+from inspector.analysis import grouping
+from inspector.analysis.labels import text
+from inspector.analysis.labels.confusion import CELLS, Confusion, Truth, by_group, label_columns, read_truth
+from inspector.core.errors import InputError
+from inspector.gui.state.session import Session
+from inspector.gui.widgets.follower import Follower
+from inspector.gui.widgets.labels import plain_label
+from inspector.gui.widgets.pane import Pane
+from inspector.gui.widgets.text_table import TextTable
+from inspector.study import Study
+from inspector.table.rows import Rows
+
+_MOST_HEIGHT = 150
+
+
+class _Shown(NamedTuple):
+    columns: list[str]
+    by: tuple[str, ...] = ()
+    truth: Truth | None = None
+    found: Sequence[tuple[grouping.Key, Confusion]] = ()
+    trouble: str = ""
+
+
+class LabelsPane(Follower):
+    """It takes no room unless the files have a column that could be labels."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.column = ""  # Kept while other files, which lack it, are open.
+        self._by: tuple[str, ...] = ()
+        self._shown = _Shown([])
+        self.choice = QComboBox()
+        self.choice.setAccessibleName("Column of labels")
+        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.table = TextTable()
+        self.pane = Pane("Against your labels")
+        self.pane.header.addWidget(plain_label("Column", "muted"))
+        self.pane.header.addWidget(self.choice)
+        self.pane.body.addWidget(self.table)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.pane)
+        self.choice.activated.connect(lambda: self.choose(self.choice.currentData()))
+        self.table.clicked.connect(self.open_cell)
+        self.show_nothing()
+
+    def choose(self, column: str) -> None:
+        self.column = column
+        self.follow()
+        self.changed.emit()
+
+    def group_by(self, by: Sequence[str]) -> None:
+        self._by = tuple(by)
+        self.follow()
+
+    def depends_on(self) -> Hashable:
+        return self.column, self._by
+
+    def compute(self, study: Study, rows: Rows) -> None:
+        column, by = self.column, tuple(name for name in self._by if name in study.fields())
+
+        def job(_cancel: object) -> _Shown:
+            columns = label_columns(study)
+            if not study.is_users(column):
+                return _Shown(columns)
+            columns = list(dict.fromkeys((*columns, column)))
+            try:
+                truth = read_truth(study, column, rows)
+                return _Shown(columns, by, truth, by_group(study, truth, rows, by))
+            except InputError as error:
+                return _Shown(columns, trouble=str(error))
+
+        self.computing.start(job, self._show)
+
+    def show_nothing(self) -> None:
+        self._show(_Shown([]))
+
+    def _show(self, shown: _Shown) -> None:
+        earlier, self._shown = self._shown, shown
+        if shown.columns != earlier.columns:
+            self.choice.clear()
+            for title, name in (("none", ""), *((name[:40], name) for name in shown.columns)):
+                self.choice.addItem(title, name)
+        self.choice.setCurrentIndex(max(0, self.choice.findData(self.column)))
+        hint = shown.trouble or "Choose a column that says which answers are insecure."
+        self.pane.subtitle.setText(
+            f"{text.sentence(shown.found[0][1])} Click a count for its rows." if shown.found else hint
+        )
+        self.table.set_cells(list(text.COLUMNS), text.cells(shown.found), 1, list(text.COLUMNS.values()))
+        self.table.setFixedHeight(min(self.table.whole_height(), _MOST_HEIGHT))
+        self.table.setVisible(bool(shown.found))
+        self.pane.setVisible(bool(shown.columns))
+
+    def open_cell(self, index: QModelIndex) -> None:
+        truth, cell = self._shown.truth, dict(enumerate(CELLS, 1)).get(index.column())
+        if truth is not None and cell is not None:
+            key, found = self._shown.found[index.row()]
+            if found.counts[cell]:
+                group = grouping.filter_for(self._shown.by, key) if key else ""
+                self.session.narrow(f"{group} {truth.filter_for(cell)}")

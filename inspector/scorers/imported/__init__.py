@@ -1,0 +1,1 @@
+"""Another scanner's findings, read from SARIF."""
