@@ -8,9 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from inspector.core.errors import Cancelled
+from inspector.derived.scanners import comparison_of
 from inspector.engine import names
 from inspector.engine.scores import FINDING
 from inspector.engine.table import ScoredTable
+from inspector.scorers.imported.plugin import Imported
 from inspector.table import schemas, selection
 from inspector.table.rows import Rows
 from inspector.table.schemas import TEXT
@@ -36,6 +38,12 @@ class ScoredRows:
                 if "output" in scores.field(name).shown_in:
                     column = name if name in names.OUTPUT_SCORES else table.own_name(name)
                     self._getters[column] = partial(table.values, table.own_name(name))
+        compared = (
+            table.own_name(comparison_of(each))
+            for each in table.profiles.plugins
+            if isinstance(each, Imported)
+        )
+        fields = [*compared, *fields]
         if dataset.labels("language_from").among(["code"]).any():  # A guess must show in the saved rows too.
             fields = [*fields, table.own_name("language_from")]
         identities = dataset.identities(_NO_ROWS)

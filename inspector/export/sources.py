@@ -1,7 +1,6 @@
 """The answers as a folder of source files, for another scanner to read."""
 
 import json
-import os
 import re
 import tempfile
 import threading
@@ -85,7 +84,7 @@ def export_sources(
         (partial / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
         if target.exists():  # It stays the same folder, since a shell may be in it.
             for written in partial.iterdir():
-                os.rename(written, target / written.name)
+                written.rename(target / written.name)
         else:
             partial.rename(target)
     return Sources(folder, len(names), len(rows), sum(not each["files"] for each in listed))
