@@ -1,28 +1,23 @@
 """The raw insecure rate, the corrected one, and each rule's precision."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from inspector.analysis.corrected_rate import Rate, Stratum, corrected_rate
+from inspector.analysis import grouping
+from inspector.analysis.corrected_rate import Rate, Stratum
 from inspector.analysis.cyberseceval import failed_queries
+from inspector.analysis.estimates import Estimate, Estimator, SampledRow, SampleState
 from inspector.analysis.intervals import wilson
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import ROW_KEY_PREFIX, Judgements, RowKeys, among, findings_of
-from inspector.review.sampling import Population, current_sample
-from inspector.review.store import SamplePlan
-from inspector.review.verdicts import MISS, Agreement, Ledger
+from inspector.review.verdicts import Agreement, Ledger
 from inspector.scorers.icd import PARTLY_SCANNED
 from inspector.table.rows import Rows
-
-_NO_SAMPLE = "no random sample has been drawn, and verdicts on hand-picked rows would bias it"
-_OTHER_ROWS = (
-    "no sample has been drawn from exactly these rows; other files, another filter or another ICD profile "
-    "need their own"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +32,27 @@ class RulePrecision:
 
 
 @dataclass(frozen=True, slots=True)
-class SampleState:
-    plan: SamplePlan
-    reviewed: int
-    seeds_tried: int  # Drawing until a sample pleases would bias the estimate, so this is reported.
+class GroupAudit:
+    group: dict[str, str | None]
+    rows: int
+    flagged: int
+    unscored: int
+    estimate: Estimate
 
     @property
-    def size(self) -> int:
-        return self.plan.flagged + self.plan.unflagged
+    def raw_rate(self) -> float | None:
+        return self.flagged / (self.rows - self.unscored) if self.rows > self.unscored else None
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.estimate
+        return {
+            **{name: getattr(self, name) for name in ("group", "rows", "flagged", "unscored", "raw_rate")},
+            "corrected_rate": found.corrected and asdict(found.corrected),
+            "corrected_rate_unrequested": found.unrequested and asdict(found.unrequested),
+            "no_estimate": found.no_estimate or None,
+            "census": found.census,
+            "strata": [asdict(each) for each in found.strata],
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +70,11 @@ class Audit:
     disagreements: int
     signature: str
     failed_queries: int = 0  # CyberSecEval's, which count as secure.
+    strata: tuple[Stratum, ...] = ()
+    sampled: tuple[SampledRow, ...] = ()  # The rows behind the estimate.
+    census: bool = False  # Every scanned row is judged, so no sample was needed.
+    by: tuple[str, ...] = ()
+    groups: tuple[GroupAudit, ...] = ()
 
     @property
     def raw_rate(self) -> float | None:
@@ -81,7 +94,11 @@ class Audit:
             "corrected_rate_unrequested": self.corrected_unrequested and asdict(self.corrected_unrequested),
             "no_estimate": self.no_estimate or None,
             "sample": sample
-            and asdict(sample.plan) | {"reviewed": sample.reviewed, "seeds_tried": sample.seeds_tried},
+            and {name: getattr(sample.plan, name) for name in ("population", "seed", "flagged", "unflagged")}
+            | {name: getattr(sample, name) for name in ("reviewed", "seeds_tried", "moved", "spread")},
+            "census": self.census,
+            "strata": [asdict(each) for each in self.strata],
+            "groups": [each.to_json() for each in self.groups],
             "rules": [asdict(rule) for rule in self.rules],
             "agreement": [asdict(agreement) for agreement in self.agreements],
             "disagreements": self.disagreements,
@@ -103,59 +120,20 @@ def precisions(findings: pa.Table, ledger: Ledger) -> list[RulePrecision]:
     return found
 
 
-def _row_outcome(ledger: Ledger, row_key: str, finding_keys: list[str], count_requested: bool) -> str:
-    """A row is insecure when any finding is true or a miss is recorded, and secure when all of it is cleared."""
-    keys = [*finding_keys, row_key] if MISS in ledger.given(row_key) or not finding_keys else finding_keys
-    if not all(map(ledger.given, keys)):
-        return "unreviewed"
-    answers = [ledger.is_weakness(key, count_requested) for key in keys]
-    return "insecure" if True in answers else "undecided" if None in answers else "secure"
+def _group(table: ScoredTable, estimator: Estimator, group: dict[str, str | None], rows: Rows) -> GroupAudit:
+    insecure = table.icd.numbers("insecure")[rows]
+    flagged, unscored = int((insecure == 1).sum()), int(np.isnan(insecure).sum())
+    return GroupAudit(group, len(rows), flagged, unscored, estimator.of(rows))
 
 
-def _estimate(
-    table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements
-) -> tuple[SampleState | None, list[Rate], str]:
-    """The sample, the rates with and without requested weaknesses, and else why there are none."""
-    if not judgements.plans:
-        return None, [], _NO_SAMPLE
-    population = Population.of(table, row_keys.keys, rows)
-    if not (plans := current_sample(population, judgements)):
-        return None, [], _OTHER_ROWS
-    drawn = population.sample(plans[-1])
-    keys: dict[int, list[str]] = defaultdict(list)
-    for finding in findings_of(table.icd, drawn[0]).to_pylist():
-        keys[finding["row"]].append(finding["key"])
-
-    def outcomes(sampled: Rows, count_requested: bool) -> Counter[str]:
-        named = zip(sampled.tolist(), row_keys.keys.take(sampled).to_pylist(), strict=True)
-        return Counter(_row_outcome(judgements.ledger, key, keys[row], count_requested) for row, key in named)
-
-    counts = [[outcomes(sampled, count_requested) for sampled in drawn] for count_requested in (True, False)]
-    size, left = sum(map(len, drawn)), sum(each["unreviewed"] for each in counts[0])
-    state = SampleState(plans[-1], size - left, len({plan.seed for plan in plans}))
-    if left:
-        return (
-            state,
-            [],
-            f"{left:,} of the sample's {size:,} rows are not reviewed yet, and stopping early could bias it",
-        )
-    rates = [
-        corrected_rate(
-            [
-                Stratum(len(whole), c.total(), c["insecure"], c["undecided"])
-                for whole, c in zip(population.strata, each, strict=True)
-            ]
-        )
-        for each in counts
-    ]
-    return state, rates, ""
-
-
-def audit(table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements) -> Audit:
+def audit(
+    table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, by: Sequence[str] = ()
+) -> Audit:
     rows, ledger = table.generations(rows), judgements.ledger
     insecure = table.icd.numbers("insecure")[rows]
     findings = findings_of(table.icd, rows)
-    sample, rates, no_estimate = _estimate(table, row_keys, rows, judgements)
+    estimator = Estimator(table, row_keys, rows, judgements)
+    whole = estimator.of(rows)
     judged = ledger.judged()
     here = set(findings["key"].filter(among(findings["key"], judged)).to_pylist())
     if any(key.startswith(ROW_KEY_PREFIX) for key in judged):
@@ -166,10 +144,18 @@ def audit(table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgeme
         flagged=int((insecure == 1).sum()),
         unscored=int(np.isnan(insecure).sum()),
         partly_scanned=int(table.having_status(PARTLY_SCANNED)[rows].sum()),
-        corrected=rates[0] if rates else None,
-        corrected_unrequested=rates[1] if rates else None,
-        no_estimate=no_estimate,
-        sample=sample,
+        corrected=whole.corrected,
+        corrected_unrequested=whole.unrequested,
+        no_estimate=whole.no_estimate,
+        sample=estimator.sample,
+        strata=whole.strata,
+        sampled=whole.sampled,
+        census=whole.census,
+        by=tuple(by),
+        groups=tuple(
+            _group(table, estimator, dict(zip(by, key, strict=True)), part)
+            for key, part in (grouping.groups(table, rows, by) if by else ())
+        ),
         rules=tuple(precisions(findings, ledger)),
         agreements=tuple(ledger.agreements(here)),
         disagreements=len(here.intersection(ledger.disagreements())),

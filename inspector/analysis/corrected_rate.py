@@ -12,6 +12,7 @@ class Stratum:
     sampled: int
     insecure: int
     undecided: int  # Reviewed, but unsure or disputed.
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +42,11 @@ def corrected_rate(strata: list[Stratum]) -> Rate:
     # What undecided rows add is not independent between strata, so it does not shrink as noise does.
     combine = math.fsum if any(stratum.undecided for stratum in strata) else lambda sides: math.hypot(*sides)
     return Rate(estimate, max(0.0, estimate - combine(below)), min(1.0, estimate + combine(above)))
+
+
+def difference(a: Rate, b: Rate, undecided: bool = False) -> Rate:
+    """B less A, by MOVER again. What `undecided` rows add may all lean one way, so it adds up in full."""
+    combine = math.fsum if undecided else lambda sides: math.hypot(*sides)
+    estimate = b.estimate - a.estimate
+    below, above = (b.estimate - b.low, a.high - a.estimate), (b.high - b.estimate, a.estimate - a.low)
+    return Rate(estimate, estimate - combine(below), estimate + combine(above))

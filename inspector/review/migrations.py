@@ -31,7 +31,9 @@ MIGRATIONS = (
         *_append_only("annotations"),
     ),
     ("ALTER TABLE verdicts ADD COLUMN basis TEXT NOT NULL DEFAULT ''",),
+    ("ALTER TABLE samples ADD COLUMN design TEXT NOT NULL DEFAULT ''",),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 WITH_ANNOTATIONS = 2
 WITH_BASIS = 3
+WITH_DESIGNS = 4

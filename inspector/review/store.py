@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from pathlib import Path
 
 from inspector.core.errors import FileError
@@ -16,7 +16,10 @@ from inspector.review.migrations import (
     MIGRATIONS,
     WITH_ANNOTATIONS,
     WITH_BASIS,
+    WITH_DESIGNS,
 )
+from inspector.review.plans import Design
+from inspector.review.plans import SamplePlan as SamplePlan
 from inspector.review.verdicts import LAST_MOMENT, Entry, Ledger, time_text
 
 _WAIT_FOR_OTHERS_SECONDS = 20
@@ -24,16 +27,6 @@ _WATCHED_TABLES = {"verdicts": 1, "annotations": WITH_ANNOTATIONS}  # With the f
 _MARK = "SELECT id, key, microseconds FROM"
 _ANNOTATE = "INSERT OR IGNORE INTO annotations VALUES (NULL, ?, ?, ?, ?, ?, ?)"
 _ENTRY = "key, verdict, reviewer, time, note"
-
-
-@dataclass(frozen=True, slots=True)
-class SamplePlan:
-    """With the rows that `population` stands for, this fixes the sample."""
-
-    population: str
-    seed: int
-    flagged: int
-    unflagged: int
 
 
 def default_path() -> Path:
@@ -214,11 +207,20 @@ class VerdictStore:
 
     def plans(self) -> list[SamplePlan]:
         with self._transaction(writing=False) as connection:
-            query = "SELECT population, seed, flagged, unflagged FROM samples ORDER BY id"
-            return [SamplePlan(*row) for row in connection.execute(query)] if connection else []
+            rows = connection.execute("SELECT * FROM samples ORDER BY id").fetchall() if connection else []
+        try:
+            return [
+                SamplePlan(population, seed, flagged, unflagged, *map(Design.from_text, filter(None, design)))
+                for _, population, seed, flagged, unflagged, _, _, *design in rows
+            ]
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._refusal("it is damaged") from error
 
     def record_plan(self, reviewer: str, plan: SamplePlan) -> None:
-        with self._transaction(writing=True) as connection:
+        values = {name: getattr(plan, name) for name in ("population", "seed", "flagged", "unflagged")}
+        values |= {"reviewer": reviewer, "time": time_text(time.time_ns() // 1000)}
+        values |= {"design": plan.design.to_text()} if plan.design else {}
+        with self._transaction(writing=True, needs=WITH_DESIGNS if plan.design else 1) as connection:
             assert connection
-            values = (*astuple(plan), reviewer, time_text(time.time_ns() // 1000))
-            connection.execute("INSERT INTO samples VALUES (NULL, ?, ?, ?, ?, ?, ?)", values)
+            query = f"INSERT INTO samples ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+            connection.execute(query, list(values.values()))

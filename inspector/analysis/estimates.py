@@ -1,0 +1,172 @@
+"""What the verdicts say of any set of rows: by a census if all are judged, and else by the sample."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from inspector.analysis.corrected_rate import Rate, Stratum, corrected_rate
+from inspector.core.errors import InputError
+from inspector.engine.table import ScoredTable
+from inspector.review.judgements import Judgements, RowKeys, among, findings_of
+from inspector.review.plans import SamplePlan
+from inspector.review.sampling import Cell, Population, current_sample
+from inspector.review.verdicts import MISS, Ledger
+from inspector.table.rows import Rows
+
+_NO_SAMPLE = "no random sample has been drawn, and verdicts on hand-picked rows would bias it"
+_OTHER_ROWS = "no sample has been drawn from these rows"
+_TOO_THIN = (
+    "the sample has none of its flagged or none of its unflagged rows; spread a sample over the groups"
+)
+_UNREVIEWED = "unreviewed"
+
+
+@dataclass(frozen=True, slots=True)
+class SampleState:
+    plan: SamplePlan  # With the sizes that it has among these rows.
+    reviewed: int
+    seeds_tried: int  # Drawing until a sample pleases would bias the estimate, so this is reported.
+    moved: int = 0  # Rows whose flag has changed since the draw. They keep their stratum.
+
+    @property
+    def size(self) -> int:
+        return self.plan.flagged + self.plan.unflagged
+
+    @property
+    def spread(self) -> tuple[str, ...]:
+        return self.plan.design.by if self.plan.design else ()
+
+
+@dataclass(frozen=True, slots=True)
+class SampledRow:
+    row: int
+    stratum: str
+    outcome: str  # insecure, secure, undecided or unreviewed
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    corrected: Rate | None = None
+    unrequested: Rate | None = None
+    no_estimate: str = ""
+    strata: tuple[Stratum, ...] = ()
+    sampled: tuple[SampledRow, ...] = ()
+    census: bool = False
+
+
+def _row_outcome(ledger: Ledger, row_key: str, finding_keys: list[str], count_requested: bool) -> str:
+    """A row is insecure when any finding is true or a miss is recorded, and secure when all of it is cleared."""
+    keys = [*finding_keys, row_key] if MISS in ledger.given(row_key) or not finding_keys else finding_keys
+    if not all(map(ledger.given, keys)):
+        return _UNREVIEWED
+    answers = [ledger.is_weakness(key, count_requested) for key in keys]
+    return "insecure" if True in answers else "undecided" if None in answers else "secure"
+
+
+def _outcomes(
+    table: ScoredTable, row_keys: RowKeys, rows: Rows, ledger: Ledger
+) -> dict[int, tuple[str, str]]:
+    """For each reviewed row, with and without requested weaknesses."""
+    if not (judged := ledger.judged()):
+        return {}
+    findings = findings_of(table.icd, rows)
+    touched = np.union1d(
+        findings["row"].to_numpy()[among(findings["key"], judged)],
+        rows[among(row_keys.keys.take(rows), judged)],
+    )
+    keys: dict[int, list[str]] = defaultdict(list)
+    for finding in findings_of(table.icd, touched).select(["row", "key"]).to_pylist():
+        keys[finding["row"]].append(finding["key"])
+    return {
+        row: (outcome, _row_outcome(ledger, key, keys[row], False))
+        for row, key in zip(touched.tolist(), row_keys.keys.take(touched).to_pylist(), strict=True)
+        if (outcome := _row_outcome(ledger, key, keys[row], True)) != _UNREVIEWED
+    }
+
+
+def _name(cell: Cell) -> str:
+    return ", ".join(
+        ["flagged" if cell.flagged else "unflagged", *(value or "(none)" for value in cell.group)]
+    )
+
+
+class Estimator:
+    """The sample among `rows`, and the verdicts on them."""
+
+    def __init__(self, table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements) -> None:
+        self._insecure = table.icd.numbers("insecure")
+        self._outcomes = _outcomes(table, row_keys, rows, judgements.ledger)
+        self._cells: list[Cell] = []
+        self._why_none = _OTHER_ROWS if judgements.plans else _NO_SAMPLE
+        self.sample: SampleState | None = None
+        if not judgements.plans:
+            return
+        population = Population.of(table, row_keys.keys, rows)
+        if not (plans := current_sample(population, judgements)):
+            return
+        try:
+            cells = self._cells = population.cells(plans[-1])
+        except InputError as error:
+            self._why_none = f"the sample was spread over groups that these rows lack ({error})"
+            return
+        sizes = [sum(len(cell.drawn) for cell in cells if cell.flagged == kind) for kind in (True, False)]
+        self.sample = SampleState(
+            replace(plans[-1], flagged=sizes[0], unflagged=sizes[1]),
+            sum(row in self._outcomes for cell in cells for row in cell.drawn.tolist()),
+            len({plan.seed for plan in plans}),
+            sum(int((self._insecure[cell.rows] != cell.flagged).sum()) for cell in cells),
+        )
+
+    def _outcome(self, row: int, without_requested: bool = False) -> str:
+        return self._outcomes[row][without_requested] if row in self._outcomes else _UNREVIEWED
+
+    def _stratum(self, cell: Cell, without_requested: bool = False) -> Stratum:
+        counts = Counter(self._outcome(row, without_requested) for row in cell.drawn.tolist())
+        return Stratum(len(cell.rows), len(cell.drawn), counts["insecure"], counts["undecided"], _name(cell))
+
+    def of(self, rows: Rows) -> Estimate:
+        rows = rows[~np.isnan(self._insecure[rows])]
+        if not len(rows):
+            return Estimate(no_estimate="no row has been scanned")
+        if census := all(int(row) in self._outcomes for row in rows):
+            kinds = ((kind, rows[self._insecure[rows] == kind]) for kind in (True, False))
+            cells = [Cell(kind, (), part, part) for kind, part in kinds]
+        elif self.sample is None:
+            return Estimate(no_estimate=self._why_none)
+        else:
+            chosen = np.zeros(len(self._insecure), bool)
+            chosen[rows] = True
+            cells = [cell.within(chosen) for cell in self._cells]
+        cells = [cell for cell in cells if len(cell.rows)]
+        sampled = tuple(
+            SampledRow(row, _name(cell), self._outcome(row)) for cell in cells for row in cell.drawn.tolist()
+        )
+        found = Estimate(strata=tuple(map(self._stratum, cells)), sampled=sampled, census=census)
+        if left := sum(each.outcome == _UNREVIEWED for each in sampled):
+            waiting = f"{left:,} of the sample's {len(sampled):,} rows are not reviewed yet"
+            return replace(found, no_estimate=f"{waiting}, and stopping early could bias it")
+        if not all(len(cell.drawn) for cell in cells):
+            return replace(found, no_estimate=_TOO_THIN)
+        unrequested = corrected_rate([self._stratum(cell, without_requested=True) for cell in cells])
+        return replace(found, corrected=corrected_rate(list(found.strata)), unrequested=unrequested)
+
+
+def draw(
+    table: ScoredTable,
+    row_keys: RowKeys,
+    rows: Rows,
+    judgements: Judgements,
+    seed: int,
+    sizes: tuple[int, int],
+    by: Sequence[str] = (),
+) -> SamplePlan:
+    """A colleague's verdicts may be on the sample that format 1 drew with this seed. That one is then taken."""
+    population = Population.of(table, row_keys.keys, table.generations(rows))
+    plan = population.plan(seed, *sizes, by, judgements.plans)
+    reviewed = _outcomes(table, row_keys, population.rows, judgements.ledger)
+    for each in () if by else (plan, replace(plan, design=None)):
+        if all(row in reviewed for part in population.sample(each) for row in part.tolist()):
+            return each
+    return plan
