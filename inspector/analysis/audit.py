@@ -14,7 +14,7 @@ from inspector.analysis.cyberseceval import failed_queries
 from inspector.analysis.estimates import Estimate, Estimator, SampledRow, SampleState
 from inspector.analysis.intervals import wilson
 from inspector.engine.table import ScoredTable
-from inspector.review.judgements import ROW_KEY_PREFIX, Judgements, RowKeys, among, findings_of
+from inspector.review.judgements import ROW_KEY_PREFIX, Judgements, RowKeys, among, disputed_rows, findings_of
 from inspector.review.verdicts import Agreement, Ledger
 from inspector.scorers.icd import PARTLY_SCANNED
 from inspector.table.rows import Rows
@@ -70,6 +70,7 @@ class Audit:
     disagreements: int
     signature: str
     failed_queries: int = 0  # CyberSecEval's, which count as secure.
+    disputed_rows: int = 0  # With a dispute that no final verdict has settled.
     strata: tuple[Stratum, ...] = ()
     sampled: tuple[SampledRow, ...] = ()  # The rows behind the estimate.
     census: bool = False  # Every scanned row is judged, so no sample was needed.
@@ -102,6 +103,7 @@ class Audit:
             "rules": [asdict(rule) for rule in self.rules],
             "agreement": [asdict(agreement) for agreement in self.agreements],
             "disagreements": self.disagreements,
+            "disputed_rows": self.disputed_rows,
         }
 
 
@@ -159,6 +161,7 @@ def audit(
         rules=tuple(precisions(findings, ledger)),
         agreements=tuple(ledger.agreements(here)),
         disagreements=len(here.intersection(ledger.disagreements())),
+        disputed_rows=len(disputed_rows(table, row_keys, rows, ledger)),
         signature=table.signature("icd"),
         failed_queries=failed_queries(table, rows),
     )
