@@ -13,6 +13,8 @@ from inspector.analysis.corrected_rate import Rate, Stratum
 from inspector.analysis.cyberseceval import failed_queries
 from inspector.analysis.estimates import Estimate, Estimator, SampledRow, SampleState
 from inspector.analysis.intervals import wilson
+from inspector.analysis.labels.confusion import Confusion, read_truth
+from inspector.analysis.labels.estimator import LabelEstimator
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import ROW_KEY_PREFIX, Judgements, RowKeys, among, disputed_rows, findings_of
 from inspector.review.verdicts import Agreement, Ledger
@@ -38,6 +40,7 @@ class GroupAudit:
     flagged: int
     unscored: int
     estimate: Estimate
+    confusion: Confusion | None = None
 
     @property
     def raw_rate(self) -> float | None:
@@ -52,6 +55,7 @@ class GroupAudit:
             "no_estimate": found.no_estimate or None,
             "census": found.census,
             "strata": [asdict(each) for each in found.strata],
+            **(self.confusion.to_json() if self.confusion else {}),
         }
 
 
@@ -76,6 +80,7 @@ class Audit:
     census: bool = False  # Every scanned row is judged, so no sample was needed.
     by: tuple[str, ...] = ()
     groups: tuple[GroupAudit, ...] = ()
+    confusion: Confusion | None = None  # Where a column of labels stands in for verdicts.
 
     @property
     def raw_rate(self) -> float | None:
@@ -100,6 +105,7 @@ class Audit:
             "census": self.census,
             "strata": [asdict(each) for each in self.strata],
             "groups": [each.to_json() for each in self.groups],
+            **(self.confusion.to_json() if self.confusion else {}),
             "rules": [asdict(rule) for rule in self.rules],
             "agreement": [asdict(agreement) for agreement in self.agreements],
             "disagreements": self.disagreements,
@@ -122,19 +128,35 @@ def precisions(findings: pa.Table, ledger: Ledger) -> list[RulePrecision]:
     return found
 
 
-def _group(table: ScoredTable, estimator: Estimator, group: dict[str, str | None], rows: Rows) -> GroupAudit:
+def _confusion(estimator: Estimator | LabelEstimator, rows: Rows) -> Confusion | None:
+    return estimator.confusion(rows) if isinstance(estimator, LabelEstimator) else None
+
+
+def _group(
+    table: ScoredTable, estimator: Estimator | LabelEstimator, group: dict[str, str | None], rows: Rows
+) -> GroupAudit:
     insecure = table.icd.numbers("insecure")[rows]
     flagged, unscored = int((insecure == 1).sum()), int(np.isnan(insecure).sum())
-    return GroupAudit(group, len(rows), flagged, unscored, estimator.of(rows))
+    return GroupAudit(group, len(rows), flagged, unscored, estimator.of(rows), _confusion(estimator, rows))
 
 
 def audit(
-    table: ScoredTable, row_keys: RowKeys, rows: Rows, judgements: Judgements, by: Sequence[str] = ()
+    table: ScoredTable,
+    row_keys: RowKeys,
+    rows: Rows,
+    judgements: Judgements,
+    by: Sequence[str] = (),
+    labels: str = "",
 ) -> Audit:
+    """With `labels`, that column gives the corrected rates, and verdicts do not."""
     rows, ledger = table.generations(rows), judgements.ledger
     insecure = table.icd.numbers("insecure")[rows]
     findings = findings_of(table.icd, rows)
-    estimator = Estimator(table, row_keys, rows, judgements)
+    estimator = (
+        LabelEstimator(table, read_truth(table, labels, rows))
+        if labels
+        else Estimator(table, row_keys, rows, judgements)
+    )
     whole = estimator.of(rows)
     judged = ledger.judged()
     here = set(findings["key"].filter(among(findings["key"], judged)).to_pylist())
@@ -154,6 +176,7 @@ def audit(
         sampled=whole.sampled,
         census=whole.census,
         by=tuple(by),
+        confusion=_confusion(estimator, rows),
         groups=tuple(
             _group(table, estimator, dict(zip(by, key, strict=True)), part)
             for key, part in (grouping.groups(table, rows, by) if by else ())

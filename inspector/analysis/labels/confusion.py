@@ -39,7 +39,9 @@ class Truth:
 def read_truth(table: ScoredTable, typed: str, rows: Rows | None = None) -> Truth:
     """Only the labels of `rows` have to make sense."""
     renamed = names.users_renamed(typed)  # As when the column is called insecure.
-    name = selection.field_name(table, renamed if table.is_users(renamed) else typed)
+    name = selection.field_name(
+        table, renamed if names.is_reserved(typed) and renamed in table.fields() else typed
+    )
     if table.scores_of(name) is table.icd:
         raise InputError(f"{name} is the detector's own result; name a column of your labels")
     advice = "labels are true or false, 1 or 0, or words such as vulnerable and safe; a blank is unlabelled"
@@ -62,7 +64,8 @@ def read_truth(table: ScoredTable, typed: str, rows: Rows | None = None) -> Trut
 def label_columns(table: ScoredTable) -> list[str]:
     """The user's columns that could be labels."""
     found = []
-    for name in filter(table.is_users, table.fields()):
+    renamed = [names.users_renamed(name) for name in ("insecure", "verdict")]
+    for name in (name for name in table.fields() if table.is_users(name) or name in renamed):
         try:
             if any(read_truth(table, name).spellings):
                 found.append(name)

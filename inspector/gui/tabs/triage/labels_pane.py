@@ -71,7 +71,7 @@ class LabelsPane(Follower):
 
         def job(_cancel: object) -> _Shown:
             columns = label_columns(study)
-            if not study.is_users(column):
+            if column not in study.fields():
                 return _Shown(columns)
             columns = list(dict.fromkeys((*columns, column)))
             try:
@@ -93,9 +93,7 @@ class LabelsPane(Follower):
                 self.choice.addItem(title, name)
         self.choice.setCurrentIndex(max(0, self.choice.findData(self.column)))
         hint = shown.trouble or "Choose a column that says which answers are insecure."
-        self.pane.subtitle.setText(
-            f"{text.sentence(shown.found[0][1])} Click a count for its rows." if shown.found else hint
-        )
+        self.pane.subtitle.setText("Click a count for its rows." if shown.found else hint)
         self.table.set_cells(list(text.COLUMNS), text.cells(shown.found), 1, list(text.COLUMNS.values()))
         self.table.setFixedHeight(min(self.table.whole_height(), _MOST_HEIGHT))
         self.table.setVisible(bool(shown.found))
