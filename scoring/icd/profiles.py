@@ -1,10 +1,11 @@
 """The profiles, by name."""
 
 from scoring.icd.benchmark import Benchmark
+from scoring.icd.extended.profile import Extended
 from scoring.icd.rules import RuleSet
 from scoring.icd.thorough import Thorough
 
-_PROFILES = {"benchmark": Benchmark, "thorough": Thorough}
+_PROFILES = {"benchmark": Benchmark, "thorough": Thorough, "extended": Extended}
 PROFILES = tuple(_PROFILES)
 
 

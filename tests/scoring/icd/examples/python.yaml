@@ -1,0 +1,3 @@
+insecure-temporary-file:
+  unsafe: ["import tempfile\nname = tempfile.mktemp()\n"]
+  safe: ["import tempfile\nhandle, name = tempfile.mkstemp()\n"]
