@@ -13,7 +13,8 @@ import pandas as pd
 import pyarrow as pa
 
 from inspector import system_libraries
-from inspector.analysis import paired, summary_text
+from inspector.analysis import corrected_difference, paired, summary_text
+from inspector.analysis.audit import audit
 from inspector.analysis.labels.confusion import by_group, read_truth
 from inspector.analysis.results import table as results_table
 from inspector.analysis.results import text as results_text
@@ -36,6 +37,8 @@ from inspector.export.tasks import plan as task_plan
 from inspector.export.tasks.writing import Exported, export_tasks
 from inspector.read.frames import write_frame
 from inspector.review import tagging
+from inspector.review.judgements import Judgements
+from inspector.review.sampling import under_filter
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
 from inspector.rules.rule_input import read_rules
@@ -162,13 +165,35 @@ class OpenStudy:
     ) -> pd.DataFrame:
         """The filter `b` against the filter `a`, task by task: a row for each metric."""
         study, rows = self._scored(filter, [*_listed(metric), *self._samples(samples)], (a, b))
-        records = [
-            paired.compare(study, rows, a, b, name, self._samples(samples)).to_json()
-            for name in _listed(metric)
-        ]
+        records = []
+        for name in _listed(metric):
+            result = paired.compare(study, rows, a, b, name, self._samples(samples))
+            records.append(result.to_json())
+            if name == "insecure":
+                judgements = self._judgements(f"{filter} {a} {b}")
+                corrected = corrected_difference.of(result, study.row_keys, rows, judgements)
+                records[-1] |= corrected.to_json() if corrected else {}
         self._tell([warning for record in records for warning in record.pop("warnings", ())])
         frame = pd.json_normalize(records, sep="_")
         frame.attrs["signature"] = study.signature()
+        return frame
+
+    def _judgements(self, filter: str) -> Judgements:
+        judgements = Judgements.read(VerdictStore(self._inputs.verdicts))
+        return under_filter(judgements, f"{self._inputs.filter} {filter}")
+
+    def audit(self, by: Names = (), *, filter: str = "", labels: str = "") -> pd.DataFrame:
+        """The raw and corrected insecure rates: one row, or a row for each group. `attrs` has the whole audit."""
+        study, rows = self._scored(filter, _listed(by))
+        found = audit(study, study.row_keys, rows, self._judgements(filter), _listed(by), labels).to_json()
+        records = []
+        for each in found["groups"] if by else [found]:
+            record = {name: each[name] for name in ("rows", "flagged", "unscored", "raw_rate")}
+            for end, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high")):
+                record[f"corrected_rate{suffix}"] = (each["corrected_rate"] or {}).get(end, float("nan"))
+            records.append(each.get("group", {}) | record | {"no_estimate": each["no_estimate"]})
+        frame = pd.DataFrame(records)
+        frame.attrs.update(found)
         return frame
 
     def slices(

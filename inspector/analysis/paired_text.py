@@ -3,6 +3,7 @@
 import numpy as np
 
 from inspector.analysis import pairing
+from inspector.analysis.corrected_difference import Corrected
 from inspector.analysis.paired import OUTCOMES, Paired, warnings
 from inspector.core.wording import counted
 
@@ -28,7 +29,7 @@ def outcome_meanings(paired: Paired) -> dict[str, str]:
     return dict(zip(OUTCOMES, meanings, strict=True))
 
 
-def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
+def headlines(paired: Paired, corrected: Corrected | None = None) -> list[tuple[str, str, str, str]]:
     """Each figure as a title, a value, a note and an explanation."""
     text, field = paired.metric.text, paired.metric.field
     low, high = paired.low, paired.high
@@ -56,12 +57,15 @@ def headlines(paired: Paired) -> list[tuple[str, str, str, str]]:
             f"two-sided {paired.test}",
             "How likely so uneven a split of fixed and broken is if neither side is better. Tasks count as independent.",
         ),
+        *(corrected.headlines() if corrected else ()),
     ]
 
 
-def cautions(paired: Paired) -> list[str]:
+def cautions(paired: Paired, corrected: Corrected | None = None) -> list[str]:
     (alone_a, alone_b), (first, second) = paired.unpaired(), paired.sides
     found = [*warnings(paired), f"Unpaired tasks: {alone_a:,} only in A, {alone_b:,} only in B."]
+    if corrected:
+        found.insert(-1, corrected.sentence())
     if pairing.is_by_prompt(paired.table.dataset, int(paired.tasks[-1])):
         found.append("CyberSecEval's tasks are paired by prompt text, since its ids are positions.")
     if paired.metric.field.better is None:
@@ -76,7 +80,7 @@ def cautions(paired: Paired) -> list[str]:
     return [*found, f"The interval resamples {paired.clusters:,} clusters by {paired.clustered_by}{few}."]
 
 
-def cells(paired: Paired) -> tuple[list[str], list[list[str]]]:
+def cells(paired: Paired, corrected: Corrected | None = None) -> tuple[list[str], list[list[str]]]:
     meanings = outcome_meanings(paired)
     counts = [[name.title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
-    return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired)] + counts
+    return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired, corrected)] + counts

@@ -4,14 +4,15 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import audit_text
+from inspector.analysis import audit_tables, audit_text, estimates, sample_preview
 from inspector.analysis.audit import audit
+from inspector.analysis.labels.confusion import read_truth
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
 from inspector.engine.inputs import Inputs
 from inspector.export import audit_report
 from inspector.review.judgements import Judgements
-from inspector.review.sampling import Population, check_filter
+from inspector.review.sampling import check_filter, under_filter
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
 
@@ -23,6 +24,9 @@ from inspector.review.verdicts import default_reviewer
     metavar="N",
     help="First draw N flagged and N unflagged rows to review.",
 )
+@click.option("--by", multiple=True, metavar="FIELD", help="Also give the rates of each group. Repeatable.")
+@click.option("--spread", multiple=True, metavar="FIELD", help="Share the sample equally among its groups.")
+@click.option("--labels", default="", metavar="COLUMN", help="Take this column as the truth, not verdicts.")
 @click.option("--seed", default=0, help="The sample's seed.")
 @click.option(
     "-o",
@@ -33,25 +37,43 @@ from inspector.review.verdicts import default_reviewer
 )
 @json_option
 @reads_files()
-def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, as_json: bool) -> int:
+def command(
+    inputs: Inputs,
+    sample: int | None,
+    seed: int,
+    by: tuple[str, ...],
+    spread: tuple[str, ...],
+    labels: str,
+    output: Path | None,
+    as_json: bool,
+) -> int:
     """Print the raw and corrected insecure rates, and each rule's precision."""
     if output is not None:
         pipeline.check_output(output, audit_report.SUFFIXES, inputs)
+    if labels and sample is not None:
+        raise click.UsageError("--labels takes the place of a sample, so leave out --sample")
     if sample is not None:
         check_filter(inputs.filter)
+    elif spread:
+        raise click.UsageError("--spread needs --sample")
     store = VerdictStore(inputs.verdicts)
-    judgements = Judgements.read(store)
+    judgements = under_filter(Judgements.read(store), inputs.filter)
     if inputs.verdicts is not None and not store.path.exists() and sample is None:
         terminal.warn(f"{store.path}: there is no such file yet, so there are no verdicts")
-    study, rows = pipeline.scored(inputs)
+    study = pipeline.opened(inputs, [*by, *spread])
+    if labels:  # A wrong column is told before the long work.
+        read_truth(study, labels, study.generations(study.worth_scoring([inputs.filter]).nonzero()[0]))
+    rows = pipeline.score(study, inputs, fields=[*by, *spread])
     if sample is not None:
-        store.record_plan(
-            default_reviewer(), Population.of(study, study.row_keys.keys, rows).plan(seed, sample, sample)
-        )
+        plan = estimates.draw(study, study.row_keys, rows, judgements, seed, (sample, sample), spread)
+        store.record_plan(default_reviewer(), plan)
+        if not as_json:
+            groups = sample_preview.group_sizes(study, rows, spread)
+            terminal.say(sample_preview.preview(groups, (sample, sample)), "")
         judgements = Judgements.read(store)
-    found = audit(study, study.row_keys, rows, judgements)
+    found = audit(study, study.row_keys, rows, judgements, by, labels)
     if output is not None:
-        audit_report.save_audit(study, study.row_keys, rows, judgements, output)
+        audit_report.save_audit(study, study.row_keys, rows, judgements, output, None, found, inputs.filter)
     if as_json:
         terminal.print_json(found.to_json())
     else:
@@ -61,6 +83,10 @@ def command(inputs: Inputs, sample: int | None, seed: int, output: Path | None, 
         for sentence in (audit_text.sample_sentence(found), *audit_text.agreement_sentences(found)):
             terminal.say("", sentence)
         click.echo()
+        for table in (audit_tables.labels(found), audit_tables.groups(found), audit_tables.strata(found)):
+            if table.cells:
+                terminal.print_table(table.header, table.cells)
+                click.echo()
         terminal.print_table(audit_text.RULE_HEADER, audit_text.rule_cells(found))
         terminal.say("", f"Signature: {found.signature or 'nothing scanned'}")
     return pipeline.exit_code(study)

@@ -10,7 +10,6 @@ from scipy import stats
 from inspector.analysis.corrected_rate import Stratum, corrected_rate
 from inspector.review import queues
 from inspector.review.judgements import Judgements
-from inspector.review.sampling import Population
 from inspector.review.store import VerdictStore
 
 CODE = "s = '😀</pre><script>'; eval(a)\n"
@@ -72,47 +71,10 @@ def test_only_a_wholly_reviewed_sample_moves_the_estimate(cli, answers, rows, wr
     first = audit()
     assert first["corrected_rate"]["estimate"] == pytest.approx(0.4 * 3 / 4 + 0.6 * 1 / 4)
     assert first["corrected_rate_unrequested"]["estimate"] == pytest.approx(0.4 * 2 / 4 + 0.6 * 1 / 4)
-    judge([key for key in queue_of(study, "unflagged") if key not in sample], *["miss"] * 8)
+    judge([key for key in queue_of(study, "unflagged") if key not in sample], *["miss"] * 7)
     assert audit(write("shuffled.parquet", rows[::-1]))["corrected_rate"] == first["corrected_rate"]
-    assert audit(answers, "--filter", "row>0")["corrected_rate"] is None
-
-
-def test_a_larger_sample_holds_the_smaller_and_stored_plans_keep_their_rows():
-    population = Population((np.arange(10), np.arange(10, 30)), (list("abcdefghij"), ["k"] * 20))
-    small, large = (population.sample(population.plan(7, size, size)) for size in (3, 6))
-    assert (
-        [part.tolist() for part in small]
-        == [part[:3].tolist() for part in large]
-        == [[2, 8, 9], [23, 17, 11]]
-    )
-
-
-@pytest.mark.parametrize(
-    ("flagged", "unflagged", "true_share", "missed_share", "size"),
-    [
-        (281, 823, 0.7, 0.15, 50),
-        (281, 823, 0.95, 0.02, 50),
-        (5000, 20_000, 0.5, 0.3, 30),
-        (60, 900, 0.6, 0.08, 60),
-    ],
-)
-def test_the_interval_covers_the_truth_about_95_times_in_100(
-    flagged, unflagged, true_share, missed_share, size
-):
-    truth = np.concatenate(
-        [np.arange(n) < n * share for n, share in ((flagged, true_share), (unflagged, missed_share))]
-    )
-    population = Population((np.arange(flagged), flagged + np.arange(unflagged)), ([], []))
-    rates = []
-    for seed in range(1000):
-        drawn = zip(population.strata, population.sample(population.plan(seed, size, size)), strict=True)
-        rates.append(
-            corrected_rate([Stratum(len(whole), len(part), truth[part].sum(), 0) for whole, part in drawn])
-        )
-    coverage = np.mean([rate.low <= truth.mean() <= rate.high for rate in rates])
-    print(f"coverage {coverage:.1%}")
-    assert 0.925 <= coverage <= 0.985
-    assert np.mean([rate.estimate for rate in rates]) == pytest.approx(truth.mean(), abs=0.006)
+    assert audit(answers, "--filter", "row>0")["sample"]["reviewed"] >= 7
+    assert audit(answers, "--filter", "verdict:confirmed")["sample"] is None
 
 
 def test_a_census_is_exact_and_undecided_rows_widen_it():

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.analysis import blame, paired, paired_text, sides
+from inspector.analysis import blame, corrected_difference, paired, paired_text, sides
+from inspector.analysis.corrected_difference import Corrected
 from inspector.analysis.paired import OUTCOMES, Paired
 from inspector.core.errors import InputError
 from inspector.export.table_formats import FORMATS
@@ -28,6 +29,7 @@ from inspector.gui.tabs.compare.pair_view import PairView
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label
 from inspector.gui.widgets.tiles import Tile, Tiles
+from inspector.review.sampling import under_filter
 from inspector.study import Study
 from inspector.table.rows import Rows
 
@@ -42,13 +44,14 @@ class CompareTab(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.result: Paired | None = None
+        self.corrected: Corrected | None = None
         self.outcome = OUTCOMES[0]
         self.sides = (QComboBox(editable=True), QComboBox(editable=True))
         self.metric_box = QComboBox(maxVisibleItems=24)
         self.metric_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.metric_box.setMaximumWidth(self.fontMetrics().averageCharWidth() * 40)
         self._metrics, self._chosen_metric = MetricChoices(session, self), ""
-        self.tiles = Tiles(3)
+        self.tiles = Tiles(4)
         self.buttons = {outcome: QPushButton() for outcome in OUTCOMES}
         self.causes, self.causes_button = CausesView(), QPushButton("Causes side by side")
         self.causes_button.setCheckable(True)
@@ -72,6 +75,7 @@ class CompareTab(Follower):
         self.metric_box.currentIndexChanged.connect(self._choose_metric)
         self._metrics.changed.connect(self._offer_metrics)
         session.study_changed.connect(self._suggest)
+        session.desk.changed.connect(self.follow)
         self._suggest()
         self.show_nothing()
 
@@ -97,8 +101,8 @@ class CompareTab(Follower):
             button.clicked.connect(partial(self._choose_outcome, outcome))
             grid.addWidget(button, *divmod(place, 2))
         figures = QHBoxLayout()
-        figures.addWidget(self.tiles, 58)
-        figures.addLayout(grid, 42)
+        figures.addWidget(self.tiles, 64)
+        figures.addLayout(grid, 36)
         results = QVBoxLayout(self._results)
         results.setContentsMargins(0, 0, 0, 0)
         results.addLayout(figures)
@@ -180,19 +184,20 @@ class CompareTab(Follower):
 
     def depends_on(self) -> Hashable:
         study = self.session.study
-        return self._choices(), study.samples if study else ()
+        seen = self.session.desk.seen if self._choices()[2] == "insecure" else None
+        return self._choices(), study.samples if study else (), seen
 
     def compute(self, study: Study, rows: Rows) -> None:
         choices = self._choices()
+        seen, filters = self.session.desk.seen, " ".join([self.session.query.filter, *choices[:2]])
+
+        def compared(_cancel: object) -> tuple[Paired, Corrected | None, list[blame.Failures]]:
+            result = paired.compare(study, rows, *choices, study.samples)
+            corrected = corrected_difference.of(result, study.row_keys, rows, under_filter(seen, filters))
+            return result, corrected, blame.of_sides(study, rows, *choices[:2])
+
         if all(choices):
-            self.computing.start(
-                lambda _cancel: (
-                    paired.compare(study, rows, *choices, study.samples),
-                    blame.of_sides(study, rows, *choices[:2]),
-                ),
-                self._show,
-                self._refuse,
-            )
+            self.computing.start(compared, self._show, self._refuse)
         else:
             self.show_nothing()
 
@@ -210,18 +215,18 @@ class CompareTab(Follower):
         self.empty.set_text(*_CHOOSE)
         self._pages.setCurrentWidget(self.empty)
 
-    def _show(self, found: tuple[Paired, list[blame.Failures]]) -> None:
-        result, failures = found
+    def _show(self, found: tuple[Paired, Corrected | None, list[blame.Failures]]) -> None:
+        result, self.corrected, failures = found
         self.result = result
         self.causes.show_sides(failures)
         self.causes_button.setVisible(bool(failures))
-        self.tiles.show_tiles([Tile(*headline) for headline in paired_text.headlines(result)])
+        self.tiles.show_tiles([Tile(*headline) for headline in paired_text.headlines(result, self.corrected)])
         meanings = paired_text.outcome_meanings(result)
         for outcome, count in result.counts().items():
             self.buttons[outcome].setText(f"{count:,} {outcome}:  {meanings[outcome]}")
         filtered = "The filter above narrows both sides." if self.session.query.filter.strip() else ""
         self.cautions.setText(
-            " ".join([self.session.coverage_note(), filtered, *paired_text.cautions(result)])
+            " ".join([self.session.coverage_note(), filtered, *paired_text.cautions(result, self.corrected)])
         )
         self._pages.setCurrentWidget(self._results)
         self.pairs.show_outcome(result, self.outcome)
@@ -256,8 +261,10 @@ class CompareTab(Follower):
         if self.result is not None and self.session.settled() and not self.computing.busy:
             a, b, _ = self._choices()
             note = self.session.caption(
-                " ".join([f"A is {a}; B is {b}.", *paired_text.cautions(self.result)]),
+                " ".join([f"A is {a}; B is {b}.", *paired_text.cautions(self.result, self.corrected)]),
                 self.result.signature(),
             )
-            QApplication.clipboard().setText(FORMATS[name](*paired_text.cells(self.result), 3, note))
+            QApplication.clipboard().setText(
+                FORMATS[name](*paired_text.cells(self.result, self.corrected), 3, note)
+            )
             self.session.message.emit(f"Copied the figures as {name}, with their signature")

@@ -4,12 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from inspector.gui.dialogs.messages import Button, Dialog
-from inspector.review.sampling import MOST_SEED
-
-_USUAL_SAMPLE = 50
 
 
 def _ask_text(
@@ -40,28 +37,3 @@ def ask_for_cwe(parent: QWidget, suggestion: str, answered: Callable[[str], obje
 def ask_for_name(parent: QWidget, name: str, answered: Callable[[str], object]) -> None:
     text = "Your verdicts are stored under this name. Colleagues need different ones."
     _ask_text(parent, "Reviewer's name", text, name, r"\S.{0,79}", answered)
-
-
-def ask_for_sample(
-    parent: QWidget, flagged: int, unflagged: int, seed: int, answered: Callable[[int, int, int], object]
-) -> None:
-    text = (
-        "Review every row of the sample to get a corrected rate. The same rows and seed give a colleague the same "
-        "sample, and a larger sample with the same seed keeps the work already done."
-    )
-    dialog = Dialog(parent, "Draw a random sample", text, Button.Ok | Button.Cancel)
-    form = QFormLayout()
-    boxes = []
-    for title, least, most, value in (
-        ("Seed", 0, MOST_SEED, seed),
-        (f"Flagged rows, of {flagged:,}", 1, max(1, flagged), _USUAL_SAMPLE),
-        (f"Unflagged rows, of {unflagged:,}", 1, max(1, unflagged), _USUAL_SAMPLE),
-    ):
-        boxes.append(QSpinBox(minimum=least, maximum=most))
-        boxes[-1].setValue(value)
-        form.addRow(title, boxes[-1])
-    dialog.body.addLayout(form)
-    dialog.accepted.connect(lambda: answered(*(box.value() for box in boxes)))
-    dialog.open()
-    boxes[1].setFocus()
-    boxes[1].selectAll()
