@@ -3,8 +3,17 @@
 from inspector.analysis.audit import Audit
 from inspector.analysis.corrected_rate import Rate
 from inspector.analysis.cyberseceval import failed_note
+from inspector.analysis.labels import text as labels_text
+from inspector.core.wording import counted
 
 RULE_HEADER = ["Rule", "Findings", "Reviewed", "Undecided", "Precision", "95% interval"]
+# The filter for the rows behind each of the `headlines`.
+HEADLINE_ROWS = (
+    "insecure:yes",
+    "verdict:confirmed,requested,miss",
+    "verdict:confirmed,miss",
+    "insecure:none",
+)
 
 
 def _interval(rate: Rate) -> str:
@@ -24,8 +33,10 @@ def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
         (
             "Corrected rate",
             f"{corrected.estimate:.1%}" if corrected else "No estimate",
-            _interval(corrected) if corrected else "needs a reviewed random sample",
-            "Estimated from the random sample alone, allowing for both false positives and misses.",
+            _interval(corrected)
+            if corrected
+            else f"needs {'a label on every row' if audit.confusion else 'a reviewed random sample'}",
+            "Allows for both false positives and misses.",
         ),
         (
             "Without requested weaknesses",
@@ -45,11 +56,21 @@ def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
 
 def sample_sentence(audit: Audit) -> str:
     sentences = []
-    if (sample := audit.sample) is not None:
+    if audit.confusion is not None:
+        sentences.append(labels_text.sentence(audit.confusion))
+    elif audit.census:
+        sentences.append("Every scanned row is judged, so there is no sampling error.")
+    elif (sample := audit.sample) is not None:
         plan = sample.plan
         sentences.append(
             f"The sample has {plan.flagged:,} flagged and {plan.unflagged:,} unflagged rows, drawn with seed {plan.seed}."
         )
+        if sample.spread:
+            sentences.append(f"It is spread over {' and '.join(sample.spread)}.")
+        if sample.moved:
+            sentences.append(
+                f"Flags have changed on {counted(sample.moved, 'row')} since the draw; each keeps its stratum."
+            )
         if sample.seeds_tried > 1:
             sentences.append(
                 f"{sample.seeds_tried} seeds have been tried on these rows; say so when you publish."
@@ -61,14 +82,15 @@ def sample_sentence(audit: Audit) -> str:
     return " ".join(sentences)
 
 
+def disputes(audit: Audit) -> str:
+    return f"{counted(audit.disputed_rows, 'row')} still disputed"
+
+
 def agreement_sentences(audit: Audit) -> list[str]:
     return [
         f"{' and '.join(each.reviewers)} agree on {each.agreed:,} of {each.shared:,}; Cohen's kappa is "
-        + (
-            "undefined, as both always gave the same one verdict."
-            if each.kappa is None
-            else f"{each.kappa:.2f}."
-        )
+        + ("undefined." if each.kappa is None else f"{each.kappa:.2f}.")
+        + f" {each.rests_on}"
         for each in audit.agreements
     ]
 

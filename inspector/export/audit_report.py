@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from inspector.analysis.audit import audit
+from inspector.analysis.audit import Audit, audit
 from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.table import ScoredTable
@@ -31,7 +31,7 @@ def _csv_rows(flagged: Iterable[Flagged], ledger: Ledger, signature: str) -> Ite
                 *(getattr(finding, name) for name in _FINDING_COLUMNS),
                 row.code[finding.start : finding.end],
                 ledger.verdict(finding.key),
-                "; ".join(f"{entry.reviewer}: {entry.verdict}" for entry in entries),
+                "; ".join(f"{entry.author}: {entry.verdict}" for entry in entries),
                 "; ".join(entry.note for entry in entries if entry.note),
                 signature,
             ]
@@ -44,22 +44,24 @@ def save_audit(
     judgements: Judgements,
     path: Path,
     cancel: threading.Event | None = None,
+    found: Audit | None = None,
+    filter_text: str = "",
 ) -> None:
+    """`found` is the audit of `rows`, if it is made already, and `filter_text` is what chose them."""
     files.check_target(path, SUFFIXES, table.dataset.paths)
     suffix, ledger = path.suffix.lower(), judgements.ledger
     if suffix == ".sarif":
         sarif.write_sarif(table, row_keys, rows, ledger, path, cancel, table.icd)
         return
-    flagged = flagged_rows(table, rows, table.icd)
+    listed = chain(flagged_rows(table, rows, table.icd), misses.missed_rows(table, row_keys, rows, ledger))
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         if suffix == ".html":
-            made = html_report.lines(audit(table, row_keys, rows, judgements), flagged, ledger)
+            found = found or audit(table, row_keys, rows, judgements)
+            made = html_report.lines(found, table, row_keys, rows, ledger, filter_text)
             file.writelines(f"{line}\n" for line in made)
             return
         writer = csv.writer(file)
-        for cells in _csv_rows(
-            chain(flagged, misses.missed_rows(table, row_keys, rows, ledger)), ledger, table.signature("icd")
-        ):
+        for cells in _csv_rows(listed, ledger, table.signature("icd")):
             if cancel is not None and cancel.is_set():
                 raise Cancelled
             writer.writerow(map(files.csv_cell, cells))

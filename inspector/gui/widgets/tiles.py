@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from inspector.gui.widgets.labels import ElidedLabel, plain_tooltip
@@ -13,9 +15,12 @@ class Tile(NamedTuple):
     value: str
     note: str = ""
     explanation: str = ""
+    target: str = ""  # What `clicked` says; a tile with none takes no click.
 
 
 class Tiles(QWidget):
+    clicked = Signal(str)
+
     def __init__(self, count: int) -> None:
         super().__init__()
         self.tiles: Sequence[Tile] = ()
@@ -41,5 +46,13 @@ class Tiles(QWidget):
             card.setVisible(index < len(tiles))
             if index < len(tiles):
                 card.setToolTip(plain_tooltip(tiles[index].explanation))
+                pointing = Qt.CursorShape.PointingHandCursor
+                card.setCursor(pointing if tiles[index].target else Qt.CursorShape.ArrowCursor)
                 for label, text in zip(labels, tiles[index], strict=False):
                     label.setText(text)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        for tile, (card, _) in zip(self.tiles, self._cards, strict=False):
+            inside = card.geometry().contains(event.position().toPoint())
+            if tile.target and inside and event.button() == Qt.MouseButton.LeftButton:
+                self.clicked.emit(tile.target)

@@ -76,7 +76,6 @@ class AuditPage(Follower):
         self.rules = AuditPane("Precision by rule", "No rule has a finding in these rows.", grows=True)
         self.labels = LabelsPane(session)
         self.plot = PlotView()
-        self.labels = LabelsPane(session)
         self.labels.changed.connect(self.follow)
         self._saver = Saver(session, self)
         self._lay_out()
@@ -107,7 +106,6 @@ class AuditPage(Follower):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.tiles)
         layout.addLayout(line)
-        layout.addWidget(self.labels)
         layout.addWidget(self.labels)
         layout.addWidget(splitter("audit", (left, 56), (right, 44)), 1)
 
@@ -181,7 +179,6 @@ class AuditPage(Follower):
         self.rules.show_table(audit_tables.rules(found))
         self.agreement.subtitle.setText(audit_text.disputes(found))
         self.groups.setVisible(bool(offered))
-        self.labels.group_by(found.by)
         self.agreement.setVisible(bool(found.agreements))
         self.plot.set_draw(partial(audit_plot.draw, audit=found))
 

@@ -65,6 +65,7 @@ class TriageTab(QWidget):
         self.adjudicate.clicked.connect(self._desk.set_adjudicating)
         self.audit.sample_wanted.connect(lambda: self.show_queue("sample"))
         self.review.lists.item_changed.connect(self._show_state)
+        self.audit.counted.connect(self._show_state)
         self._desk.changed.connect(self._show_state)
         self._show_state()
 
@@ -73,10 +74,12 @@ class TriageTab(QWidget):
         self._pages.setCurrentWidget(page)
         self.setFocusProxy(page)
         page.setFocus()
+        self._show_state()
 
     def _show_state(self) -> None:
         desk, reviewed = self._desk, self.review.reviewed
-        self.progress.setText(f"{reviewed.sum():,} of {len(reviewed):,} reviewed" if len(reviewed) else "")
+        counter = f"{reviewed.sum():,} of {len(reviewed):,} reviewed" if len(reviewed) else ""
+        self.progress.setText(self.audit.counter if self.bar.currentIndex() else counter)
         self.name.setText(f"Reviewer: {desk.reviewer[:40]}".replace("&", "&&"))
         self.file.setText(f"Saved in {desk.store.path.name[:60]}".replace("&", "&&"))
         self.file.setToolTip(plain_tooltip(str(desk.store.path)))
@@ -90,7 +93,7 @@ class TriageTab(QWidget):
             "list": lists.kind.currentData(),
             "grouping": lists.grouping.currentData(),
             "item": self.review.wanted_key or (self.review.shown.key if self.review.shown else ""),
-            **({"audit": self.audit.view_state()} if hasattr(self.audit, "view_state") else {}),
+            "audit": self.audit.view_state(),
         }
 
     def restore_view_state(self, state: Mapping[str, Any]) -> None:
@@ -98,7 +101,7 @@ class TriageTab(QWidget):
         for box, name in ((lists.kind, "list"), (lists.grouping, "grouping")):
             box.setCurrentIndex(max(0, box.findData(str(state.get(name)))))
         self.review.return_to(str(state.get("item") or ""))
-        if isinstance(audit := state.get("audit"), Mapping) and hasattr(self.audit, "restore_view_state"):
+        if isinstance(audit := state.get("audit"), Mapping):
             self.audit.restore_view_state(audit)
         self.bar.setCurrentIndex(int(state.get("page") == "audit"))
 
