@@ -32,8 +32,8 @@ class Corrected:
         return [
             (
                 "Corrected difference",
-                f"{found.estimate:+.1%}",
-                f"95% interval {found.low:+.1%} to {found.high:+.1%}",
+                f"{100 * found.estimate:+.1f}",
+                f"95% interval {100 * found.low:+.1f} to {100 * found.high:+.1f}",
                 "B less A by the verdicts in Triage, over the rows of the paired tasks.",
             )
         ]
