@@ -137,8 +137,6 @@ def lines(
     if audit.strata:
         yield _METHOD if audit.confusion is None else _LABELS_METHOD
     yield from _table(audit_tables.agreement(audit), scope)
-    for sentence in audit_text.agreement_sentences(audit):
-        yield f"<p>{escape(sentence)}</p>"
     if audit.agreements:
         yield f"<p>{escape(audit_text.disputes(audit))}.</p>"
     else:

@@ -66,7 +66,7 @@ def test_a_reader_recomputes_the_headline_from_the_report_alone(
     cli, answers, study_of, tmp_path, unsure, options
 ):
     command = ["audit", answers, "--filter", "language:python", *options]
-    assert cli(*command, "--sample", 16).code == 0
+    assert cli(*command, "--sample", 16, *["--spread", "run"] * bool(options)).code == 0
     review_the_sample(study_of(answers), "language:python", unsure)
     VerdictStore().record("a", [(row_key(f"n = {n}\n"), "miss", "") for n in range(90, 100)])
     printed = cli(*command, "-o", tmp_path / "audit.html").out
