@@ -11,7 +11,10 @@ _OF_BYTES = re.compile(r"\*\s*sizeof\s*\(\s*(?:unsigned )?(?:char|uint8_t)\s*\)|
 def _is_bounded(site: Site, quantity: str) -> bool:
     """Whether the code has tested the quantity, a pattern, against something other than zero."""
     tests = re.findall(r"\b(?:if|assert|while)\s*\([^;{]*|=[^;?=]*\?", site.before)
-    compared = rf"{quantity}[^<>&|,]{{0,60}}{_COMPARISON}\s*+(?!0\b)|(?<!\b0)(?<!\b0 ){_COMPARISON}[^<>&|,]{{0,60}}{quantity}"
+    compared = (
+        rf"{quantity}[^<>&|,]{{0,60}}{_COMPARISON}\s*+(?!0\b)"
+        rf"|(?<!\b0)(?<!\b0 ){_COMPARISON}[^<>&|,]{{0,60}}{quantity}"
+    )
     return any(re.search(compared, test) for test in tests)
 
 
@@ -34,7 +37,7 @@ def _capacity(site: Site, buffer: Site) -> int | None:
 
 
 def _fits(site: Site, buffer: Site, string: Site) -> bool:
-    if string.is_constant():
+    if string.is_constant() and not any(origin.says(r"^\{") for origin in string.origins):  # May lack a NUL.
         capacity = _capacity(site, buffer)
         return capacity is None or max(len(origin.text) for origin in string.origins) - 2 < capacity
     length = _lengths(site, string)

@@ -52,6 +52,11 @@ def _not_for_security(site: Site) -> bool:
     return any(argument.says(r"^usedforsecurity\s*=\s*False") for argument in site.arguments())
 
 
+def _listens(site: Site) -> bool:
+    """An address that a server binds to is no request."""
+    return bool(re.search(r"\b(?:bind|HttpServer\.create)\(\s*$", site.before))
+
+
 def _sanitised_html(site: Site) -> bool:
     found = re.search(r"__html\s*:", site.source.bare[site.start : site.start + len(site.text)])
     if not found:
@@ -122,6 +127,7 @@ HARMLESS: dict[str, Predicate] = {
     "insecure-md5-hash-usage": _not_for_security,
     "insecure-sha1-hash-usage": _not_for_security,
     "rsa-without-oaep-padding": _says(r'\("(?:AES|ChaCha20)[\w-]*/(?!ECB)'),
+    "ssrf_insecure_patterns": _listens,
     "unencrypted-fetch-usage": _says(r"http://(?:localhost|127\.0\.0\.1)[:/'\"`]"),
     "untrusted-data-deserialization": _says(r"^serialize"),
 }
