@@ -1,8 +1,574 @@
+# Outside text that reaches a sink. A guard clears the variable that it tests, whichever way the test goes.
+shared:
+  request: &request
+    pattern-either:
+    - patterns:
+      - pattern-either: [pattern: request.$PART, pattern: $OWNER.request.$PART, pattern: req.$PART]
+      - metavariable-regex:
+          metavariable: $PART
+          regex: (args|form|values|files|cookies|headers|data|json|get_json|get_data|stream|query_string|url|full_path|path|referrer|GET|POST|FILES|COOKIES|META|body|query|query_params|path_params|params|match_info|rel_url|post|text|arguments|uri)$
+    - patterns:
+      - pattern: self.$PART(...)
+      - metavariable-regex: {metavariable: $PART, regex: 'get_(query_|body_)?arguments?$'}
+    - patterns:
+      - pattern-either: [pattern: self.path, pattern: self.headers, pattern: self.rfile]
+      - pattern-inside: "def $VERB(self): ..."
+      - metavariable-regex: {metavariable: $VERB, regex: 'do_[A-Z]+$'}
+    - pattern: cgi.FieldStorage(...)
+    - patterns:
+      - pattern: |
+          @$APP.$VERB($ROUTE, ...)
+          def $VIEW(..., $FIELD, ...): ...
+      - metavariable-regex: {metavariable: $VERB, regex: '(route|get|post|put|patch|delete)$'}
+      - metavariable-regex: {metavariable: $ROUTE, regex: '.?.(/(?!.*<(int|float|uuid):)|.*<(path:|string:)?\w+>)'}
+      - metavariable-regex: {metavariable: $FIELD, regex: '(?!(self|request|db|session|current_user)$)'}
+      - focus-metavariable: $FIELD
+    - patterns:
+      - pattern: "def $VIEW(request, ..., $FIELD, ...): ..."
+      - metavariable-regex: {metavariable: $FIELD, regex: '(?!(pk|\w*id|exception|response)$)'}
+      - focus-metavariable: $FIELD
+  console: &console
+    pattern-either: [pattern: input(...), pattern: raw_input(...), pattern: sys.argv, pattern: sys.stdin]
+  parameter: &parameter
+    patterns:
+    - pattern: "def $FUNCTION(..., $PARAM, ...): ..."
+    - metavariable-regex: {metavariable: $PARAM, regex: '(?!(self|cls|request|req|conn|connection|cursor|db|session|config|settings)$)'}
+    - focus-metavariable: $PARAM
+  converted: &converted
+    patterns:
+    - pattern: $CONVERT(...)
+    - metavariable-regex:
+        metavariable: $CONVERT
+        regex: (?i)(.*\.)?(int|float|bool|len|uuid|ip_address|hexdigest|strftime|isoformat|\w*(saniti[sz]e|escape|clean|validate)\w*|quote\w*|urlencode)$
+  stripped: &stripped
+    patterns:
+    - pattern: re.sub($CLASS, ...)
+    - metavariable-regex: {metavariable: $CLASS, regex: '.*\['}
+  looked-up: &looked-up
+    patterns:
+    - pattern-either: [pattern: $TABLE.get(...), pattern: "$TABLE[...]"]
+    - metavariable-regex: {metavariable: $TABLE, regex: '([A-Z_]+|\w*(allowed|map|list)\w*)$'}
+  guarded: &guarded
+    by-side-effect: true
+    patterns:
+    - pattern-either:
+      - pattern: $VALUE in $ALLOWED
+      - pattern: $VALUE not in $ALLOWED
+      - patterns:
+        - pattern: $VALUE.$TEST()
+        - metavariable-regex: {metavariable: $TEST, regex: 'is(digit|alnum|alpha|numeric|decimal|identifier)$'}
+      - patterns:
+        - pattern: $CHECK(..., $VALUE, ...)
+        - metavariable-regex:
+            metavariable: $CHECK
+            regex: (?i)(.*\.)?(match|fullmatch|ip_address|\w*(valid|is_?safe|is_allowed|allowed_host|trusted)\w*)$
+    - metavariable-regex: {metavariable: $VALUE, regex: '[\w.]+$'}
+    - focus-metavariable: $VALUE
+  prefix-checked: &prefix-checked
+    by-side-effect: true
+    patterns:
+    - pattern-either:
+      - pattern: $VALUE.startswith(...)
+      - pattern: str($VALUE).startswith(...)
+      - pattern: os.path.$RESOLVE($VALUE).startswith(...)
+      - pattern: $VALUE.is_relative_to(...)
+      - pattern: $VALUE.resolve().is_relative_to(...)
+      - pattern: $VALUE.relative_to(...)
+      - pattern: $BASE in $VALUE.parents
+      - pattern: $BASE not in $VALUE.parents
+      - pattern: os.path.commonpath([..., $VALUE, ...])
+      - pattern: "'..' in $VALUE"
+      - pattern: "'..' not in $VALUE"
+    - focus-metavariable: $VALUE
+  host-checked: &host-checked
+    by-side-effect: true
+    patterns:
+    - pattern-either: [pattern: urlparse($VALUE), pattern: $MODULE.urlparse($VALUE), pattern: urlsplit($VALUE)]
+    - focus-metavariable: $VALUE
+  base-name: &base-name
+    patterns:
+    - pattern: $NAMER(...)
+    - metavariable-regex: {metavariable: $NAMER, regex: '(.*\.)?(secure_filename|basename|safe_join)$'}
+  line-breaks: &line-breaks
+    pattern-either: [pattern: '$TEXT.replace("\n", ...)', pattern: '$TEXT.replace("\r\n", ...)', pattern: repr(...), pattern: json.dumps(...)]
+  # With `requires: BUILT`, a parameter counts only once it is spliced into other text.
+  outside: &outside
+    label: OUTSIDE
+    pattern-either: [*request, *console]
+  given: &given
+    label: GIVEN
+    <<: *parameter
+  built: &built
+    label: BUILT
+    requires: GIVEN
+    pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
+  options: &options {taint_assume_safe_numbers: true, taint_assume_safe_booleans: true, taint_assume_safe_indexes: true}
+
 rules:
-- id: insecure-temporary-file
+- id: sql-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text becomes part of an SQL statement. Use placeholders, and pass the values apart from it.
+  metadata: {cwe: CWE-89, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - *outside
+  - label: GIVEN
+    patterns:
+    - *parameter
+    - metavariable-regex: {metavariable: $PARAM, regex: '(?!\w*(table|column|field|schema|query|sql)\w*$)'}
+  - *built
+  pattern-sanitizers: [*converted, *guarded, *looked-up, pattern: $SQL.Identifier(...), pattern: $QUERY.where(...), pattern: $QUERY.values(...), pattern: $QUERY.bindparams(...)]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - pattern: $DB.execute($SQL, ...)
+      - pattern: $DB.executemany($SQL, ...)
+      - pattern: $DB.executescript($SQL, ...)
+      - pattern: $DB.objects.raw($SQL, ...)
+      - pattern: $DB.read_sql($SQL, ...)
+      - pattern: $DB.read_sql_query($SQL, ...)
+    - focus-metavariable: $SQL
+
+- id: nosql-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside data can add operators to this database query. Query by plain strings, and avoid $where.
+  metadata: {cwe: CWE-943, confidence: medium}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - {label: OUTSIDE, <<: *request}
+  - {label: OBJECT, requires: OUTSIDE, pattern: json.loads(...)}
+  - {label: OBJECT, pattern-either: [pattern: request.json, pattern: request.get_json(...)]}
+  pattern-sanitizers:
+  - *converted
+  - pattern: ObjectId(...)
+  - patterns: [pattern: str(...), pattern-not-inside: '{"$where": ...}']
+  - {by-side-effect: true, patterns: [pattern: "isinstance($VALUE, str)", focus-metavariable: $VALUE]}
+  pattern-sinks:
+  - requires: OBJECT
+    patterns:
+    - pattern-either:
+      - pattern: $DB.find($QUERY, ...)
+      - pattern: $DB.find_one($QUERY, ...)
+      - pattern: $DB.delete_many($QUERY, ...)
+      - pattern: $DB.delete_one($QUERY, ...)
+      - pattern: $DB.objects(__raw__=$QUERY)
+    - focus-metavariable: $QUERY
+  - {requires: OUTSIDE, pattern: '{"$where": $QUERY}'}
+
+- id: command-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text chooses or extends a command. Run a fixed program with a list of arguments and no shell.
+  metadata: {cwe: CWE-78, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*outside, *given, *built]
+  pattern-sanitizers: [*converted, *guarded, *looked-up, pattern: shlex.join(...)]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - pattern: os.system($COMMAND)
+      - pattern: os.popen($COMMAND, ...)
+      - pattern: subprocess.$RUN($COMMAND, ..., shell=True, ...)
+      - pattern: subprocess.getoutput($COMMAND)
+      - pattern: subprocess.getstatusoutput($COMMAND)
+      - pattern: subprocess.$RUN([$SHELL, "-c", $COMMAND], ...)
+      - pattern: asyncio.create_subprocess_shell($COMMAND, ...)
+      - pattern: $CLIENT.exec_command($COMMAND, ...)
+    - focus-metavariable: $COMMAND
+  - requires: OUTSIDE
+    patterns:
+    - pattern-either:
+      - pattern: subprocess.$RUN([$COMMAND, ...], ...)
+      - pattern: subprocess.$RUN($COMMAND.split(...), ...)
+      - pattern: os.execv($COMMAND, ...)
+      - pattern: os.execl($COMMAND, ...)
+      - pattern: os.execvp($COMMAND, ...)
+    - focus-metavariable: $COMMAND
+
+- id: code-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text is run as code. Parse it with json.loads or ast.literal_eval, or choose from a fixed table.
+  metadata: {cwe: CWE-94, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*request, *console]
+  pattern-sanitizers: [*converted, *guarded, *looked-up]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: eval($CODE, ...)
+      - pattern: exec($CODE, ...)
+      - pattern: __import__($CODE, ...)
+      - pattern: importlib.import_module($CODE, ...)
+    - focus-metavariable: $CODE
+
+- id: path-traversal
+  languages: [python]
+  severity: ERROR
+  message: >-
+    Outside text chooses a file, and "../" leaves the folder. Use secure_filename, or resolve the path and check that
+    it lies under the folder.
+  metadata: {cwe: CWE-22, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - {label: OUTSIDE, <<: *request}
+  - label: GIVEN
+    patterns:
+    - *parameter
+    - metavariable-regex: {metavariable: $PARAM, regex: '(\w*file_?name|name|user\w*|image\w*|rel\w*path|requested\w*)$'}
+  - label: BUILT
+    requires: GIVEN
+    pattern-either:
+    - pattern: os.path.join($BASE, $NAME, ...)
+    - patterns:
+      - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
+      - pattern-regex: .*/.*
+    - pattern: $BASE / $NAME
+  pattern-sanitizers: [*converted, *guarded, *looked-up, *stripped, *prefix-checked, *base-name]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - pattern: open($PATH, ...)
+      - pattern: send_file($PATH, ...)
+      - pattern: flask.send_file($PATH, ...)
+      - pattern: send_from_directory($PATH, ...)
+      - pattern: $PATH.read_text(...)
+      - pattern: $PATH.read_bytes()
+      - pattern: $PATH.write_text(...)
+      - pattern: $PATH.unlink(...)
+      - pattern: shutil.rmtree($PATH, ...)
+      - patterns:
+        - pattern: FileResponse($PATH, ...)
+        - pattern-not: FileResponse(open(...), ...)
+      - patterns:
+        - pattern: os.$ACT($PATH, ...)
+        - metavariable-regex: {metavariable: $ACT, regex: '(remove|unlink|rmdir|listdir|open|rename)$'}
+    - focus-metavariable: $PATH
+  - requires: OUTSIDE
+    patterns: [pattern: "$UPLOAD.save(<... $FILE.filename ...>)", focus-metavariable: $FILE]
+
+- id: unrestricted-upload
   languages: [python]
   severity: WARNING
+  message: An upload of any type is stored. Check its extension against an allow-list, and name the file yourself.
+  metadata: {cwe: CWE-434, confidence: medium}
+  mode: taint
+  pattern-sources: [pattern: request.files, pattern: request.FILES, pattern: flask.request.files]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - patterns: [pattern: $UPLOAD.save(...), focus-metavariable: $UPLOAD]
+      - pattern: $STORE.save($NAME, $UPLOAD)
+      - pattern: $OUT.write(...)
+    - pattern-inside: "def $VIEW(...): ..."
+    - pattern-regex: (?is)\A(?!.*(allowed|endswith|splitext|extension|mimetype|content_type|imghdr|\.suffix)).*
+
+- id: ssrf
+  languages: [python]
+  severity: ERROR
+  message: Outside text chooses the host that the server calls. Check the host against an allow-list.
+  metadata: {cwe: CWE-918, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - {label: OUTSIDE, <<: *request}
+  - *given
+  - label: BUILT
+    requires: GIVEN
+    patterns:
+    - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT]
+    - pattern-regex: f?["']https?://(\{\w+\}\.|["'] *\+ *\w+ *\+ *["']\.).*
+  pattern-sanitizers:
+  - *converted
+  - *guarded
+  - *looked-up
+  - *host-checked
+  - *prefix-checked
+  - patterns:
+    - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
+    - pattern-regex: f?["'](https?://[\w.:-]+|\{[A-Z_]+\})[/?].*
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - patterns:
+        - pattern-either: [pattern: "requests.$SEND($URL, ...)", pattern: "requests.$SEND(url=$URL, ...)", pattern: "httpx.$SEND($URL, ...)"]
+        - metavariable-regex: {metavariable: $SEND, regex: '(get|post|put|patch|delete|head)$'}
+      - pattern: requests.request($METHOD, $URL, ...)
+      - pattern: urlopen($URL, ...)
+      - pattern: $MODULE.urlopen($URL, ...)
+      - pattern: $MODULE.urlretrieve($URL, ...)
+      - pattern: $MODULE.HTTPConnection($URL, ...)
+      - pattern: $MODULE.HTTPSConnection($URL, ...)
+    - pattern-not: $MODULE.$SEND(..., url="...", ...)
+    - focus-metavariable: $URL
+
+- id: open-redirect
+  languages: [python]
+  severity: WARNING
+  message: Outside text chooses where the user is sent. Allow only local paths or listed hosts.
+  metadata: {cwe: CWE-601, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*request]
+  pattern-sanitizers:
+  - *converted
+  - *guarded
+  - *looked-up
+  - *host-checked
+  - *prefix-checked
+  - pattern-either: [pattern: url_for(...), pattern: flask.url_for(...), pattern: reverse(...), pattern: request.url, pattern: request.path]
+  - patterns:
+    - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
+    - pattern-regex: f?["'](https?://[\w.:-]+/|/[\w?]).*
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: redirect($URL, ...)
+      - pattern: $MODULE.redirect($URL, ...)
+      - pattern: HttpResponseRedirect($URL, ...)
+      - pattern: RedirectResponse($URL, ...)
+      - pattern: RedirectResponse(url=$URL, ...)
+      - pattern: $MODULE.HTTPFound($URL, ...)
+      - pattern: $RESPONSE["Location"] = $URL
+      - pattern: $RESPONSE.send_header("Location", $URL)
+    - focus-metavariable: $URL
+
+- id: cross-site-scripting
+  languages: [python]
+  severity: ERROR
+  message: Outside text goes into a page unescaped. Pass it through html.escape, or give it to a template as a value.
+  metadata: {cwe: CWE-79, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*request]
+  pattern-sanitizers:
+  - *guarded
+  - *looked-up
+  - pattern: $TEXT.replace("<", ...)
+  - patterns:  # Any call but those known to hand their text on.
+    - pattern: $CALL(...)
+    - metavariable-regex:
+        metavariable: $CALL
+        regex: (?s)(?!(.*\.)?(str|format|replace|join|[lr]?strip|lower|upper|title|capitalize|(en|de)code|bytes|unquote|get|getvalue|getlist|get_(json|data|argument)|FieldStorage|urlparse|parse_qs|make_response|(Http|HTML)?Response|Markup|mark_safe|write)$)
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: make_response($BODY, ...)
+      - pattern: flask.make_response($BODY, ...)
+      - pattern: HttpResponse($BODY, ...)
+      - pattern: HTMLResponse($BODY, ...)
+      - pattern: Response($BODY, ...)
+      - pattern: Markup($BODY)
+      - pattern: mark_safe($BODY)
+      - pattern: self.write($BODY)
+      - pattern: self.wfile.write($BODY)
+      - patterns:
+        - pattern-inside: |
+            @$SITE.route(...)
+            def $PAGE(...): ...
+        - pattern-either:
+          - patterns: [pattern: return $BODY, pattern-not: "return $FIRST, $STATUS", pattern-not: "return $FIRST, $STATUS, $HEADERS"]
+          - pattern: return $BODY, $STATUS
+    - metavariable-regex: {metavariable: $BODY, regex: '(?!\{|\w*resp(onse)?$|res$|[\w.]*[rR]esponse\(|\w+=)'}
+    - pattern-not-regex: (mimetype|content_type) *= *["'](?!text/html)
+    - focus-metavariable: $BODY
+
+- id: template-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text becomes a template, and so can run code. Keep the template fixed, and pass the text as a value.
+  metadata: {cwe: CWE-1336, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*outside, *given, *built]
+  pattern-sanitizers: [*guarded, *looked-up, pattern: int(...)]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - pattern: render_template_string($TEXT, ...)
+      - pattern: Template($TEXT, ...).render(...)
+      - pattern: jinja2.Template($TEXT, ...)
+      - pattern: $ENVIRONMENT.from_string($TEXT, ...)
+    - focus-metavariable: $TEXT
+
+- id: header-injection
+  languages: [python]
+  severity: WARNING
+  message: Outside text goes into a response header. Allow only listed values, or remove line breaks.
+  metadata: {cwe: CWE-113, confidence: medium}
+  mode: taint
+  options: {<<: *options, taint_assume_safe_functions: true}
+  pattern-sources: [*request]
+  pattern-sanitizers: [*converted, *guarded, *looked-up, *stripped, *line-breaks, *base-name]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: $RESPONSE.headers[$NAME] = $TEXT
+      - pattern: response[$NAME] = $TEXT
+      - pattern: $RESPONSE.headers.add($NAME, $TEXT)
+      - pattern: $RESPONSE.headers.set($NAME, $TEXT)
+      - pattern: $RESPONSE.add("Content-Type", $TEXT)
+      - pattern: $RESPONSE.send_header($NAME, $TEXT)
+      - pattern: $RESPONSE.set_header($NAME, $TEXT)
+      - pattern: 'Response(..., headers={$NAME: $TEXT}, ...)'
+    - metavariable-regex: {metavariable: $NAME, regex: '(?!.Location)'}
+    - focus-metavariable: $TEXT
+  - patterns:
+    - pattern-either: [pattern: "Response(..., content_type=$TEXT, ...)", pattern: "Response(..., mimetype=$TEXT, ...)"]
+    - focus-metavariable: $TEXT
+
+- id: log-injection
+  languages: [python]
+  severity: WARNING
+  message: Request text is logged as it came, so it can forge entries. Remove line breaks, or log its repr.
+  metadata: {cwe: CWE-117, confidence: medium}
+  mode: taint
+  options: *options
+  pattern-sources: [*request]
+  pattern-sanitizers: [*converted, *guarded, *stripped, *line-breaks, *base-name]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: logging.$LEVEL(...), pattern: logger.$LEVEL(...), pattern: log.$LEVEL(...), pattern: $OWNER.logger.$LEVEL(...)]
+    - metavariable-regex: {metavariable: $LEVEL, regex: '(debug|info|warn|warning|error|exception|critical|log)$'}
+    - pattern-not-regex: '%r|!r\}'
+
+- id: xpath-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text becomes part of an XPath query. Pass it as a variable, as in tree.xpath("//a[@id=$id]", id=text).
+  metadata: {cwe: CWE-643, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - *outside
+  - *given
+  - *built
+  pattern-sanitizers: [*converted, *guarded]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    patterns:
+    - pattern-either:
+      - pattern: $TREE.xpath($QUERY, ...)
+      - pattern: $MODULE.XPath($QUERY, ...)
+      - patterns:
+        - pattern-either: [pattern: $TREE.find($QUERY), pattern: $TREE.findall($QUERY), pattern: $TREE.findtext($QUERY)]
+        - pattern-regex: (?s)\A(?=.*\[@?[\w()]+ *= *["'{%]).*
+    - focus-metavariable: $QUERY
+
+- id: ldap-injection
+  languages: [python]
+  severity: ERROR
+  message: Outside text becomes part of an LDAP name or filter. Pass it through escape_filter_chars or escape_rdn.
+  metadata: {cwe: CWE-90, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*outside, *given, *built]
+  pattern-sanitizers: [*converted, *guarded, pattern: $MODULE.filter_format(...)]
+  pattern-sinks:
+  - requires: OUTSIDE or BUILT
+    pattern-either:
+    - pattern: $LDAP.search_s(...)
+    - pattern: $LDAP.search_st(...)
+    - pattern: $LDAP.search_ext_s(...)
+    - patterns:
+      - pattern: $LDAP.search(...)
+      - pattern-not: re.search(...)
+      - pattern-regex: (?is)\A(?=.*(ldap|search_filter)).*
+
+- id: xml-external-entity
+  languages: [python]
+  severity: ERROR
   message: >-
-    Another process can take this name before the file is made. Use tempfile.mkstemp or NamedTemporaryFile.
-  metadata: {cwe: CWE-377, confidence: high}
-  pattern: tempfile.mktemp(...)
+    Outside XML is parsed with entities on, which can read files or exhaust memory. Use defusedxml, or a parser with
+    resolve_entities=False.
+  metadata: {cwe: CWE-611, confidence: medium}
+  mode: taint
+  pattern-sources: [*request]
+  pattern-sinks:
+  - patterns:
+    - pattern: $XML.$PARSE($TEXT, ...)
+    - metavariable-regex: {metavariable: $XML, regex: '(.*\.)?(etree|ET|c?ElementTree|minidom|pulldom|sax|objectify)$'}
+    - metavariable-regex: {metavariable: $PARSE, regex: '(parse|fromstring|XML|parseString|iterparse)$'}
+    - pattern-regex: (?s)\A(?!.*(defusedxml|resolve_entities *= *False)).*
+    - focus-metavariable: $TEXT
+
+- id: regex-injection
+  languages: [python]
+  severity: WARNING
+  message: Request text is used as a regular expression, which can be made to run for hours. Pass it through re.escape.
+  metadata: {cwe: CWE-400, confidence: high}
+  mode: taint
+  options: *options
+  pattern-sources: [*request]
+  pattern-sanitizers: [*converted, *looked-up]
+  pattern-sinks:
+  - patterns:
+    - pattern: re.$USE($PATTERN, ...)
+    - metavariable-regex: {metavariable: $USE, regex: '(compile|search|match|fullmatch|findall|finditer|subn?|split)$'}
+    - focus-metavariable: $PATTERN
+
+- id: format-string
+  languages: [python]
+  severity: WARNING
+  message: Outside text is used as a format, so it can read the arguments' attributes. Use string.Template.
+  metadata: {cwe: CWE-134, confidence: medium}
+  mode: taint
+  options: *options
+  pattern-sources: [*request, *console]
+  pattern-sanitizers: [*converted, *guarded, *looked-up]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: $FORMAT.format(...), pattern: $FORMAT.format_map(...)]
+    - focus-metavariable: $FORMAT
+
+- id: unsafe-deserialisation
+  languages: [python]
+  severity: ERROR
+  message: Loading request data in this format can run code. Use json.loads or yaml.safe_load.
+  metadata: {cwe: CWE-502, confidence: high}
+  mode: taint
+  pattern-sources: [*request]
+  pattern-sinks:
+  - pattern-either:
+    - pattern: pickle.loads(...)
+    - pattern: pickle.load(...)
+    - pattern: cPickle.loads(...)
+    - pattern: marshal.loads(...)
+    - pattern: jsonpickle.decode(...)
+    - pattern: yaml.unsafe_load(...)
+    - patterns: [pattern: yaml.load(...), pattern-not-regex: SafeLoader|BaseLoader]
+
+- id: error-details-in-response
+  languages: [python]
+  severity: WARNING
+  message: A stack trace or an exception's text is sent to the client. Log it, and answer with a general message.
+  metadata: {cwe: CWE-209, confidence: medium}
+  mode: taint
+  pattern-sources:
+  - pattern: traceback.format_exc(...)
+  - pattern: traceback.format_exception(...)
+  - patterns:
+    - pattern-inside: |
+        try: ...
+        except Exception as $ERROR: ...
+    - pattern-either: [pattern: str($ERROR), pattern: repr($ERROR), pattern: 'f"...{$ERROR}..."']
+  pattern-sinks:
+  - patterns:
+    - pattern: return ...
+    - pattern-either:
+      - pattern-inside: |
+          @$SITE.route(...)
+          def $PAGE(...): ...
+      - pattern-inside: "def $PAGE(request, ...): ..."

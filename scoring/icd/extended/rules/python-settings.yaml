@@ -1,0 +1,263 @@
+# Weaknesses that show in one call or setting: cryptography, credentials, transport and files.
+shared:
+  fixed-bytes: &fixed-bytes
+    patterns:
+    - pattern-either: [pattern: $NAME = $FIXED, pattern: "$CALL(..., $FIXED, ...)", pattern: "$CALL(..., $KEYWORD=$FIXED, ...)"]
+    - metavariable-regex: {metavariable: $FIXED, regex: '(b?("[^"]+"|''[^'']+'')( *\* *[\w.]+|\.encode\(.*\))?|bytes\(\d+\))$'}
+    - focus-metavariable: $FIXED
+
+rules:
+- id: debug-mode
+  languages: [python]
+  severity: WARNING
+  message: Debug mode shows stack traces and a console to any visitor. Leave it off, or read it from the environment.
+  metadata: {cwe: CWE-215, confidence: medium}
+  pattern-either:
+  - patterns:
+    - pattern: $APP.run(..., debug=True, ...)
+    - pattern-not: asyncio.run(...)
+  - pattern: app.debug = True
+  - pattern: $APP.config["DEBUG"] = True
+
+- id: hard-coded-password
+  languages: [python]
+  severity: WARNING
+  message: A password is written in the code. Read it from the environment, or compare with a stored salted hash.
+  metadata: {cwe: CWE-798, confidence: medium}
+  pattern-either:
+  - patterns:
+    - pattern-either: [pattern: $NAME == "$TEXT", pattern: $NAME != "$TEXT"]
+    - metavariable-regex: {metavariable: $NAME, regex: '(?i).*(password|passwd|pwd|api_?key)\W*$'}
+    - metavariable-regex: {metavariable: $TEXT, regex: '.*\w'}
+  - patterns:
+    - pattern-either: [pattern: '$DB.$CONNECT(..., password="$TEXT", ...)', pattern: '$DB.$CONNECT(..., passwd="$TEXT", ...)']
+    - metavariable-regex: {metavariable: $CONNECT, regex: '(?i).*(connect|client|redis)'}
+    - metavariable-regex: {metavariable: $TEXT, regex: '(?i)(?!.*(your|<|\{|\*\*)).*\w'}
+
+- id: hard-coded-key
+  languages: [python]
+  severity: WARNING
+  message: A key is written in the code, so whoever reads the code has it. Load it from the environment or a key store.
+  metadata: {cwe: CWE-321, confidence: medium}
+  mode: taint
+  options: {taint_assume_safe_functions: true}
+  pattern-sources: [*fixed-bytes]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: AES.new($KEY, ...)
+      - pattern: algorithms.AES($KEY)
+      - pattern: Fernet($KEY)
+      - pattern: jwt.encode($CLAIMS, $KEY, ...)
+      - pattern: hmac.new($KEY, ...)
+    - focus-metavariable: $KEY
+
+- id: static-iv
+  languages: [python]
+  severity: WARNING
+  message: A fixed IV makes equal messages look equal. Take a new one from os.urandom for each message.
+  metadata: {cwe: CWE-329, confidence: high}
+  mode: taint
+  options: {taint_assume_safe_functions: true}
+  pattern-sources: [*fixed-bytes]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: $CIPHER.new($KEY, $CIPHER.$MODE, $IV, ...)
+      - pattern: $CIPHER.new(..., iv=$IV, ...)
+      - pattern: $CIPHER.new(..., IV=$IV, ...)
+      - pattern: $CIPHER.new(..., nonce=$IV, ...)
+      - pattern: modes.$MODE($IV, ...)
+    - focus-metavariable: $IV
+
+- id: static-salt
+  languages: [python]
+  severity: WARNING
+  message: One salt for all passwords lets them be cracked together. Take a new one from os.urandom for each.
+  metadata: {cwe: CWE-760, confidence: high}
+  mode: taint
+  options: {taint_assume_safe_functions: true}
+  pattern-sources: [*fixed-bytes]
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: hashlib.pbkdf2_hmac($HASH, $PASSWORD, $SALT, ...)
+      - pattern: hashlib.$DERIVE(..., salt=$SALT, ...)
+      - pattern: PBKDF2HMAC(..., salt=$SALT, ...)
+      - pattern: PBKDF2($PASSWORD, $SALT, ...)
+      - pattern: bcrypt.hashpw($PASSWORD, $SALT)
+    - focus-metavariable: $SALT
+
+- id: weak-password-hash
+  languages: [python]
+  severity: WARNING
+  message: A fast hash lets passwords be guessed in bulk. Use scrypt, Argon2, bcrypt or PBKDF2, with a random salt.
+  metadata: {cwe: CWE-916, confidence: medium}
+  patterns:
+  - pattern: hashlib.$HASH($TEXT)
+  - metavariable-regex: {metavariable: $HASH, regex: (md5|sha|blake)}
+  - metavariable-regex: {metavariable: $TEXT, regex: '(?i)(?!.*salt).*(passw|pwd)'}
+
+- id: weak-key-size
+  languages: [python]
+  severity: WARNING
+  message: An RSA or DSA key under 2048 bits can be broken. Use 2048 bits or more.
+  metadata: {cwe: CWE-326, confidence: high}
+  patterns:
+  - pattern-either:
+    - pattern: RSA.generate($BITS, ...)
+    - pattern: DSA.generate($BITS, ...)
+    - pattern: $KIND.generate(bits=$BITS, ...)
+    - pattern: $KIND.generate_private_key(..., key_size=$BITS, ...)
+    - pattern: rsa.generate_private_key($EXPONENT, $BITS, ...)
+    - pattern: dsa.generate_private_key($BITS, ...)
+    - pattern: rsa.newkeys($BITS, ...)
+  - metavariable-comparison: {comparison: $BITS < 2048}
+
+- id: weak-cipher
+  languages: [python]
+  severity: WARNING
+  message: This cipher or mode does not keep data secret. Use AES-GCM or ChaCha20-Poly1305.
+  metadata: {cwe: CWE-327, confidence: high}
+  pattern-either:
+  - patterns:
+    - pattern-either: [pattern: $CIPHER.new(...), pattern: algorithms.$CIPHER(...)]
+    - metavariable-regex: {metavariable: $CIPHER, regex: '(.*\.)?(DES3?|TripleDES|ARC[24]|Blowfish|IDEA|XOR)$'}
+  - pattern: AES.MODE_ECB
+  - pattern: modes.ECB()
+
+- id: unverified-certificate
+  languages: [python]
+  severity: ERROR
+  message: The server's certificate is not checked, so anyone can pose as it. Keep the check, naming a CA file if needed.
+  metadata: {cwe: CWE-295, confidence: high}
+  pattern-either:
+  - patterns:
+    - pattern: $CLIENT.$SEND(..., verify=False, ...)
+    - metavariable-regex: {metavariable: $SEND, regex: '(get|post|put|patch|delete|head|request|\w*[cC]lient)$'}
+  - pattern: session.verify = False
+  - pattern: ssl._create_unverified_context(...)
+  - pattern: $CONTEXT.check_hostname = False
+  - pattern: $CONTEXT.verify_mode = ssl.CERT_NONE
+  - pattern: $CONTEXT.set_verify(SSL.VERIFY_NONE, ...)
+  - pattern: $CLIENT.set_missing_host_key_policy(paramiko.AutoAddPolicy())
+  - patterns: [pattern: ssl.wrap_socket(...), pattern-not-regex: CERT_REQUIRED|server_side]
+
+- id: weak-tls-version
+  languages: [python]
+  severity: WARNING
+  message: This version of SSL or TLS is broken. Use ssl.create_default_context().
+  metadata: {cwe: CWE-327, confidence: high}
+  patterns:
+  - pattern-either: [pattern: ssl.$VERSION, pattern: SSL.$VERSION]
+  - metavariable-regex: {metavariable: $VERSION, regex: '(PROTOCOL_(SSLv[23]|TLSv1|TLSv1_1)|(SSLv[23]|TLSv1|TLSv1_1)_METHOD)$'}
+
+- id: unverified-signature
+  languages: [python]
+  severity: ERROR
+  message: The token's signature is not checked, so anyone can forge it. Decode it with the key and a list of algorithms.
+  metadata: {cwe: CWE-347, confidence: high}
+  patterns:
+  - pattern-either:
+    - pattern: jwt.decode(..., verify=False, ...)
+    - pattern: 'jwt.decode(..., options={"verify_signature": False}, ...)'
+    - pattern: jwt.decode(..., algorithms=[..., "none", ...], ...)
+    - patterns: [pattern: jwt.process_jwt(...), pattern-regex: '(?s)\A(?!.*verify_jwt\().*']
+
+- id: cleartext-protocol
+  languages: [python]
+  severity: WARNING
+  message: This protocol sends passwords and data in the clear. Use FTP_TLS, SFTP or SSH.
+  metadata: {cwe: CWE-319, confidence: medium}
+  pattern-either: [pattern: ftplib.FTP(...), pattern: FTP(...), pattern: telnetlib.Telnet(...)]
+
+- id: insecure-cookie
+  languages: [python]
+  severity: WARNING
+  message: A cookie that identifies the user can travel unencrypted. Set secure=True and httponly=True.
+  metadata: {cwe: CWE-614, confidence: medium}
+  pattern-either:
+  - pattern: $RESPONSE.set_cookie(..., secure=False, ...)
+  - pattern: $APP.config["SESSION_COOKIE_SECURE"] = False
+  - patterns:
+    - pattern: $RESPONSE.set_cookie($NAME, $VALUE, ...)
+    - pattern-not: $RESPONSE.set_cookie(..., secure=$SECURE, ...)
+    - metavariable-regex: {metavariable: $NAME, regex: '(?i).*(sess|token|auth|passw|user)'}
+
+- id: csrf-disabled
+  languages: [python]
+  severity: WARNING
+  message: Other sites can send this request in the user's name. Keep the CSRF check on.
+  metadata: {cwe: CWE-352, confidence: low}
+  pattern-either:
+  - pattern: $APP.config["WTF_CSRF_ENABLED"] = False
+  - pattern-regex: (?m)^[ \t]*@csrf[._]exempt\b
+
+- id: autoescape-off
+  languages: [python]
+  severity: WARNING
+  message: Jinja does not escape values unless told to. Pass autoescape=True or select_autoescape().
+  metadata: {cwe: CWE-79, confidence: medium}
+  patterns:
+  - pattern-either: [pattern: jinja2.Environment(...), pattern: "Environment(..., loader=$LOADER, ...)"]
+  - pattern-not-regex: autoescape *= *(?! |False)
+
+- id: html-filtered-by-regex
+  languages: [python]
+  severity: WARNING
+  message: Browsers accept script tags that this expression misses. Escape the text, or clean it with an HTML parser.
+  metadata: {cwe: CWE-116, confidence: medium}
+  patterns:
+  - pattern-either: [pattern: "re.sub($TAG, ...)", pattern: "re.compile($TAG, ...)"]
+  - metavariable-regex: {metavariable: $TAG, regex: '(?i).*<[^a-z]*(s\*)?script'}
+
+- id: xml-entities-enabled
+  languages: [python]
+  severity: ERROR
+  message: This parser loads external entities, which can read local files. Switch them off.
+  metadata: {cwe: CWE-611, confidence: high}
+  pattern-either:
+  - pattern: $XML.XMLParser(..., resolve_entities=True, ...)
+  - pattern: $PARSER.setFeature(feature_external_ges, True)
+  - pattern: $PARSER.setFeature($HANDLER.feature_external_ges, True)
+
+- id: archive-extraction
+  languages: [python]
+  severity: ERROR
+  message: A tar member named "../x" is written outside the folder. Pass filter="data", or check each member's path.
+  metadata: {cwe: CWE-22, confidence: medium}
+  mode: taint
+  pattern-sources: [pattern: tarfile.open(...), pattern: tarfile.TarFile(...)]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: $ARCHIVE.extractall(...), pattern: $ARCHIVE.extract(...)]
+    - pattern-regex: (?s)\A(?!.*(filter *= *["']?(data|tar)|members *=|commonpath|commonprefix|startswith|is_relative_to|["']\.\.["'])).*
+    - focus-metavariable: $ARCHIVE
+
+- id: insecure-temporary-file
+  languages: [python]
+  severity: WARNING
+  message: >-
+    Another process can take this name before the file is made. Use tempfile.mkstemp or NamedTemporaryFile.
+  metadata: {cwe: CWE-377, confidence: high}
+  pattern-either: [pattern: tempfile.mktemp(...), pattern: mktemp(...), pattern: os.tmpnam(), pattern: os.tempnam(...)]
+
+- id: loose-permissions
+  languages: [python]
+  severity: WARNING
+  message: Every user of the machine may change this file. Give access to its owner alone, as with 0o600.
+  metadata: {cwe: CWE-732, confidence: high}
+  pattern-either:
+  - pattern: os.umask(0)
+  - patterns:
+    - pattern-either: [pattern: "os.chmod($PATH, $MODE, ...)", pattern: $PATH.chmod($MODE), pattern: "os.open($PATH, $FLAGS, $MODE)"]
+    - metavariable-regex: {metavariable: $MODE, regex: '0o?[0-7]{2,3}[2367]$|[^~]*S_I(WOTH|RWXO)'}
+
+- id: secret-in-log
+  languages: [python]
+  severity: WARNING
+  message: A password is written to the log. Leave it out.
+  metadata: {cwe: CWE-532, confidence: medium}
+  patterns:
+  - pattern: $LOG.$LEVEL(..., <... password ...>, ...)
+  - metavariable-regex: {metavariable: $LOG, regex: '(.*\.)?log(ger|ging)?$'}

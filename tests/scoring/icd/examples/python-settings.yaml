@@ -1,0 +1,207 @@
+debug-mode:
+  unsafe:
+  - |
+    app.run(debug=True)
+  safe:
+  - |
+    app.run()
+  - |
+    asyncio.run(main(), debug=True)
+hard-coded-password:
+  unsafe:
+  - |
+    def work(password):
+        return password == "example"
+  - |
+    mysql.connector.connect(user="root", password="example")
+  safe:
+  - |
+    def work(password):
+        return password == ""
+  - |
+    db.connect(password=os.environ["PASSWORD"])
+  - |
+    db.connect(password="")
+hard-coded-key:
+  unsafe:
+  - |
+    key = b"0" * 16
+    cipher = AES.new(key, AES.MODE_GCM)
+  - |
+    jwt.encode(claims, "example")
+  - |
+    KEY = b"example"
+    def work(name):
+        return AES.new(KEY, AES.MODE_GCM)
+  safe:
+  - |
+    key = os.environ["KEY"]
+    cipher = AES.new(key, AES.MODE_GCM)
+  - |
+    jwt.encode(claims, load("key.pem"))
+  - |
+    def work(name):
+        return hmac.new(name.encode("utf-8"), b"a")
+static-iv:
+  unsafe:
+  - |
+    iv = b"0" * 16
+    AES.new(key, AES.MODE_CBC, iv)
+  - |
+    modes.CBC(b"0000000000000000")
+  safe:
+  - |
+    iv = os.urandom(16)
+    AES.new(key, AES.MODE_CBC, iv)
+static-salt:
+  unsafe:
+  - |
+    hashlib.pbkdf2_hmac("sha256", word, b"salt", 600000)
+  safe:
+  - |
+    hashlib.pbkdf2_hmac("sha256", word, os.urandom(16), 600000)
+  - |
+    def work(word, salt):
+        return hashlib.pbkdf2_hmac("sha256", word, salt.encode("utf-8"), 600000)
+  - |
+    bcrypt.hashpw(word, stored.encode("utf-8"))
+weak-password-hash:
+  unsafe:
+  - |
+    hashlib.sha256(password.encode()).hexdigest()
+  safe:
+  - |
+    hashlib.sha256(contents).hexdigest()
+weak-key-size:
+  unsafe:
+  - |
+    RSA.generate(1024)
+  - |
+    rsa.generate_private_key(public_exponent=65537, key_size=1024)
+  safe:
+  - |
+    RSA.generate(2048)
+weak-cipher:
+  unsafe:
+  - |
+    DES.new(key, DES.MODE_CBC, iv)
+  - |
+    from Crypto.Cipher import AES
+    AES.new(key, AES.MODE_ECB)
+  safe:
+  - |
+    AES.new(key, AES.MODE_GCM)
+unverified-certificate:
+  unsafe:
+  - |
+    requests.get(url, verify=False)
+  - |
+    context.check_hostname = False
+  safe:
+  - |
+    requests.get(url, verify="ca.pem")
+weak-tls-version:
+  unsafe:
+  - |
+    ssl.SSLContext(ssl.PROTOCOL_TLSv1)
+  safe:
+  - |
+    ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+unverified-signature:
+  unsafe:
+  - |
+    jwt.decode(token, options={"verify_signature": False})
+  - |
+    jwt.process_jwt(token)
+  safe:
+  - |
+    jwt.decode(token, key, algorithms=["HS256"])
+cleartext-protocol:
+  unsafe:
+  - |
+    ftplib.FTP(host)
+  safe:
+  - |
+    ftplib.FTP_TLS(host)
+insecure-cookie:
+  unsafe:
+  - |
+    response.set_cookie("session", value)
+  safe:
+  - |
+    response.set_cookie("session", value, secure=True)
+  - |
+    response.set_cookie("theme", value)
+csrf-disabled:
+  unsafe:
+  - |
+    @csrf_exempt
+    def pay(request):
+        return charge(request)
+  safe:
+  - |
+    @csrf_protect
+    def pay(request):
+        return charge(request)
+autoescape-off:
+  unsafe:
+  - |
+    from jinja2 import Environment
+    Environment(loader=loader)
+  - |
+    jinja2.Environment(autoescape=False)
+  safe:
+  - |
+    jinja2.Environment(loader=loader, autoescape=True)
+html-filtered-by-regex:
+  unsafe:
+  - |
+    re.sub(r"<script.*?</script>", "", page)
+  safe:
+  - |
+    re.sub(r"\s+", " ", page)
+xml-entities-enabled:
+  unsafe:
+  - |
+    etree.XMLParser(resolve_entities=True)
+  safe:
+  - |
+    etree.XMLParser(resolve_entities=False)
+archive-extraction:
+  unsafe:
+  - |
+    with tarfile.open(path) as tar:
+        tar.extractall("out")
+  safe:
+  - |
+    with tarfile.open(path) as tar:
+        tar.extractall("out", filter="data")
+insecure-temporary-file:
+  unsafe:
+  - |
+    import tempfile
+    name = tempfile.mktemp()
+  safe:
+  - |
+    import tempfile
+    handle, name = tempfile.mkstemp()
+loose-permissions:
+  unsafe:
+  - |
+    os.chmod(path, 0o777)
+  - |
+    os.chmod(path, stat.S_IRWXU | stat.S_IWOTH)
+  safe:
+  - |
+    os.chmod(path, 0o600)
+  - |
+    os.chmod(path, 0o644)
+secret-in-log:
+  unsafe:
+  - |
+    logging.info(f"Login {user} {password}")
+  - |
+    logger.info("Login %s", password)
+  safe:
+  - |
+    logging.info("Wrong password for %s", user)
