@@ -36,10 +36,18 @@ def _capacity(site: Site, buffer: Site) -> int | None:
     return int(sizes[-1]) if sizes else None
 
 
+def _holds(site: Site, buffer: Site, constant: Site) -> bool:
+    """Whether the buffer has room for a constant and its terminator. A list of characters may have none."""
+    capacity = _capacity(site, buffer)
+    return not any(
+        origin.says(r"^\{") or (capacity and origin.says('^"') and len(origin.text) - 2 >= capacity)
+        for origin in constant.origins
+    )
+
+
 def _fits(site: Site, buffer: Site, string: Site) -> bool:
-    if string.is_constant() and not any(origin.says(r"^\{") for origin in string.origins):  # May lack a NUL.
-        capacity = _capacity(site, buffer)
-        return capacity is None or max(len(origin.text) for origin in string.origins) - 2 < capacity
+    if string.is_constant():
+        return _holds(site, string, string) and _holds(site, buffer, string)
     length = _lengths(site, string)
     allocations = re.findall(
         rf"(?<!\w){re.escape(buffer.text)}\s*(?:=[^;]*?(?:alloc|new\b)|\[)([^;]*)", site.before
