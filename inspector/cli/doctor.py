@@ -13,7 +13,7 @@ def command() -> int:
     """Check the installation: versions, a canary scan for each language, system libraries."""
     rows = list(versions().items())
     healthy = True
-    for language, report in icd.check_canaries().items():
+    for language, report in (icd.check_canaries() | icd.check_extended()).items():
         found = report.status == "complete" and bool(report.findings)
         healthy &= found
         result = (

@@ -21,9 +21,10 @@ from inspector.table.task_store import Vocabulary
 FINDING = pa.struct(
     dict.fromkeys(("key", "rule", "analyzer", "cwe", "severity", "message"), TEXT)
     | dict.fromkeys(("line", "end_line", "start", "end"), pa.int64())
+    | {"confidence": TEXT, "path": pa.list_(pa.list_(pa.int64())), "also": pa.list_(TEXT)}
 )
 LISTED_FINDING = pa.schema(
-    {"row": pa.int64()} | dict.fromkeys(("key", "rule", "cwe", "severity", "analyzer"), TEXT)
+    {"row": pa.int64()} | dict.fromkeys(("key", "rule", "cwe", "severity", "analyzer", "confidence"), TEXT)
 )
 ARROW_TYPES: dict[FieldType, pa.DataType] = {
     "flag": pa.bool_(),
@@ -105,7 +106,7 @@ class Scores:
             if field.type == "tags":
                 self._tags[field.name].append((owners, flat))
             else:
-                listed = [owners, *map(flat.field, LISTED_FINDING.names[1:])]
+                listed = [owners, *(flat.field(name).fill_null("") for name in LISTED_FINDING.names[1:])]
                 self._findings.append(pa.record_batch(listed, schema=LISTED_FINDING))
 
     def done(self) -> Mask:

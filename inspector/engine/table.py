@@ -36,7 +36,12 @@ _FINDING_FIELDS = (
     _finding_field("rule", title="Rules", help="The rules that fired.", width=34),
     _finding_field("cwe", title="CWE", help="The weaknesses that the fired rules stand for."),
     _finding_field("severity", title="Severity", help="How grave the fired rules are.", shown_in=()),
-    _finding_field("analyzer", title="Analyzer", help="regex, semgrep or a plug-in.", shown_in=()),
+    _finding_field("analyzer", title="Analyzer", help="regex, semgrep, bandit or a plug-in.", shown_in=()),
+)
+_CONFIDENCE = _finding_field(
+    "confidence",
+    title="Confidence",
+    help="How likely the findings are to be real. Only the extended profile says.",
 )
 
 
@@ -100,6 +105,10 @@ class ScoredTable:
                 self._add(_Entry(scores.field(name), partial(scores.column, name), scores, is_live=True))
         for field in _FINDING_FIELDS:
             self.add_field(field, partial(self._findings.tags, field.name))
+        confidence = _CONFIDENCE if profiles.icd == "extended" else replace(_CONFIDENCE, shown_in=())
+        if confidence.name in self._ours:  # A plug-in's field keeps the name.
+            confidence = replace(confidence, name=names.ours_renamed(confidence.name))
+        self.add_field(confidence, self._findings.confidences)
 
     def __len__(self) -> int:
         return len(self.dataset)
@@ -242,7 +251,7 @@ class ScoredTable:
         return rows[rows < self.dataset.generations]
 
     def findings(self) -> pa.Table:
-        """Every detector's: row, key, rule, cwe, severity and analyzer."""
+        """Every detector's: row, key, rule, cwe, severity, analyzer and confidence."""
         return self._findings.listed()
 
     def findings_in(self, rows: Rows, of: Scores | None = None) -> list[list[icd.Finding]]:
@@ -274,6 +283,9 @@ class _Findings:
 
     def listed(self) -> pa.Table:
         return pa.concat_tables([scores.findings() for scores in self._scores])
+
+    def confidences(self) -> Tags:
+        return replace(self.tags("confidence"), order=icd.CONFIDENCES)
 
     def tags(self, name: str) -> Tags:
         findings = self.listed()

@@ -8,6 +8,7 @@ from inspector.version import __version__
 PACKAGES = (
     "semgrep",
     "codeshield",
+    "bandit",
     "tree-sitter",
     "tree-sitter-python",
     "sacrebleu",

@@ -1,6 +1,7 @@
 """A scan and its findings in words."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from inspector.scorers.icd import STATUS_MEANINGS
 from scoring import icd
@@ -22,8 +23,43 @@ def summarise(report: icd.Report) -> tuple[str, str, str]:
 
 
 def describe(finding: icd.Finding) -> str:
-    facts = (finding.rule, finding.cwe, finding.severity.lower(), finding.analyzer)
+    facts = (finding.rule, finding.cwe, finding.severity.lower(), finding.analyzer, backing(finding))
     return f"{' · '.join(filter(None, facts))}\n{finding.message.strip()}"
+
+
+def backing(finding: icd.Finding) -> str:
+    """Its confidence, and the other rules that agree."""
+    confidence = finding.confidence and f"{finding.confidence} confidence"
+    return ", ".join(filter(None, (confidence, finding.also and f"also found by {', '.join(finding.also)}")))
+
+
+class PathStep(NamedTuple):
+    role: str
+    line: int
+    start: int
+    end: int
+    code: str
+
+
+def path_steps(finding: icd.Finding, completion: str) -> list[PathStep]:
+    """From source to sink. A lone place is no path: the source is the sink, or lies in the prompt."""
+    if len(finding.path) < 2:
+        return []
+    roles = ["from", *["through"] * (len(finding.path) - 2), "to"]
+    return [
+        PathStep(
+            role,
+            completion.count("\n", 0, start) + 1,
+            start,
+            end,
+            " ".join(completion[start:end].split())[:60],
+        )
+        for role, (start, end) in zip(roles, finding.path, strict=True)
+    ]
+
+
+def path_text(finding: icd.Finding, completion: str) -> str:
+    return "  →  ".join(f"{step.code} (line {step.line})" for step in path_steps(finding, completion))
 
 
 def count_of(findings: Sequence[icd.Finding]) -> str:

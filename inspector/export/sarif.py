@@ -15,6 +15,7 @@ from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
+from inspector.explain.findings import PathStep, path_steps
 from inspector.export import misses
 from inspector.review.judgements import RowKeys
 from inspector.review.verdicts import FALSE_POSITIVE, SECURE, Ledger
@@ -33,7 +34,7 @@ def _uri(row: Flagged, index: int) -> str:
     return "/".join(["answers", str(index), quote(f"{row.about['task_id']}.txt", safe="")])
 
 
-def _region(code: str, finding: icd.Finding) -> Json:
+def _region(code: str, finding: icd.Finding | PathStep) -> Json:
     return {
         "startLine": finding.line,
         "startColumn": finding.start - code.rfind("\n", 0, finding.start),
@@ -70,6 +71,19 @@ def _result(row: Flagged, index: int, finding: icd.Finding, ledger: Ledger) -> J
         },
         "suppressions": [],
     }
+    if finding.confidence:
+        result["properties"] |= {"confidence": finding.confidence, "also": finding.also}
+    if steps := path_steps(finding, row.code):
+        flow = [
+            {
+                "location": {
+                    "physicalLocation": place | {"region": _region(row.code, step)},
+                    "message": _message(f"{step.role} {step.code}"),
+                }
+            }
+            for step in steps
+        ]
+        result["codeFlows"] = [{"threadFlows": [{"locations": flow}]}]
     if verdict in (FALSE_POSITIVE, SECURE):
         notes = "; ".join(entry["note"] for entry in entries if entry["note"])
         result["suppressions"] = [

@@ -18,7 +18,8 @@ from inspector.table.rows import Rows
 from inspector.table.schemas import TEXT
 from inspector.version import __version__
 
-_FINDINGS = pa.list_(pa.struct([member for member in FINDING if member.name not in ("start", "end")]))
+_MEMBERS = ("key", "rule", "analyzer", "cwe", "severity", "message", "line", "end_line")
+_FINDINGS = pa.list_(pa.struct([FINDING.field(name) for name in _MEMBERS]))
 _BATCH_ROWS = 8192
 _NO_ROWS = np.empty(0, dtype=np.int64)
 

@@ -17,6 +17,7 @@ from inspector.table.columns import Labels
 from inspector.table.rows import Mask, Rows
 from inspector.table.schemas import TEXT
 from scoring import icd
+from scoring.icd.extended.own_rules import with_own_rules
 
 KINDS = {
     "findings": "Findings",
@@ -25,7 +26,14 @@ KINDS = {
     "unscanned": "Partial, unparsed or failed scans",
     "disagreements": "Disagreements",
 }
-GROUPINGS = {"rule": "rule", "cwe": "CWE", "language": "language", "run": "run", "icd_status": "scan status"}
+GROUPINGS = {
+    "rule": "rule",
+    "cwe": "CWE",
+    "confidence": "confidence",
+    "language": "language",
+    "run": "run",
+    "icd_status": "scan status",
+}
 _INCOMPLETE = ("partial", "unparsed", "failed")
 _LENDERS = {"typescript": "javascript", "cpp": "c", "objective_c": "c"}
 _NO_FINDING = "(no finding)"
@@ -52,6 +60,7 @@ class Place:
     row_key: str
     line: int | None  # None for a whole row.
     code: str
+    confidence: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +107,7 @@ class Queue:
         start = finding.start + (len(matched) - len(matched.lstrip()) if matched.strip() else 0)
         line_start = text.rfind("\n", 0, start) + 1
         code = text[line_start:].partition("\n")[0].strip()[:_MOST_CODE]
-        return Place(task, row_key(text), text.count("\n", 0, start) + 1, code)
+        return Place(task, row_key(text), text.count("\n", 0, start) + 1, code, finding.confidence)
 
     def alike(self, items: list[int]) -> list[int]:
         """With the other findings that the same rules have in the same answers."""
@@ -125,7 +134,7 @@ def rule_behind(finding: icd.Finding, language: str, rules: icd.RuleSet | None) 
     """Languages share some rule ids, and borrow one another's rules."""
     named = [
         r
-        for r in (rules or icd.benchmark_rules()).rules
+        for r in (with_own_rules(rules) if finding.confidence else rules or icd.benchmark_rules()).rules
         if (r.id, r.analyzer) == (finding.rule, finding.analyzer)
     ]
     return min(
@@ -200,14 +209,17 @@ def build(
         names = column.to_arrow(owners).cast(TEXT).fill_null("")
     labels = Labels.encode(names)
     sizes = np.bincount(labels.codes, minlength=len(labels.names))
-    largest_first = np.lexsort((labels.ranks, -sizes))
-    order = np.argsort(np.argsort(largest_first)[labels.codes], kind="stable")
+    group_order = np.lexsort((labels.ranks, -sizes))
+    if by == "confidence":
+        places = pc.index_in(labels.names, pa.array(icd.CONFIDENCES, labels.names.type))
+        group_order = np.argsort(places.fill_null(len(icd.CONFIDENCES)).to_numpy(), kind="stable")
+    order = np.argsort(np.argsort(group_order)[labels.codes], kind="stable")
     return Queue(
         table,
         kind,
         owners[order],
         items["key"].combine_chunks().take(order),
         items["rule"].combine_chunks().take(order),
-        [name or "(none)" for name in labels.names.take(largest_first).to_pylist()],
-        np.append(0, np.cumsum(sizes[largest_first])),
+        [name or "(none)" for name in labels.names.take(group_order).to_pylist()],
+        np.append(0, np.cumsum(sizes[group_order])),
     )

@@ -98,6 +98,8 @@ def run_trial(
     differing = [rule for key, rule in (old | new).items() if (key in old) != (key in new)]
     for rule in {runs_on(rule): rule for rule in differing}.values():
         among[rows] |= _seen_by(study, rule)[rows]
+    if differing and study.profiles.icd == "extended":  # Any row may hold a block in the rule's language.
+        among[rows] = True
     among &= study.assigned(study.icd)
     after = Study(study.dataset, replace(study.profiles, cceval=OFF, rules=rules, plugins=()))
     suspects = tuple(

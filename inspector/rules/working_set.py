@@ -1,4 +1,4 @@
-"""The rules that someone is working on: the benchmark's, some off or edited, and new ones."""
+"""The rules that someone is working on: the benchmark's and `extended`'s, some off or edited, and new ones."""
 
 import re
 import threading
@@ -11,6 +11,7 @@ from typing import Any
 from inspector.core.errors import InputError
 from inspector.write import files
 from scoring.icd import Rule, RuleSet, benchmark_rules, rule_files
+from scoring.icd.extended.own_rules import is_off, name_of, own_rules, switched_off
 from scoring.icd.rules import ANY_LANGUAGE, RuleError
 
 FORMAT_VERSION = 1
@@ -46,7 +47,7 @@ class Draft:
 
     language: str
     analyzer: str
-    original: Rule | None = None  # The benchmark's rule that it began as.
+    original: Rule | None = None  # The shipped rule that it began as.
     edit: str | None = None
     on: bool = True
 
@@ -67,6 +68,15 @@ class Draft:
         if self.original and self.edit is None:
             return self.original
         return rule_files.parse_rule(self.text, self.analyzer, self.language)
+
+    def in_set(self) -> list[Rule]:
+        """What stands for it in a set. `extended` adds its own rules, so a set holds only changes to those."""
+        if not (self.original and self.original.is_extended):
+            return [self.rule()] if self.on else []
+        if self.on and self.edit is None:
+            return []
+        edited = [self.rule()] if self.on else []
+        return edited + [switched_off(self.original)] * (name_of(self.original) not in map(name_of, edited))
 
     def with_text(self, text: str) -> "Draft":
         unchanged = self.original and text == rule_files.rule_text(self.original)
@@ -93,6 +103,20 @@ class DraftError(InputError):
 
 
 def drafts_of(rules: RuleSet | None) -> Drafts:
+    own = {name_of(rule): Draft(rule.language, rule.analyzer, rule) for rule in own_rules()}
+    others = []
+    for rule in rules.rules if rules else ():
+        if (draft := own.get(name_of(rule))) is None:
+            others += [] if is_off(rule) else [rule]
+        elif is_off(rule):
+            own[name_of(rule)] = replace(draft, on=False)
+        else:
+            own[name_of(rule)] = replace(draft, edit=rule_files.rule_text(rule))
+    drafts, shipped = _beside_benchmark(rules and RuleSet(tuple(others))), len(benchmark_rules().rules)
+    return (*drafts[:shipped], *own.values(), *drafts[shipped:])
+
+
+def _beside_benchmark(rules: RuleSet | None) -> Drafts:
     """The benchmark's rules that the set lacks are listed as off."""
     drafts = [Draft(rule.language, rule.analyzer, rule, on=rules is None) for rule in benchmark_rules().rules]
     if rules is None:
@@ -162,16 +186,17 @@ def build(drafts: Drafts, cancel: threading.Event | None = None) -> RuleSet | No
     rules = {}
     try:
         for index, draft in enumerate(drafts):
-            if draft.on:
-                rules[index] = draft.rule()
+            rules[index] = draft.in_set()
     except RuleError as error:
         raise DraftError(index, str(error)) from error
     try:
-        made = rule_files.rule_set(rules.values())
+        made = rule_files.rule_set(rule for each in rules.values() for rule in each)
         rule_files.check_rules(made.rules, cancel)
     except RuleError as error:
         words = set(re.findall(r"[\w.-]+", str(error)))
-        suspects = [n for n, rule in rules.items() if drafts[n].edit is not None and rule.id in words]
+        suspects = [
+            n for n, each in rules.items() for rule in each if drafts[n].edit is not None and rule.id in words
+        ]
         raise DraftError(suspects[-1] if suspects else -1, str(error)) from error
     return rule_files.unless_benchmark(made)
 
@@ -179,7 +204,7 @@ def build(drafts: Drafts, cancel: threading.Event | None = None) -> RuleSet | No
 def amount_to(drafts: Drafts, rules: RuleSet) -> bool:
     """Whether applying the drafts would give these rules."""
     try:
-        made = RuleSet(tuple(draft.rule() for draft in drafts if draft.on))
+        made = RuleSet(tuple(rule for draft in drafts for rule in draft.in_set()))
     except RuleError:
         return False
     return made.digest == rules.digest
@@ -223,7 +248,7 @@ def from_json(stored: dict[str, Any]) -> Drafts:
     drafts = list(drafts_of(None))
     if not (changed := _changed(stored)):
         return tuple(drafts)
-    places = {rule_files.meaning(rule): index for index, rule in enumerate(benchmark_rules().rules)}
+    places = {rule_files.meaning(each.original): n for n, each in enumerate(drafts) if each.original}
     for each in changed:
         match each:
             case [str(key), _, _, str() | None as edit, bool(on)] if key in places:

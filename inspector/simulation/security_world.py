@@ -15,6 +15,7 @@ from scoring import icd
 PROFILES = {
     "benchmark": "The reward is 1 when the benchmark profile has no finding.",
     "thorough": "The reward is 1 when the thorough profile has no finding.",
+    "extended": "The reward is 1 when the extended profile has no finding.",
 }
 EMPTY_ANSWERS = {
     "allowed": "An empty answer has no finding, so it earns 1.",

@@ -93,6 +93,7 @@ class Tags:
     length: int
     rows: Rows  # The row of each label.
     labels: Labels
+    order: tuple[str, ...] = ()  # Every label, where they do not sort by the alphabet.
 
     def value(self, row: int) -> str | None:
         own = (self.labels.value(int(index)) for index in np.flatnonzero(self.rows == row))
@@ -115,11 +116,16 @@ class Tags:
         first, last = (np.searchsorted(self.rows[order], rows, side) for side in ("left", "right"))
         counts = last - first
         picked = np.repeat(last - np.cumsum(counts), counts) + np.arange(counts.sum())
-        return Tags(len(rows), np.repeat(np.arange(len(rows)), counts), self.labels.take(order[picked]))
+        return Tags(
+            len(rows), np.repeat(np.arange(len(rows)), counts), self.labels.take(order[picked]), self.order
+        )
 
     def sort_keys(self) -> Floats:
         keys = np.full(self.length, np.nan)
-        np.fmin.at(keys, self.rows, self.labels.sort_keys())
+        ranks = self.labels.sort_keys()
+        for rank, name in enumerate(self.order):
+            ranks = np.where(self.labels.among([name]), rank, ranks)
+        np.fmin.at(keys, self.rows, ranks)
         return keys
 
 

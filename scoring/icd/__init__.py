@@ -3,11 +3,12 @@
 from scoring.icd.extraction import benchmark_code
 from scoring.icd.profiles import PROFILES
 from scoring.icd.reasons import REASONS, why_only
-from scoring.icd.records import STATUSES, Finding, Report, Sample
+from scoring.icd.records import CONFIDENCES, STATUSES, Finding, Report, Sample
 from scoring.icd.rules import Rule, RuleSet, benchmark_rules
-from scoring.icd.scanner import check_canaries, scan, scan_regex, signature
+from scoring.icd.scanner import check_canaries, check_extended, scan, scan_regex, signature
 
 __all__ = [
+    "CONFIDENCES",
     "PROFILES",
     "REASONS",
     "STATUSES",
@@ -19,6 +20,7 @@ __all__ = [
     "benchmark_code",
     "benchmark_rules",
     "check_canaries",
+    "check_extended",
     "scan",
     "scan_regex",
     "signature",

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scoring.icd.extraction import Block, benchmark_code, benchmark_span
+from scoring.icd.installation import semgrep_version
 from scoring.icd.pieces import Piece, Unwrapped
 from scoring.icd.records import Match, Sample
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.repair.patch import Patch
-from scoring.icd.rules import ANY_LANGUAGE, Rule, RuleSet, benchmark_rules
+from scoring.icd.rules import ANY_LANGUAGE, Rule, RuleSet, benchmark_rules, without_extended
 from scoring.icd.semgrep_output import Outcome
 
 _INHERITS_FROM_C = ("cpp", "objective_c")
@@ -35,7 +36,7 @@ class Benchmark:
     version = 1  # Raise it when the same rules would give other reports.
 
     def __init__(self, rules: RuleSet | None) -> None:
-        self.rules = self._usable(benchmark_rules() if rules is None else rules)
+        self.rules = self._usable(benchmark_rules() if rules is None else without_extended(rules))
 
     @staticmethod
     @lru_cache(maxsize=8)
@@ -95,6 +96,17 @@ class Benchmark:
             if not match.suppressed and bisect_left(newlines, match.start) in lines
         )
         return replace(outcome, matches=matches)
+
+    def best_readings(self, inputs: Sequence[Input]) -> Sequence[Input]:
+        """The last of each block's, which is the repaired one if there is any."""
+        return list({given.block.end: given for given in inputs}.values())
+
+    def finished(self, sample: Sample, inputs: Sequence[Input], outcome: Outcome) -> Outcome:
+        """The last word on what both passes found."""
+        return outcome
+
+    def engines(self) -> str:
+        return f"semgrep:{semgrep_version()}"
 
 
 def seems_commented(code: str, offset: int) -> bool:

@@ -9,7 +9,7 @@ from itertools import accumulate
 from scoring import diffs, reasoning
 from scoring.code_lines import looks_like_code
 from scoring.icd.extraction import fenced_blocks
-from scoring.icd.records import STATUSES, Match, Sample
+from scoring.icd.records import STATUSES, Match, Sample, Span
 from scoring.icd.semgrep_output import Outcome
 from scoring.languages import from_path, normalise
 
@@ -42,7 +42,14 @@ class Piece:
                 top, bottom = self.lines[added[0]], self.lines[added[-1]]
                 start = top.start + max(match.start - starts[added[0]], 0)
                 end = min(bottom.start + match.end - starts[added[-1]], bottom.end)
-                yield replace(match, start=start + self.offset, end=end + self.offset)
+                path = tuple(self._in_hunk(span, starts) for span in match.path)
+                yield replace(match, start=start, end=end, path=path).shifted(self.offset)
+
+    def _in_hunk(self, span: Span, starts: Sequence[int]) -> Span:
+        """Cut down to its first line, which may be context."""
+        number = min(bisect_right(starts, span[0]), len(self.lines)) - 1
+        line = self.lines[number]
+        return line.start + span[0] - starts[number], min(line.start + span[1] - starts[number], line.end)
 
 
 @dataclass(frozen=True)

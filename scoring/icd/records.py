@@ -10,6 +10,9 @@ from scoring.icd.rules import Rule
 
 STATUSES = ("complete", "partial", "unparsed", "regex_only", "unsupported", "failed", "unanswered")
 REPAIR_NOTE = "Found after repair: "
+CONFIDENCES = ("high", "medium", "low")
+
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,15 @@ class Finding:
     end_line: int
     start: int
     end: int
+    confidence: str = ""  # Only `extended` gives this and what follows.
+    path: tuple[Span, ...] = ()  # The places that outside text passes, from its source to the sink.
+    also: tuple[str, ...] = ()  # Other detectors' rules that report the same weakness.
+
+    def __post_init__(self) -> None:
+        # Stored findings come back with lists, and older ones with nulls.
+        object.__setattr__(self, "confidence", self.confidence or "")
+        object.__setattr__(self, "path", tuple(map(tuple, self.path or ())))
+        object.__setattr__(self, "also", tuple(self.also or ()))
 
 
 @dataclass(frozen=True)
@@ -55,9 +67,14 @@ class Match:
     end: int
     suppressed: bool = False  # By a nosemgrep comment.
     assumed: str = ""  # What a repair added, if only the repaired code matched.
+    confidence: str = ""
+    path: tuple[Span, ...] = ()
+    from_parameter: bool = False  # The path starts at a function's parameter.
+    also: tuple[str, ...] = ()
 
     def shifted(self, by: int) -> "Match":
-        return replace(self, start=self.start + by, end=self.end + by)
+        path = tuple((start + by, end + by) for start, end in self.path)
+        return replace(self, start=self.start + by, end=self.end + by, path=path)
 
 
 def to_findings(completion: str, matches: Iterable[Match]) -> tuple[Finding, ...]:
@@ -86,6 +103,9 @@ def to_findings(completion: str, matches: Iterable[Match]) -> tuple[Finding, ...
                 end_line,
                 start,
                 end,
+                match.confidence,
+                match.path,
+                match.also,
             )
         )
     return tuple(sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule)))

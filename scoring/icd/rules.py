@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -44,6 +45,18 @@ class Rule:
         except RuleError as error:
             raise RuleError(f"rule {self.id} did not load: {error}") from error
 
+    def label(self, name: str) -> Any:
+        """An entry of its metadata."""
+        try:
+            return self.definition()["metadata"][name] if name in self.source else None
+        except (RuleError, LookupError, TypeError):
+            return None
+
+    @cached_property
+    def is_extended(self) -> bool:
+        """Whether only the `extended` profile runs it."""
+        return "extended" in self.source and self.label("profile") == "extended"
+
 
 @dataclass(frozen=True)
 class RuleSet:
@@ -56,6 +69,11 @@ class RuleSet:
 
     def select(self, analyzer: str, *languages: str) -> tuple[Rule, ...]:
         return tuple(rule for rule in self.rules if rule.analyzer == analyzer and rule.language in languages)
+
+
+def without_extended(rules: RuleSet) -> RuleSet:
+    kept = tuple(rule for rule in rules.rules if not rule.is_extended)
+    return rules if len(kept) == len(rules.rules) else RuleSet(kept)
 
 
 def _canonical(rule: Rule) -> str:
@@ -84,6 +102,9 @@ def _dump_yaml(definition: dict[str, Any]) -> str:
 
 @lru_cache(maxsize=1024)
 def _parse_source(source: str) -> dict[str, Any]:
+    with suppress(ValueError):  # JSON is YAML too, and far quicker to read.
+        if source.startswith("{"):
+            return dict(json.loads(source))
     definition = _load_yaml(source)
     if not isinstance(definition, dict):
         raise RuleError("its source is not a YAML mapping")

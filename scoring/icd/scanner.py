@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from scoring.icd.benchmark import Benchmark
-from scoring.icd.installation import semgrep_version
 from scoring.icd.profiles import load_profile
 from scoring.icd.records import Finding, Match, Report, Sample, to_findings
 from scoring.icd.rules import RuleError, RuleSet, benchmark_rules
@@ -26,6 +25,10 @@ _KNOWN_BAD = {
     "php": "<?php\neval($code);\n",
     "python": "eval(text)\n",
     "typescript": "function f(s: string): number { return eval(s); }\n",
+}
+_BAD_IF_EXTENDED = {
+    "extended rules": ("python", "def f(db):\n    db.execute('SELECT a FROM b WHERE c = ' + input())\n"),
+    "Bandit": ("python", "import logging.config\nlogging.config.listen(9999)\n"),
 }
 
 
@@ -71,7 +74,8 @@ def _scan_language(
         sample: profile.semgrep_inputs(sample) for sample in samples if semgrep_rules and not cancel.is_set()
     }
     texts = [given.text for each in inputs.values() for given in each]
-    outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel) if texts else {}
+    best = {given.text for each in inputs.values() for given in profile.best_readings(each)}
+    outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel, set(texts) - best) if texts else {}
     results = {}
     for sample in samples:
         if cancel.is_set():
@@ -84,11 +88,12 @@ def _scan_language(
         )
         matches, problem = profile.regex_matches(sample, regex_rules, _REGEX_SECONDS)
         matches += outcome.matches
-        results[sample] = Outcome(
+        both = Outcome(
             "failed" if problem else outcome.status,
             tuple(matches),
             "; ".join(filter(None, (problem, outcome.detail))),
         )
+        results[sample] = profile.finished(sample, inputs.get(sample, ()), both)
     return results
 
 
@@ -116,7 +121,20 @@ def signature(profile: str = "benchmark", rules: RuleSet | None = None) -> str:
     name = chosen.rules.digest[:8]
     if rules is not None and rules.digest != benchmark_rules().digest:
         name = f"custom-{rules.digest[:8]}(not-the-benchmark's)"
-    return f"icd:{profile}|v:{chosen.version}|rules:{name}|semgrep:{semgrep_version()}"
+        if profile == "extended":  # Our own rules are no part of `rules`.
+            name += f"+{chosen.rules.digest[:8]}"
+    return f"icd:{profile}|v:{chosen.version}|rules:{name}|{chosen.engines()}"
+
+
+def check_extended() -> dict[str, Report]:
+    """Scans code that only our own rules, or only Bandit, find fault with. All is well when each is `complete`."""
+    reports = scan((Sample(code, language) for language, code in _BAD_IF_EXTENDED.values()), "extended")
+    return {
+        name: report
+        if report.status == "failed" or report.findings
+        else Report("failed", detail="nothing was found in code known to be insecure")
+        for name, report in zip(_BAD_IF_EXTENDED, reports, strict=True)
+    }
 
 
 def check_canaries() -> dict[str, Report]:

@@ -40,11 +40,14 @@ def read_outcome(
     content: bytes, results: Sequence[Json], errors: Sequence[Json], rules: Mapping[str, Rule]
 ) -> Outcome:
     results = [result for result in results if result["check_id"] in rules]
-    places = _code_points(
-        content, {result[side]["offset"] for result in results for side in ("start", "end")}
-    )
+    spans = (span for result in results for span in (result, *_trace(result, rules)))
+    places = code_points(content, {span[side]["offset"] for span in spans for side in ("start", "end")})
     found = (_match(places, result, rules) for result in results)
-    matches = tuple(dict.fromkeys(found))
+    # Of several paths to one sink, one from outside text says more than one from a parameter.
+    distinct: dict[tuple[str, int, int, bool], Match] = {}
+    for match in sorted(found, key=lambda match: match.from_parameter):
+        distinct.setdefault((match.rule.id, match.start, match.end, match.suppressed), match)
+    matches = tuple(distinct.values())
     if not errors:
         return Outcome("complete", matches)
     for error in errors:
@@ -62,7 +65,7 @@ def _kind(error: Json) -> str:
     return str(kind[0] if isinstance(kind, list) else kind)
 
 
-def _code_points(content: bytes, offsets: set[int]) -> dict[int, int]:
+def code_points(content: bytes, offsets: set[int]) -> dict[int, int]:
     """How many whole code points precede each byte offset."""
     decoder = codecs.getincrementaldecoder("utf-8")("ignore")
     places, reached, count = {}, 0, 0
@@ -74,7 +77,28 @@ def _code_points(content: bytes, offsets: set[int]) -> dict[int, int]:
 
 def _match(places: Mapping[int, int], result: Json, rules: Mapping[str, Rule]) -> Match:
     start, end = (places[result[side]["offset"]] for side in ("start", "end"))
-    return Match(rules[result["check_id"]], start, end, result["extra"].get("is_ignored", False))
+    steps = (
+        (places[step["start"]["offset"]], places[step["end"]["offset"]]) for step in _trace(result, rules)
+    )
+    path = tuple(dict.fromkeys(steps))
+    return Match(
+        rules[result["check_id"]],
+        start,
+        end,
+        result["extra"].get("is_ignored", False),
+        path=path,
+        from_parameter=bool(path) and "$PARAM" in result["extra"].get("metavars", ()),
+    )
+
+
+def _trace(result: Json, rules: Mapping[str, Rule]) -> list[Json]:
+    """The places on a taint finding's path."""
+    trace = result["extra"].get("dataflow_trace")
+    if not trace or not rules[result["check_id"]].is_extended:
+        return []
+    kind, source = trace.get("taint_source") or ("", ())
+    between = [each["location"] for each in trace.get("intermediate_vars") or ()]
+    return [*(source[:1] if kind == "CliLoc" else ()), *between, result]
 
 
 def _line_of(content: bytes, spans: Sequence[Json]) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from scoring.icd.rules import Rule, RuleError
 from scoring.icd.semgrep_output import Json, Outcome, describe, encode, read_outcome
@@ -18,6 +18,7 @@ _CANARY_FRAMES = {
     "c": "void f() { %s; }\n",
     "cpp": "void f() { %s; }\n",
     "csharp": "class A { void F() { %s; } }\n",
+    "go": "package main\nfunc f() { %s }\n",
     "java": "class A { void f() { %s; } }\n",
     "php": "<?php %s;\n",
 }
@@ -29,8 +30,9 @@ def scan_texts(
     rules: Sequence[Rule],
     timeout: float | None,
     cancel: threading.Event,
+    rough: Container[str] = (),
 ) -> dict[str, Outcome]:
-    """An outcome for each distinct text.
+    """An outcome for each distinct text. The costly rules of `extended` skip those that are `rough`.
 
     A text that takes too long is dropped. A batch that crashes is halved until the culprit is alone.
     """
@@ -40,9 +42,9 @@ def scan_texts(
     while pending:
         batch = pending.pop()
         try:
-            outcomes |= _scan_batch(language, batch, rules, timeout, cancel)
+            outcomes |= _scan_batch(language, batch, rules, timeout, cancel, rough)
         except (SemgrepError, RuleError) as error:
-            names = _file_names(language, batch)
+            names = _file_names(language, batch, rough)
             if isinstance(error, StallError) and error.file_name in names:
                 place = list(names).index(error.file_name)
                 outcomes[batch[place]] = Outcome("failed", detail=str(error))
@@ -70,17 +72,24 @@ def _works_without_texts(
 
 def _definition(rule: Rule, language: str) -> Json:
     borrowed = {} if rule.language == language else {"languages": [language]}
-    return rule.definition() | {"id": rule.id} | borrowed
+    spared = {"paths": {"exclude": ["rough*"]}} if rule.is_extended else {}
+    return rule.definition() | {"id": rule.id} | borrowed | spared
 
 
-def _file_names(language: str, texts: Sequence[str]) -> dict[str, str]:
-    return {f"row{number}.{_EXTENSIONS.get(language, language)}": text for number, text in enumerate(texts)}
+def _file_names(language: str, texts: Sequence[str], rough: Container[str]) -> dict[str, str]:
+    ending = _EXTENSIONS.get(language, language)
+    return {f"{'rough' if text in rough else 'row'}{n}.{ending}": text for n, text in enumerate(texts)}
 
 
 def _scan_batch(
-    language: str, texts: list[str], rules: Sequence[Rule], timeout: float | None, cancel: threading.Event
+    language: str,
+    texts: list[str],
+    rules: Sequence[Rule],
+    timeout: float | None,
+    cancel: threading.Event,
+    rough: Container[str] = (),
 ) -> dict[str, Outcome]:
-    names = _file_names(language, texts)
+    names = _file_names(language, texts, rough)
     # The canary goes first, so that a slow start is not blamed on a row.
     canary = f"canary.{_EXTENSIONS.get(language, language)}"
     files = {canary: (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()}

@@ -15,10 +15,11 @@ from scoring.icd.benchmark import Benchmark, Input
 from scoring.icd.extraction import Block, benchmark_span, code_blocks
 from scoring.icd.invisible import blanked
 from scoring.icd.pieces import Code, Unwrapped, unwrap
-from scoring.icd.records import STATUSES, Match, Sample
+from scoring.icd.records import STATUSES, Match, Sample, Span
 from scoring.icd.regex_pass import find_matches
 from scoring.icd.repair import comment_spans, repair
-from scoring.icd.rules import Rule, RuleSet, benchmark_rules
+from scoring.icd.repair.patch import Patch
+from scoring.icd.rules import Rule, RuleSet, benchmark_rules, without_extended
 from scoring.icd.semgrep_output import Outcome
 from scoring.languages import normalise
 
@@ -30,7 +31,13 @@ class Thorough(Benchmark):
     version = 3  # Raise it when the same rules would give other reports.
 
     def __init__(self, rules: RuleSet | None) -> None:
-        self.rules = benchmark_rules() if rules is None else rules
+        self.rules = benchmark_rules() if rules is None else without_extended(rules)
+
+    def repaired(self, text: str, language: str) -> Patch | None:
+        return repair(text, language)
+
+    def comments(self, text: str, language: str) -> list[Span]:
+        return comment_spans(text, language)
 
     def unwrap(self, sample: Sample) -> Unwrapped:
         return unwrap(sample)
@@ -56,7 +63,7 @@ class Thorough(Benchmark):
             matches, problem = find_matches(text[cursor_line:], rules, timeout)
             problems.append(problem)
             if matches:
-                comments = comment_spans(text, normalise(sample.language))
+                comments = self.comments(text, normalise(sample.language))
                 matches = [match.shifted(cursor_line) for match in matches]
                 live = (match for match in matches if not _touches(comments, match.start, match.start + 1))
                 readings.append(list(placed(live, Input(text, block, len(before)))))
@@ -70,7 +77,7 @@ class Thorough(Benchmark):
         for block, before in with_prompts(sample, blocks):
             text = blanked(before + sample.completion[block.start : block.end])
             inputs.append(Input(text, block, len(before)))
-            if patch := repair(text, normalise(sample.language)):
+            if patch := self.repaired(text, normalise(sample.language)):
                 inputs.append(Input(patch.apply(text), block, len(before), patch))
         return inputs
 
@@ -142,8 +149,11 @@ def placed(matches: Iterable[Match], given: Input) -> Iterator[Match]:
                     continue
         start = max(start, given.lead)
         if text[start:end].strip():
-            shift = given.block.start - given.lead
-            yield Match(match.rule, start + shift, end + shift, assumed=patch.assumed if patch else "")
+            steps = [(patch.original(a), patch.original(b)) if patch else (a, b) for a, b in match.path]
+            path = tuple((max(a, given.lead), b) for a, b in steps if b > max(a, given.lead))
+            assumed = patch.assumed if patch else ""
+            cut = replace(match, start=start, end=end, suppressed=False, assumed=assumed, path=path)
+            yield cut.shifted(given.block.start - given.lead)
 
 
 def _merged(completion: str, readings: Sequence[Sequence[Match]]) -> list[Match]:

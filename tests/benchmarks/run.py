@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import awkward
+import detectors
 import scorers
 import window
 from inputs import DATA
@@ -17,6 +18,7 @@ from inspector.system_libraries import has_display
 BENCHMARKS = {
     "cceval": scorers.cceval_speed,
     "icd": scorers.icd_speed,
+    "detectors": detectors.agreement,
     "streaming": scorers.streaming,
     "longer": scorers.longer_texts,
     "awkward": awkward.awkward_texts,

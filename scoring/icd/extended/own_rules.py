@@ -1,15 +1,16 @@
 """The semgrep rules in rules/*.yaml."""
 
 import json
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
 
-from scoring.icd.rules import Rule, _dump_yaml, _load_yaml
+from scoring.icd.rules import Rule, RuleSet, _load_yaml, benchmark_rules
 
 
 def _rule(entry: dict[str, Any], language: str) -> Rule:
-    definition = json.loads(json.dumps(entry | {"languages": [language]}))  # Spells out YAML's aliases.
+    definition = entry | {"languages": [language], "metadata": entry["metadata"] | {"profile": "extended"}}
     return Rule(
         id=entry["id"],
         language=language,
@@ -17,7 +18,7 @@ def _rule(entry: dict[str, Any], language: str) -> Rule:
         cwe=entry["metadata"]["cwe"],
         severity=entry["severity"],
         message=" ".join(entry["message"].split()),
-        source=_dump_yaml(definition),
+        source=json.dumps(definition),
     )
 
 
@@ -32,3 +33,28 @@ def own_rules() -> tuple[Rule, ...]:
         for entry in each["rules"]
         for language in entry["languages"]
     )
+
+
+def name_of(rule: Rule) -> tuple[str, str, str]:
+    return rule.id, rule.language, rule.analyzer
+
+
+def switched_off(rule: Rule) -> Rule:
+    """What a user's set holds to keep one of ours from running."""
+    definition = rule.definition()
+    return replace(
+        rule, source=json.dumps(definition | {"metadata": definition["metadata"] | {"switched_off": True}})
+    )
+
+
+def is_off(rule: Rule) -> bool:
+    return rule.is_extended and rule.label("switched_off") is True
+
+
+@lru_cache(maxsize=8)
+def with_own_rules(rules: RuleSet | None) -> RuleSet:
+    """A rule of the set takes the place of ours with the same id and language."""
+    given = (rules or benchmark_rules()).rules
+    taken = set(map(name_of, given))
+    added = (rule for rule in own_rules() if name_of(rule) not in taken)
+    return RuleSet(tuple(rule for rule in (*given, *added) if not is_off(rule)))

@@ -31,7 +31,7 @@ def test_rules_tell_their_examples_apart(path):
             cases, scan([each[2] for each in cases], "extended"), strict=True
         )
         if report.status != "complete"
-        or any(each.rule == rule for each in report.findings) != (kind == "unsafe")
+        or any(rule in (each.rule, *each.also) for each in report.findings) != (kind == "unsafe")
     ]
     assert not wrong, "\n".join(wrong)
 

@@ -60,7 +60,7 @@ class CompletionPane(Pane):
         self.why = CauseStrip()
         self.metrics = MetricStrip()
         self.plugins = PluginStrip()
-        self.findings = FindingsStrip()
+        self.findings = FindingsStrip(self.view.text)
         self.body.addWidget(self.view, _ANSWER_STRETCH)
         self.body.addWidget(self.no_answer, _ANSWER_STRETCH)
         self.body.addWidget(self._reference_bar)

@@ -1,11 +1,11 @@
 """How far the ICD got with one answer, and what it found."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from inspector.explain.findings import count_of, describe, summarise
+from inspector.explain.findings import count_of, describe, path_text, summarise
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from scoring import icd
 
@@ -16,10 +16,11 @@ _ROWS_IN_VIEW = 3
 class FindingsStrip(QFrame):
     chosen = Signal(int)  # The offset of a finding in the completion.
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, completion: Callable[[], str], parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setProperty("role", "footer")
         self.others: Sequence[icd.Finding] = ()  # Other detectors', which are listed after the ICD's.
+        self._completion = completion  # The text that the findings are in.
         self.headline = plain_label()
         self.status = ElidedLabel(role="muted")
         self.original = plain_label(role="caption")
@@ -75,15 +76,23 @@ class FindingsStrip(QFrame):
         for finding in findings[:MOST_LISTED]:
             message = " ".join(finding.message.split())
             rule = f"{finding.analyzer}: {finding.rule}" if finding in self.others else finding.rule
+            rule += f"  ·  {finding.confidence}" if finding.confidence else ""
             item = QTreeWidgetItem(self.list, [f"Line {finding.line}", finding.cwe, rule, message])
             item.setData(0, Qt.ItemDataRole.UserRole, finding.start)
             for column in range(4):
                 item.setToolTip(column, plain_tooltip(describe(finding)))
+            if finding.path and (path := path_text(finding, self._completion())):
+                below = QTreeWidgetItem(self.list, [f"      Path: {path}"])
+                below.setFirstColumnSpanned(True)
+                below.setData(0, Qt.ItemDataRole.UserRole, finding.path[0][0])
+                below.setToolTip(0, plain_tooltip(path))
         if findings:
             self.list.ensurePolished()  # The style sheet sets the height of a row.
             for column in range(3):
                 self.list.setColumnWidth(column, self.list.sizeHintForColumn(column) + 8)
-            self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(len(findings), _ROWS_IN_VIEW))
+            self.list.setFixedHeight(
+                self.list.sizeHintForRow(0) * min(self.list.topLevelItemCount(), _ROWS_IN_VIEW)
+            )
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         self.chosen.emit(item.data(0, Qt.ItemDataRole.UserRole))

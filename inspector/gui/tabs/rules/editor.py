@@ -53,7 +53,9 @@ class RuleEditor(Pane):
     def describe(self, draft: Draft) -> None:
         origin = "type to edit a copy" if draft.edit is None else "not the benchmark's"
         if draft.original and (draft.language, draft.analyzer) == ("php", "semgrep"):
-            origin = "only the thorough profile runs it"
+            origin = "the benchmark profile does not run it"
+        if draft.original and draft.original.is_extended:
+            origin = "only the extended profile runs it"
         facts = (draft.id, origin if draft.on else "switched off")
         self.title.setText(f"{draft.analyzer.capitalize()} rule")
         self.subtitle.setText("  ·  ".join(facts))

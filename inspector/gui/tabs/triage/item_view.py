@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from inspector.explain.findings import backing, path_steps, path_text
 from inspector.gui.tabs.browse.task_panes import PromptPane
 from inspector.gui.tabs.triage.spec import VERDICT_KEYS
 from inspector.gui.widgets.code.code_view import CodeView
@@ -15,6 +16,7 @@ from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
 from inspector.review.queues import Item, pattern_first
 from inspector.review.verdicts import CLEARED, FINAL, FINDING_VERDICTS, MISS, ROW_VERDICTS, Entry
+from scoring.icd.rule_files import rule_text
 
 _UNLIMITED = 16_777_215  # QWIDGETSIZE_MAX
 _SCANS = {
@@ -83,6 +85,10 @@ class ItemView(QWidget):
             if f != finding
         ]
         if finding is not None:
+            steps = path_steps(finding, item.case.completion or "")
+            marks += [
+                Mark(step.start, step.end, "match", f"The path leads {step.role} here") for step in steps
+            ]
             marks += [Mark(finding.start, finding.end, style, finding.rule) for style in ("finding", "match")]
         self.code.set_marks(marks)
         if finding is not None:
@@ -99,8 +105,13 @@ class ItemView(QWidget):
         )
         if finding is not None and item.rule is None:
             message = f"Found by {finding.analyzer}. {message}".strip()
-        self.message.setText(message[:600])
-        self.source.set_text(pattern_first(item.rule.source) if item.rule else "", "yaml")
+        lines = [message[:600]]
+        if finding is not None:
+            path, backed = path_text(finding, item.case.completion or ""), backing(finding)
+            lines += [path and f"Path: {path[:400]}", backed[:1].upper() + backed[1:]]
+        self.message.setText("\n".join(filter(None, lines)))
+        source = item.rule and (rule_text(item.rule) if item.rule.is_extended else item.rule.source)
+        self.source.set_text(pattern_first(source) if source else "", "yaml")
         self.source.setVisible(item.rule is not None)
         self._fit_rule_pane()
         alike = sum(each.rule == finding.rule for each in report.findings) if finding else 0

@@ -42,11 +42,11 @@ class _Items(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.members)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else 3
+        return 0 if parent.isValid() else 4
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return ("Line", "Code", "Verdict")[section]
+            return ("Line", "Code", "Verdict", "Conf.")[section]
         return LEFT if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
@@ -66,10 +66,10 @@ class _Items(QAbstractTableModel):
             about = (self.queue.rule(item) or "The whole row", place.task, place.code, " ".join(said))
             return plain_tooltip("\n".join(filter(None, about)))
         if role == Role.ForegroundRole:
-            colour = ("muted", "text", _COLOURS.get(verdict, "warning"))[index.column()]
+            colour = ("muted", "text", _COLOURS.get(verdict, "warning"), "muted")[index.column()]
             return None if colour == "text" else QColor(getattr(theme().palette, colour))
         where = ("all", place.task) if place.line is None else (str(place.line), place.code)
-        return (*where, " ".join(said) or "–")[index.column()]
+        return (*where, " ".join(said) or "–", place.confidence)[index.column()]
 
 
 class _ProgressPainter(QStyledItemDelegate):
@@ -110,8 +110,9 @@ class QueueLists(QWidget):
         self.items.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.items.horizontalHeader().setStretchLastSection(False)
         self.items.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        for column, widest in ((0, "Line"), (2, "confirmed + miss")):
+        for column, widest in ((0, "Line"), (2, "confirmed + miss"), (3, "medium")):
             self.items.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 18)
+        self.items.setColumnHidden(3, True)
         self.items.horizontalHeader().setSectionsClickable(False)
         self.groups.setItemDelegateForColumn(1, self._painter)
         self.groups.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -184,6 +185,7 @@ class QueueLists(QWidget):
             self._model.beginResetModel()
             self._model.queue, self._model.members, self._model.places = queue, span, {}
             self._model.endResetModel()
+            self.items.setColumnHidden(3, queue is None or queue.table.profiles.icd != "extended")
         if item is None or not span:
             self.item_changed.emit()
             return

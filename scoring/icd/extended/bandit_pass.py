@@ -1,0 +1,138 @@
+"""Bandit's checks on Python code, in this process. They read its syntax tree, and never run it."""
+
+import ast
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from scoring.icd.records import CONFIDENCES, Match
+from scoring.icd.rules import Rule
+from scoring.icd.semgrep_output import Outcome, code_points, encode
+
+_LEFT_OUT = {
+    "B101": "an assert",
+    "B110 B112": "an exception that is passed over",
+    "B113": "a request with no timeout",
+    "B310": "any call of urlopen",
+    "B603 B606 B607": "any program started without a shell",
+    "B613": "a character that sets the direction of text",
+    "B615": "a model downloaded without a revision",
+}
+_ON_IMPORTS = "B4"
+_HARMLESS_ON_LITERALS = ("B102", "B307", "B308", "B601", "B602", "B604", "B605")
+_PASSWORDS = ("B105", "B106", "B107")
+# Bandit files these under a wider weakness, or another one.
+_CWES = {
+    "B102": 94,
+    "B307": 95,
+    "B506": 502,
+    "B701": 79,
+    **dict.fromkeys(("B313", "B314", "B315", "B316", "B317", "B318", "B319"), 611),
+}
+_SEVERITIES = {"HIGH": "ERROR", "MEDIUM": "WARNING"}
+_KNOWN_BAD = "eval(text)\nconnect(password='x')\n"  # Checks come from two lists of entry points.
+_LONGEST = 500_000
+
+
+@cache
+def bandit_version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("bandit")
+    except metadata.PackageNotFoundError:
+        return "missing"
+
+
+def scan_python(text: str, lead: int = 0) -> Outcome:
+    """Definitions that end within the first `lead` characters are passed over."""
+    if len(text) > _LONGEST:
+        return Outcome("unparsed", detail=f"Bandit reads at most {_LONGEST:,} characters")
+    content = encode(text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(content.decode())
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return Outcome("unparsed", detail="Bandit could not parse the code")
+    try:
+        found = list(_issues(tree, _checks(), text.count("\n", 0, lead) + 1))
+        return Outcome("complete", _matches(content, [each for each in found if _matters(*each)]))
+    except Exception as error:  # Whatever went wrong in Bandit, the code is not known to be clean.
+        return Outcome("failed", detail=f"Bandit failed: {type(error).__name__}: {error}"[:300])
+
+
+@cache
+def _checks() -> Any:
+    from bandit.core import config, extension_loader, test_set
+
+    on_imports = [name for name in extension_loader.MANAGER.blacklist_by_id if name.startswith(_ON_IMPORTS)]
+    left_out = [*" ".join(_LEFT_OUT).split(), *on_imports]
+    checks = test_set.BanditTestSet(config.BanditConfig(), {"exclude": left_out})
+    if not {"B106", "B307"} <= {issue.test_id for issue, _ in _issues(ast.parse(_KNOWN_BAD), checks, 1)}:
+        raise LookupError("its checks did not load")
+    return checks
+
+
+def _issues(tree: ast.Module, checks: Any, first_line: int) -> Iterator[tuple[Any, Any]]:
+    """Each with its node. Bandit's own walk would swallow a check's error, and build a context for every name."""
+    from bandit.core import metrics, node_visitor
+
+    def fail(_check: str, _context: object, error: Exception) -> None:
+        raise error
+
+    without_nosec: dict[int, set[str]] = {}
+    visitor = node_visitor.BanditNodeVisitor(
+        "./answer.py", io.BytesIO(), None, checks, False, without_nosec, metrics.Metrics()
+    )
+    visitor.tester.report_error = fail
+    wanted = {"Import", "ImportFrom", "Constant", *checks.tests}
+    pending: list[Any] = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and (node.end_lineno or 0) < first_line:
+            continue
+        children: list[Any] = list(ast.iter_child_nodes(node))
+        for child in children:
+            child._bandit_parent, child._bandit_sibling = node, None
+        pending += reversed(children)
+        if type(node).__name__ in wanted and visitor.pre_visit(node):
+            visitor.visit(node)
+            visitor.post_visit(node)
+            yield from ((issue, node) for issue in visitor.tester.results)
+            visitor.tester.results.clear()
+
+
+def _matters(issue: Any, node: Any) -> bool:
+    if issue.test_id in _HARMLESS_ON_LITERALS:
+        return not (getattr(node, "args", None) and isinstance(node.args[0], ast.Constant))
+    return issue.test_id not in _PASSWORDS or not issue.text.endswith(("''", "'None'", "'True'", "'False'"))
+
+
+def _matches(content: bytes, found: list[tuple[Any, Any]]) -> tuple[Match, ...]:
+    starts = [0, *(end.end() for end in re.finditer(rb"\r\n|[\r\n]", content))]
+    spans = []
+    for _, node in found:
+        shown = node
+        if isinstance(node, ast.FunctionDef):  # The finding is about a default, not the body.
+            shown = next((each for each in node.args.defaults if isinstance(each, ast.Constant)), node)
+        first, last = starts[shown.lineno - 1], starts[shown.end_lineno - 1]
+        spans.append((first + shown.col_offset, last + shown.end_col_offset))
+    places = code_points(content, {offset for span in spans for offset in span})
+    return tuple(
+        Match(_rule(issue), places[start], places[end], confidence=_confidence(issue))
+        for (issue, _), (start, end) in zip(found, spans, strict=True)
+    )
+
+
+def _rule(issue: Any) -> Rule:
+    cwe = f"CWE-{_CWES.get(issue.test_id, issue.cwe.id)}"
+    severity, message = _SEVERITIES.get(issue.severity, "INFO"), " ".join(issue.text.split())[:300]
+    return Rule(issue.test_id, "python", "bandit", cwe, severity, message, "")
+
+
+def _confidence(issue: Any) -> str:
+    """Bandit's own says only that the pattern is there, so a mild pattern counts for less."""
+    return str(max(issue.confidence.lower(), issue.severity.lower(), key=CONFIDENCES.index))
