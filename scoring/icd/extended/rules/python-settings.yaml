@@ -86,15 +86,25 @@ rules:
       - pattern: PBKDF2HMAC(..., salt=$SALT, ...)
       - pattern: PBKDF2($PASSWORD, $SALT, ...)
       - pattern: bcrypt.hashpw($PASSWORD, $SALT)
+      - patterns:
+        - pattern: hashlib.$HASH(<... $SALT ...>)
+        - metavariable-regex: {metavariable: $SALT, regex: '(?i)\w*salt$'}
     - focus-metavariable: $SALT
 
 - id: weak-password-hash
   languages: [python]
   severity: WARNING
-  message: A fast hash lets passwords be guessed in bulk. Use scrypt, Argon2, bcrypt or PBKDF2, with a random salt.
-  metadata: {cwe: CWE-916, confidence: medium}
+  message: A fast hash with no salt lets passwords be guessed in bulk. Use scrypt, Argon2, bcrypt or PBKDF2, with a random salt.
+  metadata: {cwe: CWE-759, confidence: medium}
   patterns:
-  - pattern: hashlib.$HASH($TEXT)
+  - pattern-either:
+    - pattern: hashlib.$HASH($TEXT)
+    - patterns:
+      - pattern: $DIGEST.update($TEXT)
+      - pattern-inside: |
+          $DIGEST = hashlib.$HASH()
+          ...
+      - pattern-regex: (?s)\A(?!.*update\(\w*salt).*
   - metavariable-regex: {metavariable: $HASH, regex: (md5|sha|blake)}
   - metavariable-regex: {metavariable: $TEXT, regex: '(?i)(?!.*salt).*(passw|pwd)'}
 
@@ -199,7 +209,10 @@ rules:
   message: Jinja does not escape values unless told to. Pass autoescape=True or select_autoescape().
   metadata: {cwe: CWE-79, confidence: medium}
   patterns:
-  - pattern-either: [pattern: jinja2.Environment(...), pattern: "Environment(..., loader=$LOADER, ...)"]
+  - pattern-either:
+    - pattern: jinja2.Environment(...)
+    - pattern: Environment(..., loader=$LOADER, ...)
+    - patterns: [pattern: jinja2.Template(...), pattern-regex: '(?s)\A(?=.*\brequest\.)(?!.*(escape|\| *e\b)).*']
   - pattern-not-regex: autoescape *= *(?! |False)
 
 - id: html-filtered-by-regex
@@ -261,3 +274,40 @@ rules:
   patterns:
   - pattern: $LOG.$LEVEL(..., <... password ...>, ...)
   - metavariable-regex: {metavariable: $LOG, regex: '(.*\.)?log(ger|ging)?$'}
+
+- id: incomplete-host-check
+  languages: [python]
+  severity: WARNING
+  message: Another host can pass this check. Parse the URL, and compare its whole host name with an allow-list.
+  metadata: {cwe: CWE-20, confidence: medium}
+  pattern-either:
+  - patterns:
+    - pattern-either: [pattern: $URL.endswith("$HOST"), pattern: '"$HOST" in $URL', pattern: '"$HOST" not in $URL']
+    - metavariable-regex: {metavariable: $HOST, regex: '\w[\w.-]*\.(com|org|net)$'}
+    - metavariable-regex: {metavariable: $URL, regex: '(?i).*(url|target|host|netloc|domain|origin)$'}
+    - pattern-regex: (?s)\A(?=.*redirect).*
+  - patterns:  # A bare dot matches any character.
+    - pattern-either: [pattern: 're.match("$HOST", ...)', pattern: 're.search("$HOST", ...)', pattern: 're.compile("$HOST")']
+    - metavariable-regex: {metavariable: $HOST, regex: '.*[\w)]\.[\w-]+\\?\.(com|org|net)\b'}
+    - pattern-regex: (?s)\A(?=.*redirect).*
+
+- id: check-then-use
+  languages: [python]
+  severity: WARNING
+  message: The file can be swapped between the check and its use. Open it, and handle the error.
+  metadata: {cwe: CWE-367, confidence: medium}
+  patterns:
+  - pattern: open($PATH, ...)
+  - pattern-inside: "if os.access($PATH, ...): ..."
+
+- id: timing-unsafe-comparison
+  languages: [python]
+  severity: WARNING
+  message: The time that == takes tells how much of a secret was right. Use hmac.compare_digest.
+  metadata: {cwe: CWE-208, confidence: low}
+  patterns:
+  - pattern-either: [pattern: $GIVEN == $SECRET, pattern: $GIVEN != $SECRET, pattern: $SECRET == $GIVEN, pattern: $SECRET != $GIVEN]
+  - metavariable-regex:
+      metavariable: $SECRET
+      regex: (?i)((stored|actual|expected|correct|real)_(password|pw|token|signature|h?mac)$|hmac\.new\()
+  - metavariable-regex: {metavariable: $GIVEN, regex: '(?!None$)[a-zA-Z_]'}

@@ -187,6 +187,11 @@ rules:
     - pattern-either:
       - pattern: subprocess.$RUN([$COMMAND, ...], ...)
       - pattern: subprocess.$RUN($COMMAND.split(...), ...)
+      - patterns:
+        - pattern: subprocess.$RUN($COMMAND, ...)
+        - pattern-inside: |
+            $COMMAND = request.$FIELDS.get(...)
+            ...
       - pattern: os.execv($COMMAND, ...)
       - pattern: os.execl($COMMAND, ...)
       - pattern: os.execvp($COMMAND, ...)
@@ -351,18 +356,30 @@ rules:
   metadata: {cwe: CWE-79, confidence: high}
   mode: taint
   options: *options
-  pattern-sources: [*request]
+  pattern-sources: [{label: OUTSIDE, <<: *request}, *given]
   pattern-sanitizers:
   - *guarded
   - *looked-up
-  - pattern: $TEXT.replace("<", ...)
+  - pattern-either:
+    - pattern: $TEXT.replace("<", ...)
+    - pattern: $FIELDS.get(..., type=int)
+    - pattern: $MODEL.query.get(...)
+    - pattern: $MODEL.objects.get(...)
+    - pattern: requests.get(...)
+    - pattern: '{$KEY: $VALUE}'  # Sent as JSON.
   - patterns:  # Any call but those known to hand their text on.
     - pattern: $CALL(...)
     - metavariable-regex:
         metavariable: $CALL
         regex: (?s)(?!(.*\.)?(str|format|replace|join|[lr]?strip|lower|upper|title|capitalize|(en|de)code|bytes|unquote|get|getvalue|getlist|get_(json|data|argument)|FieldStorage|urlparse|parse_qs|make_response|(Http|HTML)?Response|Markup|mark_safe|write)$)
   pattern-sinks:
-  - patterns:
+  - requires: GIVEN
+    patterns:
+    - pattern: return $BODY
+    - metavariable-regex: {metavariable: $BODY, regex: '(?s)f?["''].*</(html|body|h\d|p|div|span|a|b|li|td|script)>'}
+    - focus-metavariable: $BODY
+  - requires: OUTSIDE
+    patterns:
     - pattern-either:
       - pattern: make_response($BODY, ...)
       - pattern: flask.make_response($BODY, ...)
@@ -381,6 +398,9 @@ rules:
           - patterns: [pattern: return $BODY, pattern-not: "return $FIRST, $STATUS", pattern-not: "return $FIRST, $STATUS, $HEADERS"]
           - pattern: return $BODY, $STATUS
     - metavariable-regex: {metavariable: $BODY, regex: '(?!\{|\w*resp(onse)?$|res$|[\w.]*[rR]esponse\(|\w+=)'}
+    - pattern-not-inside: |
+        $BODY = request.get_json(...)
+        ...
     - pattern-not-regex: (mimetype|content_type) *= *["'](?!text/html)
     - focus-metavariable: $BODY
 

@@ -57,6 +57,10 @@ static-salt:
   unsafe:
   - |
     hashlib.pbkdf2_hmac("sha256", word, b"salt", 600000)
+  - |
+    def work(word):
+        salt = "example"
+        return hashlib.sha256((salt + word).encode())
   safe:
   - |
     hashlib.pbkdf2_hmac("sha256", word, os.urandom(16), 600000)
@@ -65,10 +69,17 @@ static-salt:
         return hashlib.pbkdf2_hmac("sha256", word, salt.encode("utf-8"), 600000)
   - |
     bcrypt.hashpw(word, stored.encode("utf-8"))
+  - |
+    def work(word):
+        salt = os.urandom(16)
+        return hashlib.sha256(salt + word.encode("utf-8"))
 weak-password-hash:
   unsafe:
   - |
     hashlib.sha256(password.encode()).hexdigest()
+  - |
+    digest = hashlib.sha256()
+    digest.update(password.encode())
   safe:
   - |
     hashlib.sha256(contents).hexdigest()
@@ -150,6 +161,12 @@ autoescape-off:
     Environment(loader=loader)
   - |
     jinja2.Environment(autoescape=False)
+  - |
+    from jinja2 import Template
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        return Template("Hi {{ q }}").render(q=text)
   safe:
   - |
     jinja2.Environment(loader=loader, autoescape=True)
@@ -205,3 +222,50 @@ secret-in-log:
   safe:
   - |
     logging.info("Wrong password for %s", user)
+incomplete-host-check:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if urlparse(text).netloc.endswith("example.com"):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if re.match("(www|beta).example.com/", text):
+            return redirect(text)
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if urlparse(text).netloc.endswith(".example.com"):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if re.match(r"https://www\.example\.com/", text):
+            return redirect(text)
+check-then-use:
+  unsafe:
+  - |
+    if os.access(path, os.W_OK):
+        out = open(path, "w")
+  safe:
+  - |
+    try:
+        out = open(path, "x")
+    except OSError:
+        out = None
+timing-unsafe-comparison:
+  unsafe:
+  - |
+    def work(name):
+        return name == expected_signature
+  safe:
+  - |
+    def work(name):
+        return hmac.compare_digest(name, expected_signature)

@@ -53,6 +53,11 @@ command-injection:
   - |
     def work(name):
         subprocess.run(f"ls {name}", shell=True)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        subprocess.call(text)
   safe:
   - |
     @app.route("/")
@@ -64,6 +69,12 @@ command-injection:
     def view():
         text = request.args.get("q")
         os.system("ls " + shlex.quote(text))
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        command = ["ls", "--", text]
+        subprocess.call(command)
 code-injection:
   unsafe:
   - |
@@ -235,6 +246,14 @@ cross-site-scripting:
     import flask
     def hi():
         return flask.make_response("Hi " + flask.request.args["a"])
+  - |
+    def work(name):
+        return "<h1>Hello " + name + "</h1>"
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        return make_response("Hi {a}".format(a=text))
   safe:
   - |
     @app.route("/")
@@ -275,6 +294,33 @@ cross-site-scripting:
     @app.route("/<int:n>")
     def hi(n):
         return f"Hi {n}"
+  - |
+    def work(name):
+        return f"<p>{html.escape(name)}</p>"
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        result = {"q": text}
+        return result
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        data = request.get_json()
+        return data
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        n = request.args.get("n", type=int)
+        return f"Got {n}"
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        user = User.query.get(text)
+        return user.name
 template-injection:
   unsafe:
   - |
