@@ -185,7 +185,7 @@ rules:
       - patterns:
         - pattern: $FILE.$USE($SINK, ...)
         - metavariable-regex: {metavariable: $FILE, regex: '(System\.IO\.)?(File|Directory)$'}
-        - metavariable-regex: {metavariable: $USE, regex: '(Read|Write|Append|Open|Create$|Delete|Copy|Move|GetFiles)'}
+        - metavariable-regex: {metavariable: $USE, regex: '((Read|Write|Append)All(Text|Bytes|Lines)(Async)?|ReadLines|Open(Read|Write|Text)?|Create|Delete|Copy|Move|GetFiles)$'}
       - pattern: new FileStream($SINK, ...)
       - pattern: PhysicalFile($SINK, ...)
       - pattern: $ENTRY.ExtractToFile($SINK, ...)

@@ -59,7 +59,7 @@ shared:
 - &fixed-host
   patterns:
   - pattern: $START + $REST
-  - metavariable-regex: {metavariable: $START, regex: '"(https?://[^/"]+/|/\w)'}
+  - metavariable-regex: {metavariable: $START, regex: '(?i)"(https?://[^/"]+/|/\w)|\w*(base|api)_?ur[il]'}
 - &taint
   languages: [java]
   severity: WARNING
@@ -241,7 +241,9 @@ rules:
     - pattern-either:
       - pattern: $RESPONSE.sendRedirect($SINK)
       - pattern: new RedirectView($SINK, ...)
-      - pattern: '"redirect:" + $SINK'
+      - patterns:
+        - pattern: '"redirect:" + $SINK'
+        - pattern-regex: '"redirect:"[^;]*'  # Lets the prefilter skip other files.
     - focus-metavariable: $SINK
 
 - id: cross-site-scripting
@@ -315,7 +317,7 @@ rules:
       - pattern: '(XPath $XPATH).$RUN($SINK, ...)'
       - patterns:
         - pattern: $XPATH.$RUN($SINK, ...)
-        - metavariable-regex: {metavariable: $XPATH, regex: '(?i).*xpath'}
+        - metavariable-regex: {metavariable: $XPATH, regex: '\w*[xX][pP]ath'}
         - metavariable-regex: {metavariable: $RUN, regex: '(evaluate|compile)$'}
       - pattern: $NODE.selectNodes($SINK)
     - focus-metavariable: $SINK

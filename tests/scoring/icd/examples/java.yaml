@@ -59,9 +59,13 @@ ssrf:
   - |
     class A { void f(HttpServletRequest request, String name) { URL u = new URL(name); if (!HOSTS.contains(u.getHost())) return; u.openConnection(); } }
   - |
+    class A { void f(String path) { new HttpGet(baseUrl + path); } }
+  - |
     class A { void f(HttpServletRequest request, String name) { new URL("https://example.com/users/" + name).openConnection(); } }
 open-redirect:
   unsafe:
+  - |
+    class A { public String f(@RequestParam("to") String to) { return "redirect:" + to; } }
   - |
     class A { void f(HttpServletRequest request, String name) { response.sendRedirect(request.getParameter("q")); } }
   safe:
