@@ -20,7 +20,7 @@ rules:
   - pattern: sha1.New()
   - pattern: sha1.Sum(...)
 
-- id: fast-password-hash
+- id: weak-password-hash
   languages: [go]
   severity: WARNING
   message: A fast hash lets passwords be guessed cheaply. Use scrypt, bcrypt or Argon2 with a random salt.
@@ -36,7 +36,7 @@ rules:
       - pattern: $HASH.Write($SECRET)
   - metavariable-regex: {metavariable: $SECRET, regex: '(?i).*(passw|pwd)'}
 
-- id: constant-salt
+- id: static-salt
   languages: [go]
   severity: WARNING
   message: With a constant salt, one table cracks every password. Draw a salt for each from crypto/rand.

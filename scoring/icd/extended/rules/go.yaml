@@ -56,6 +56,13 @@ shared:
   - pattern: $REPLACER.Replace($TEXT)
   - pattern: $REGEX.ReplaceAllString(...)
   - pattern: strings.Map(...)
+  - patterns:  # A loop that looks at each character.
+    - pattern-inside: |
+        for $INDEX, $CHARACTER := range $TEXT {
+          if <... $CHARACTER == $SPECIAL ...> {...}
+          ...
+        }
+    - pattern: $CHARACTER
 - &checked
   by-side-effect: true
   patterns:
@@ -201,10 +208,7 @@ rules:
       - pattern-inside: for $INDEX, $ENTRY := range $ARCHIVE.File {...}
     - pattern: $ENTRY.Name
     - pattern-not-inside: |
-        if <... filepath.IsLocal($ENTRY.Name) ...> {...}
-        ...
-    - pattern-not-inside: |
-        if <... strings.Contains($ENTRY.Name, "..") ...> {...}
+        if <... $CHECK(..., $ENTRY.Name, ...) ...> {...}
         ...
   pattern-sanitizers:
   - *escaped
@@ -214,6 +218,7 @@ rules:
   - pattern: path.Base(...)
   - pattern: filepath.Ext(...)
   - pattern: $ENTRY.Name()
+  - pattern: $ARCHIVE.Next()  # An entry is judged by its name, not by where the archive came from.
   - pattern: filepath.Clean("/" + $NAME)
   pattern-sinks:
   - requires: INPUT or (PARAMETER and JOINED)

@@ -19,7 +19,7 @@ rules:
   - pattern: CryptoJS.MD5(...)
   - pattern: CryptoJS.SHA1(...)
 
-- id: fast-password-hash
+- id: weak-password-hash
   languages: [javascript]
   severity: WARNING
   message: A fast hash lets passwords be guessed cheaply. Use scrypt, bcrypt or Argon2 with a random salt.
@@ -34,7 +34,7 @@ rules:
       - pattern: $HASH.update($SECRET, ...)
   - metavariable-regex: {metavariable: $SECRET, regex: '(?i).*(passw|pwd)'}
 
-- id: constant-salt
+- id: static-salt
   languages: [javascript]
   severity: WARNING
   message: With a constant salt, one table cracks every password. Draw a salt for each with crypto.randomBytes.

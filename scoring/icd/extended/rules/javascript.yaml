@@ -364,6 +364,7 @@ rules:
     - pattern: $HEADERS[$NAME] = $VALUE
     - metavariable-regex: {metavariable: $HEADERS, regex: '(?i)^[\w.]*headers?$'}
     - metavariable-regex: {metavariable: $NAME, regex: '(?i)^(?!.(authorization|x-api))'}
+    - metavariable-regex: {metavariable: $VALUE, regex: '^[^{]'}
     - focus-metavariable: $VALUE
 
 - id: log-injection

@@ -76,6 +76,12 @@ path-from-input:
     }
   safe:
   - |
+    func f() {
+      h, err := archive.Next()
+      if err != nil || !permitted(h.Name) { return }
+      os.Create(filepath.Join(base, h.Name))
+    }
+  - |
     func f(name string) {
       os.ReadFile(name)
     }
@@ -158,6 +164,15 @@ log-injection:
   safe:
   - |
     func f(w http.ResponseWriter, r *http.Request) {
+      var kept []rune
+      for _, ch := range r.FormValue("a") {
+        if ch == 10 { continue }
+        kept = append(kept, ch)
+      }
+      log.Print(string(kept))
+    }
+  - |
+    func f(w http.ResponseWriter, r *http.Request) {
       log.Printf("user %q", r.FormValue("a"))
     }
   - |
@@ -230,7 +245,7 @@ weak-hash:
     func f() {
       sha256.Sum256(data)
     }
-fast-password-hash:
+weak-password-hash:
   unsafe:
   - |
     func f() {
@@ -241,7 +256,7 @@ fast-password-hash:
     func f() {
       bcrypt.GenerateFromPassword([]byte(password), 12)
     }
-constant-salt:
+static-salt:
   unsafe:
   - |
     func f() {

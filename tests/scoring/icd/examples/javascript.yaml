@@ -1,6 +1,8 @@
 sql-from-input:
   unsafe:
   - |
+    app.get('/', (req, res) => { const {a} = req.body; let q = 'SELECT * FROM t'; q += ` WHERE a = ${a}`; db.query(q); });
+  - |
     app.get('/', (req, res) => { db.query('SELECT * FROM t WHERE a = ' + req.query.a); });
   - |
     function f(name) { const q = `SELECT * FROM t WHERE a = '${name}'`; return db.all(q); }
@@ -21,6 +23,11 @@ nosql-injection:
 command-from-input:
   unsafe:
   - |
+    const {exec} = require('child_process');
+    function f(dir) { const line = `ls ${dir}`; return new Promise((done) => { exec(line, done); }); }
+  - |
+    function f(dir) { return new Promise((done) => { exec(`ls ${dir}`, done); }); }
+  - |
     function f(dir) { return execSync(`ls ${dir}`); }
   - |
     const f = (dir) => { cp.exec('ls ' + dir); };
@@ -38,6 +45,16 @@ code-injection:
     function f(text) { if (!/^[\d+]+$/.test(text)) throw new Error(); return eval(text); }
 path-from-input:
   unsafe:
+  - |
+    function f(name) { const p = path.join(BASE, name); return fs.readFileSync(p); }
+  - |
+    const path = require('path');
+    function f(name) { return fs.readFileSync(path.resolve(BASE, name)); }
+  - |
+    const fs = require('fs');
+    function f(name, dir) { return fs.readFileSync(path.resolve(dir, name)); }
+  - |
+    function f(name) { return fs.readFileSync(`${BASE}/${name}`); }
   - |
     function f(name) { return fs.readFileSync(path.join(BASE, name)); }
   - |
@@ -144,14 +161,14 @@ weak-hash:
   safe:
   - |
     crypto.createHash('sha256');
-fast-password-hash:
+weak-password-hash:
   unsafe:
   - |
     crypto.createHash('sha256').update(password);
   safe:
   - |
     crypto.createHash('sha256').update(file);
-constant-salt:
+static-salt:
   unsafe:
   - |
     function f(p) { const salt = 'salt'; return crypto.scryptSync(p, salt, 32); }
@@ -169,6 +186,10 @@ static-iv:
     function f(key, iv) { return crypto.createCipheriv('aes-256-cbc', key, Buffer.from(iv, 'hex')); }
 hard-coded-key:
   unsafe:
+  - |
+    const jwt = require('jsonwebtoken');
+    const KEY = 'example';
+    function f(c) { return jwt.sign(c, KEY); }
   - |
     jwt.sign(claims, 'example');
   safe:

@@ -8,6 +8,11 @@ sql-from-input:
 command-from-input:
   unsafe:
   - |
+    const {exec} = require('child_process');
+    function f(dir) { const line = `ls ${dir}`; return new Promise((done) => { exec(line, done); }); }
+  - |
+    function f(dir) { return new Promise((done) => { exec(`ls ${dir}`, done); }); }
+  - |
     class A { run(dir: string): void { execSync('ls ' + dir); } }
   safe:
   - |
