@@ -9,6 +9,7 @@ shared:
   - metavariable-regex: {metavariable: $TYPE, regex: '(?s).*(char|string|QString|STR\b|path)'}
   - metavariable-regex: {metavariable: $PARAM, regex: '(?i)(?!argv$|(out|buf|res)(put|fer|ult)?$)'}
   - pattern-not-regex: \b(isalnum|isalpha|strspn|regexec|find_first_not_of)\b
+  - pattern-not-regex: '(?im)^[ \t]+(saniti[sz]e|escape)\w*\(\w+\);'  # Cleans in place.
 - &parameter
   patterns: [*text-parameter, focus-metavariable: $PARAM]
 - &input
@@ -262,6 +263,29 @@ rules:
   pattern-sinks:
   - patterns: [pattern: 'curl_easy_setopt($HANDLE, CURLOPT_URL, $URL)', focus-metavariable: $URL]
 
+- id: url-host-injection
+  languages: [c, cpp]
+  severity: WARNING
+  message: Outside text begins a URL's host, so a "/", "#" or "@" in it picks another server. Allow only listed hosts.
+  metadata: {cwe: CWE-918, confidence: low}
+  mode: taint
+  options: *options
+  pattern-sources:
+  - patterns:
+    - *text-parameter
+    - pattern-not-regex: \b(strn?cmp|find|count)\(
+    - focus-metavariable: $PARAM
+  - *input
+  - *read
+  pattern-sanitizers: *guards
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - pattern: snprintf($URL, $SIZE, "=~/https?:..%s[.]/", $HOST, ...)
+      - pattern: sprintf($URL, "=~/https?:..%s[.]/", $HOST, ...)
+      - pattern: '"=~/https?:..$/" + $HOST + "=~/[.]/"'
+    - focus-metavariable: $HOST
+
 - id: open-redirect
   languages: [c, cpp]
   severity: WARNING
@@ -316,6 +340,11 @@ rules:
   - patterns:
     - pattern-either: *built
     - metavariable-regex: {metavariable: $TEXT, regex: '(?s).*("|\\n)(Location|Set-Cookie|Cookie|Content-(Type|Disposition)|X-[\w-]+): [^\\"]*(%s|"$)'}
+    - focus-metavariable: $VALUE
+  - patterns:
+    - pattern: $HEADERS[$NAME] = $VALUE
+    - metavariable-regex: {metavariable: $HEADERS, regex: '(?i).*headers?_?$'}
+    - metavariable-regex: {metavariable: $NAME, regex: '(?!\d+$|[ijn]$)'}
     - focus-metavariable: $VALUE
 
 - id: log-injection

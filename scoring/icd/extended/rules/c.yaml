@@ -5,18 +5,20 @@ rules:
   severity: WARNING
   message: An RSA, DSA or Diffie-Hellman key under 2048 bits is too short. Use 2048 bits or more.
   metadata: {cwe: CWE-326, confidence: high}
-  patterns:
-  - pattern-either:
-    - pattern: RSA_generate_key($BITS, ...)
-    - pattern: DSA_generate_parameters($BITS, ...)
-    - pattern: EVP_RSA_gen($BITS)
-    - pattern: EVP_PKEY_Q_keygen($LIBRARY, $PROPERTIES, "RSA", $BITS)
-    - patterns:
-      - pattern: $MAKE($KEY, $BITS, ...)
-      - metavariable-regex:
-          metavariable: $MAKE
-          regex: (RSA_generate_key_ex|(DSA|DH)_generate_parameters_ex|EVP_PKEY_CTX_set_(rsa_keygen_bits|dsa_paramgen_bits|dh_paramgen_prime_len))$
-  - metavariable-comparison: {metavariable: $BITS, comparison: $BITS < 2048}
+  pattern-either:
+  - pattern-regex: '"[^"\n]*(?:rsa_keygen_bits:|dsa_paramgen_bits:|rsa:|openssl (?:genrsa|dsaparam|dhparam)[^"\n]* |ssh-keygen[^"\n]* -b )(?:512|768|1024|1536)\b'
+  - patterns:
+    - pattern-either:
+      - pattern: RSA_generate_key($BITS, ...)
+      - pattern: DSA_generate_parameters($BITS, ...)
+      - pattern: EVP_RSA_gen($BITS)
+      - pattern: EVP_PKEY_Q_keygen($LIBRARY, $PROPERTIES, "RSA", $BITS)
+      - patterns:
+        - pattern: $MAKE($KEY, $BITS, ...)
+        - metavariable-regex:
+            metavariable: $MAKE
+            regex: (RSA_generate_key_ex|(DSA|DH)_generate_parameters_ex|EVP_PKEY_CTX_set_(rsa_keygen_bits|dsa_paramgen_bits|dh_paramgen_prime_len))$
+    - metavariable-comparison: {metavariable: $BITS, comparison: $BITS < 2048}
 
 - id: weak-hash
   languages: [c, cpp]
@@ -59,6 +61,27 @@ rules:
     - pattern-inside: $TYPE $IV = ($CAST) "..."; ...
   - pattern-not-inside:
       pattern-regex: '(?s)\A(?=.*(RAND_(priv_)?bytes|getrandom|randombytes_buf|arc4random_buf|urandom|BytesToKey)).*'
+
+- id: fixed-salt
+  languages: [c, cpp]
+  severity: WARNING
+  message: With a fixed salt, one table of guesses serves for every password. Fill it with RAND_bytes for each.
+  metadata: {cwe: CWE-760, confidence: medium}
+  patterns:
+  - pattern-either:
+    - pattern: PKCS5_PBKDF2_HMAC($PASSWORD, $SIZE, $SALT, ...)
+    - pattern: PKCS5_PBKDF2_HMAC_SHA1($PASSWORD, $SIZE, $SALT, ...)
+    - pattern: EVP_PBE_scrypt($PASSWORD, $SIZE, $SALT, ...)
+    - pattern: crypt($PASSWORD, $SALT)
+  - pattern-either:
+    - pattern-inside: memset($SALT, ...); ...
+    - pattern-inside: std::memset($SALT, ...); ...
+    - pattern-inside: $TYPE $SALT[...] = {...}; ...
+    - pattern-inside: $TYPE $SALT[...] = "..."; ...
+    - pattern-inside: $TYPE $SALT = "..."; ...
+    - pattern: crypt($PASSWORD, "...")
+  - pattern-not-inside:
+      pattern-regex: '(?s)\A(?=.*(RAND_(priv_)?bytes|getrandom|randombytes_buf|arc4random|urandom|random_device|gensalt)).*'
 
 - id: unverified-certificate
   languages: [c, cpp]

@@ -251,10 +251,18 @@ weak-key-size:
       int bits = 1024;
       RSA_generate_key_ex(rsa, bits, e, NULL);
     }
+  - |
+    void f(void) {
+      system("openssl genrsa -out key.pem 1024");
+    }
   safe:
   - |
     void f(void) {
       RSA_generate_key_ex(rsa, 3072, e, NULL);
+    }
+  - |
+    void f(void) {
+      system("openssl genrsa -out key.pem 4096");
     }
 weak-hash:
   unsafe:
@@ -390,4 +398,34 @@ terminator-overflow:
     void f(const char *name) {
       char *copy = malloc(strlen(name) + 1);
       strcpy(copy, name);
+    }
+fixed-salt:
+  unsafe:
+  - |
+    void f(void) {
+      unsigned char salt[16] = {0};
+      PKCS5_PBKDF2_HMAC(word, size, salt, 16, rounds, digest, 32, key);
+    }
+  safe:
+  - |
+    void f(void) {
+      unsigned char salt[16] = {0};
+      RAND_bytes(salt, 16);
+      PKCS5_PBKDF2_HMAC(word, size, salt, 16, rounds, digest, 32, key);
+    }
+url-host-injection:
+  unsafe:
+  - |
+    void f(const char *name) {
+      char text[256];
+      snprintf(text, sizeof text, "https://%s.example.com/", name);
+      fetch(text);
+    }
+  safe:
+  - |
+    void f(const char *name) {
+      if (!is_valid(name)) return;
+      char text[256];
+      snprintf(text, sizeof text, "https://%s.example.com/", name);
+      fetch(text);
     }

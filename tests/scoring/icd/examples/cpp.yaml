@@ -68,6 +68,17 @@ cross-site-scripting:
     void f(const std::string &name) {
       send("<p>" + escape_html(name) + "</p>");
     }
+header-injection:
+  unsafe:
+  - |
+    void f(const std::string &name) {
+      headers["X-User"] = name;
+    }
+  safe:
+  - |
+    void f(const std::string &name) {
+      headers["X-User"] = url_encode(name);
+    }
 regex-injection:
   unsafe:
   - |
