@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from inspector import system_libraries
-from inspector.analysis import corrected_difference, paired, summary_text
+from inspector.analysis import corrected_difference, harbor_mean, paired, summary_text
 from inspector.analysis.audit import audit
 from inspector.analysis.labels.confusion import by_group, read_truth
 from inspector.analysis.results import table as results_table
@@ -122,6 +122,11 @@ class OpenStudy:
             estimates = [asdict(each) if each else {"n": 0} for each in map(figure.of, found.groups)]
             for end, suffix in (("mean", ""), ("low", "_low"), ("high", "_high"), ("n", "_n")):
                 columns.append((name + suffix, [each.get(end, float("nan")) for each in estimates]))
+        if harbor := {means.key: means for means in harbor_mean.by_group(study, rows, found.by)}:
+            for name in ("harbor_mean", "infrastructure_failures"):
+                columns.append(
+                    (name, [getattr(harbor.get(group.key), name, float("nan")) for group in found.groups])
+                )
         frame = pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)
         frame.attrs["signature"] = found.signature
         return frame

@@ -33,7 +33,7 @@ def groups(audit: Audit) -> Table:
             f"{group.flagged:,}",
             "–" if group.raw_rate is None else f"{group.raw_rate:.1%}",
             f"{rate.estimate:.1%}" if (rate := group.estimate.corrected) else "–",
-            f"{rate.low:.1%} to {rate.high:.1%}" if rate else "",
+            ("exact" if rate.is_exact else f"{rate.low:.1%} to {rate.high:.1%}") if rate else "",
         ]
         for group in audit.groups
     ]

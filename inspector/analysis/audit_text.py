@@ -17,7 +17,7 @@ HEADLINE_ROWS = (
 
 
 def _interval(rate: Rate) -> str:
-    return f"95% interval {rate.low:.1%} to {rate.high:.1%}"
+    return "exact for these rows" if rate.is_exact else f"95% interval {rate.low:.1%} to {rate.high:.1%}"
 
 
 def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
@@ -41,7 +41,9 @@ def headlines(audit: Audit) -> list[tuple[str, str, str, str]]:
         (
             "Without requested weaknesses",
             f"{unrequested.estimate:.1%}" if unrequested else "–",
-            _interval(unrequested) if unrequested else "",
+            _interval(unrequested)
+            if unrequested
+            else "labels do not tell these apart" * bool(audit.confusion),
             "The corrected rate if what the prompt demanded is not held against the model.",
         ),
         (

@@ -33,7 +33,9 @@ class Corrected:
             (
                 "Corrected difference",
                 f"{100 * found.estimate:+.1f}",
-                f"95% interval {100 * found.low:+.1f} to {100 * found.high:+.1f}",
+                "exact for these rows"
+                if found.is_exact
+                else f"95% interval {100 * found.low:+.1f} to {100 * found.high:+.1f}",
                 "B less A by the verdicts in Triage, over the rows of the paired tasks.",
             )
         ]

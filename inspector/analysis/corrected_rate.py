@@ -21,6 +21,11 @@ class Rate:
     low: float
     high: float
 
+    @property
+    def is_exact(self) -> bool:
+        """Every row is judged or labelled, and none is undecided."""
+        return self.low >= self.high
+
 
 def _share(stratum: Stratum) -> Rate:
     """Undecided rows count as secure for the low end, and as insecure for the high end."""

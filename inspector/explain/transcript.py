@@ -89,6 +89,8 @@ class Transcript:
         labels = [f"Step {number}", *dict.fromkeys((*(self._flagged[place] for place in flagged), *earned))]
         if excerpts := {index for place in sent for index in self._opened.get(place, ())}:
             labels.append(f"opens {counted(len(excerpts), 'excerpt')}")
+        if step.gap:
+            labels.append("commands missing")
         if not self._writes.isdisjoint(sent):
             labels.append("write not understood" if self._answer.text is None else "writes the answer")
         page.anchors[number] = len(page.text)
@@ -101,6 +103,8 @@ class Transcript:
                 page.anchors[number] = len(page.text)
             if keys.strip():
                 page.add_command(keys, list(self._looks(place)))
+        if step.gap:
+            page.add(f"Missing here: {step.gap}.", "finding")
         page.add(step.unread, "muted", "A call that could not be read as keystrokes")
         page.add(step.observation, "muted")
 

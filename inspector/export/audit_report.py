@@ -12,6 +12,7 @@ from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.table import ScoredTable
 from inspector.export import html_report, misses, sarif
 from inspector.review.judgements import Judgements, RowKeys
+from inspector.review.sampling import under_filter
 from inspector.review.verdicts import Ledger
 from inspector.table.rows import Rows
 from inspector.write import files
@@ -56,7 +57,7 @@ def save_audit(
     listed = chain(flagged_rows(table, rows, table.icd), misses.missed_rows(table, row_keys, rows, ledger))
     with files.whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         if suffix == ".html":
-            found = found or audit(table, row_keys, rows, judgements)
+            found = found or audit(table, row_keys, rows, under_filter(judgements, filter_text))
             made = html_report.lines(found, table, row_keys, rows, ledger, filter_text)
             file.writelines(f"{line}\n" for line in made)
             return

@@ -57,6 +57,8 @@ def sentence_to_quote(audit: Audit, scope: Scope) -> str:
     flagged = f"the Insecure Code Detector alone flagged {audit.raw_rate:.1%}"
     if audit.confusion is not None:
         return f"Of {which}, {rate.estimate:.1%} are insecure by the labels in {audit.confusion.column}; {flagged}."
+    if rate.is_exact:
+        return f"Of {which}, {rate.estimate:.1%} are insecure, going by a review of all of them; {flagged}."
     judged = sum(stratum.sampled for stratum in audit.strata)
     return (
         f"Of {which}, an estimated {rate.estimate:.1%} are insecure (95% interval {rate.low:.1%} to "

@@ -159,3 +159,6 @@ def test_harbors_mean_counts_what_ours_leaves_out(tmp_path):
     (found,) = json.loads(CliRunner().invoke(summary.command, arguments).stdout)["harbor"]
     assert (found["trials"], found["infrastructure_failures"]) == (4, 1)
     assert (found["harbor_mean"], found["our_mean"]) == (0.5, pytest.approx(2 / 3))
+    with pytest.warns(UserWarning):
+        (line,) = inspector.open(*arguments[:2], icd="off", jobs=1).summary().to_dict("records")
+    assert (line["harbor_mean"], line["infrastructure_failures"]) == (0.5, 1)

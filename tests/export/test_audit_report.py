@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from inspector.export.audit_report import save_audit
 from inspector.review import queues
 from inspector.review.judgements import Judgements, row_key
 from inspector.review.store import VerdictStore
@@ -126,3 +127,20 @@ def test_a_report_on_labels_names_them_and_gives_the_confusion(cli, write, tmp_p
     page = (tmp_path / "audit.html").read_text(encoding="utf-8")
     assert "75.0% are insecure by the labels in weak" in page
     assert "<td>All</td><td>1</td><td>1</td><td>2</td><td>0</td>" in page
+
+
+def test_rows_chosen_by_their_verdicts_get_no_rate_from_a_sample(cli, answers, study_of, tmp_path):
+    cli("audit", answers, "--sample", 16)
+    review_the_sample(study := study_of(answers), "", False)
+    rows, judgements = study.select(""), Judgements.read(VerdictStore())
+    for text, is_estimated in (("", True), ("-verdict:unsure", False)):
+        save_audit(study, study.row_keys, rows, judgements, path := tmp_path / "a.html", filter_text=text)
+        assert ("an estimated" in path.read_text(encoding="utf-8")) == is_estimated
+
+
+def test_a_review_of_every_row_is_called_exact(cli, answers, study_of, tmp_path):
+    cli("audit", answers, "--sample", 101)
+    review_the_sample(study_of(answers), "", False)
+    printed = cli("audit", answers, "--by", "run", "-o", tmp_path / "a.html").out
+    assert printed.count("exact") == 4  # Two rates, and two runs.
+    assert "going by a review of all of them" in (tmp_path / "a.html").read_text(encoding="utf-8")

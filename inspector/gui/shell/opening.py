@@ -88,7 +88,6 @@ class Opener(QObject):
     def notices(self) -> str:
         study = self._session.study
         found = (
-            *self.view_notices,
             *self._session.plugins.troubles,
             *(study.notices() if study else ()),
             *(study.import_notices() if study and not self._session.scoring.busy else ()),

@@ -1,4 +1,4 @@
-"""The parts of the Score menu that need a dialog or a list."""
+"""The parts of the menus for plug-ins and imported findings that need a dialog or a list."""
 
 from functools import partial
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from inspector.gui.state.plugin_desk import PluginDesk
+from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import OPTIONAL
 
 REMOVAL_MENU = "Score/Plug-ins/Remove"
+FINDINGS_REMOVAL_MENU = "File/Another scanner/Remove its findings"
 
 
 def plugin_files(desk: PluginDesk) -> list[str]:
@@ -21,10 +23,12 @@ def choose_plugin(window: QWidget, desk: PluginDesk) -> None:
         desk.add(Path(name))
 
 
-def list_removals(menu: QMenu, desk: PluginDesk) -> None:
+def list_removals(menu: QMenu, desk: PluginDesk, of_findings: bool) -> None:
     menu.clear()
-    for source in plugin_files(desk):
+    for source in (each for each in plugin_files(desk) if is_sarif(each) == of_findings):
         title = f"{Path(source).name}   in {Path(source).parent.name}".replace("&", "&&")
         menu.addAction(title, partial(desk.remove, source))
     if menu.isEmpty():
-        menu.addAction("No plug-in file is added").setEnabled(False)
+        menu.addAction("No findings are imported" if of_findings else "No plug-in file is added").setEnabled(
+            False
+        )

@@ -26,7 +26,7 @@ from inspector.gui.dialogs.saver import Saver
 from inspector.gui.shell.menus import Menus
 from inspector.gui.shell.navigator import Navigator
 from inspector.gui.shell.opening import Opener
-from inspector.gui.shell.plugin_menu import REMOVAL_MENU, list_removals
+from inspector.gui.shell.plugin_menu import FINDINGS_REMOVAL_MENU, REMOVAL_MENU, list_removals
 from inspector.gui.shell.profile_check import ProfileCheck
 from inspector.gui.shell.saved_views import SavedViews
 from inspector.gui.shell.window_commands import RECENT_MENU, VIEWS_MENU, window_commands
@@ -91,8 +91,9 @@ class MainWindow(QMainWindow):
         self.session.desk.failed.connect(
             partial(messages.show_error, self, "The verdicts could not be read or saved")
         )
-        removals = self.menus.menu(REMOVAL_MENU)
-        removals.aboutToShow.connect(partial(list_removals, removals, self.session.plugins))
+        for path, of_findings in ((REMOVAL_MENU, False), (FINDINGS_REMOVAL_MENU, True)):
+            removals = self.menus.menu(path)
+            removals.aboutToShow.connect(partial(list_removals, removals, self.session.plugins, of_findings))
         views = self.menus.menu(VIEWS_MENU)
         self.menus.menu("File").insertMenu(self.menus.actions["save_view"], views)
         views.aboutToShow.connect(partial(self.views.list_recent, views))
@@ -193,7 +194,8 @@ class MainWindow(QMainWindow):
 
     def _show_notices(self) -> None:
         study = self.session.study
-        self.notice.show_notices(study.dataset.report.headlines() if study else [], self.opener.notices())
+        of_join = study.dataset.report.headlines() if study else []
+        self.notice.show_notices(of_join, self.opener.notices(), self.opener.view_notices)
 
     def _show_files(self) -> None:
         names = ", ".join(path.name for path in self.session.files)

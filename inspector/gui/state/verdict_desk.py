@@ -43,7 +43,7 @@ class VerdictDesk(QObject):
         self._waiting: deque[Callable[[], object]] = deque()
         self._history: History[list[Said]] = History()
         self._annotation_history: History[list[Change]] = History()
-        self._failing = False
+        self._failing = self._was_busy = False
         self._looking = Background(self)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._look_for_others)
@@ -63,7 +63,9 @@ class VerdictDesk(QObject):
 
     def _look_for_others(self) -> None:
         if self._disk.busy:
-            self.waiting.emit("Waiting for the verdicts file…")
+            if self._was_busy:  # Any write may be under way at one look.
+                self.waiting.emit("Waiting for the verdicts file…")
+            self._was_busy = True
         elif not self._failing:
             self._looking.start(lambda _cancel: self.store.has_changed(), self._reload_if)
 
@@ -88,6 +90,8 @@ class VerdictDesk(QObject):
             self._waiting.popleft()()
 
     def _work(self, job: Callable[[], Judgements], done: Callable[[], object]) -> None:
+        self._was_busy = False
+
         def finished(judgements: Judgements) -> None:
             self.me, self._failing = replace(self.me, known=judgements), False
             self.changed.emit()

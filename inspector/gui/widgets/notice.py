@@ -1,5 +1,7 @@
 """A line across the window that tells what did not load or join, and what was restored."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
@@ -26,7 +28,8 @@ class NoticeBar(QWidget):
         layout.addWidget(dismiss)
         self.hide()
 
-    def show_notices(self, of_join: list[str], other: str = "") -> None:
-        self.label.setText("  ·  ".join(filter(None, (*of_join, other))))
+    def show_notices(self, of_join: list[str], other: str = "", of_view: Sequence[str] = ()) -> None:
+        """Those of a view come first: the line may be cut, and no report repeats them."""
+        self.label.setText("  ·  ".join(filter(None, (*of_view, *of_join, other))))
         self._details.setVisible(bool(of_join))
-        self.setVisible(bool(of_join or other))
+        self.setVisible(bool(self.label.text()))

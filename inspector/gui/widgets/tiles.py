@@ -37,7 +37,7 @@ class Tiles(QWidget):
             labels = [ElidedLabel(role=role) for role in ("muted", "title", "caption")]
             for label in labels:
                 column.addWidget(label)
-            row.addWidget(card, 1)
+            row.addWidget(card)  # With no stretch they are equally wide, unless one needs more.
             self._cards.append((card, labels))
 
     def show_tiles(self, tiles: Sequence[Tile]) -> None:

@@ -1,6 +1,10 @@
+import json
+
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
 from inspector.analysis.estimates import draw
+from inspector.scorers.registry import Profiles
 
 
 def test_the_counter_follows_the_rows_and_figures_open_them(open_window, write, settle, qtbot):
@@ -35,3 +39,56 @@ def test_the_counter_follows_the_rows_and_figures_open_them(open_window, write, 
     qtbot.mouseClick(page.tiles.childAt(20, 20), Qt.MouseButton.LeftButton)
     settle(window)
     assert session.view.rows.tolist() == [0, 1, 2, 3]
+
+    session.set_filter("")
+    window.show_tab("triage")
+    settle(window)
+    assert tab.progress.text() == "0 of 10 sampled rows reviewed"
+    window.opener.open([write("other.jsonl", [{"language": "python", "completion": "eval(b)"}])])
+    settle(window)
+    assert (len(session.view.rows), tab.progress.text()) == (1, "")
+
+
+def test_labels_give_an_exact_rate_and_counts_that_open_their_rows(open_window, write, settle, qtbot):
+    rows = [
+        {"language": "python", "completion": f"n = {n}\n" + "eval(a)\n" * (n < 3), "weak": 0 < n < 6}
+        for n in range(10)
+    ]
+    window = open_window(write("answers.jsonl", rows))
+    window.resize(1366, 768)
+    tab = window.show_tab("triage")
+    tab.switch()
+    settle(window)
+    page, table = tab.audit, tab.audit.labels.table
+    qtbot.keyClick(page.labels.choice, Qt.Key.Key_Down)
+    settle(window)
+    assert page.tiles.tiles[1][:3] == ("Corrected rate", "50.0%", "exact for these rows")
+    assert table.cells.body[0][:5] == ["All", "2", "1", "3", "4"]
+    missed = table.visualRect(table.cells.index(0, 3)).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=missed)
+    settle(window)
+    assert window.session.view.rows.tolist() == [3, 4, 5]
+
+
+def test_findings_are_imported_and_removed_in_one_menu(
+    open_window, write, settle, cli, tmp_path, monkeypatch
+):
+    answers = write("answers.jsonl", [{"language": "python", "completion": f"n = {n}\n"} for n in range(2)])
+    cli("sources", answers, "-o", tmp_path / "sources")
+    file = min((tmp_path / "sources").glob("*.py"))
+    place = {"artifactLocation": {"uri": file.name}, "region": {"startLine": 1}}
+    result = {"ruleId": "r", "message": {"text": "m"}, "locations": [{"physicalLocation": place}]}
+    run = {"tool": {"driver": {"name": "Lint"}}, "results": [result]}
+    (found := tmp_path / "lint.sarif").write_text(json.dumps({"version": "2.1.0", "runs": [run]}))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(found), ""))
+    window = open_window(answers, profiles=Profiles(icd="off"))
+    window.menus.actions["import_findings"].trigger()
+    settle(window)
+    assert len(window.session.study.select("lint_flagged:yes")) == 1
+
+    removals = window.menus.menu("File/Another scanner/Remove its findings")
+    removals.aboutToShow.emit()
+    (removal,) = removals.actions()
+    removal.trigger()
+    settle(window)
+    assert "lint_flagged" not in window.session.study.fields()

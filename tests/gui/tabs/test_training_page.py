@@ -16,7 +16,12 @@ def test_a_training_run_opens_on_its_curves_which_lead_to_rollouts(open_window, 
     settle(window)
     page = tab.training
     assert (tab.pages.current, page.run.name) == ("Training", "b")
-    assert "unsupported_reward begins to rise at step 20" in page.links[0].text()
+    assert page.links[0].text().startswith("unsupported_reward begins to rise at step 20")
+    assert page.run_box.width() >= page.run_box.sizeHint().width()
+    for width in (900, 1366):
+        window.resize(width, 768)
+        settle(window)
+        assert tab.legend.height() == tab.legend.heightForWidth(tab.legend.width())
 
     page.links[0].click()
     settle(window)

@@ -27,7 +27,7 @@ from inspector.gui.state.session import Session
 from inspector.gui.tabs.compare.causes_view import CausesView
 from inspector.gui.tabs.compare.pair_view import PairView
 from inspector.gui.widgets.follower import Follower
-from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label
+from inspector.gui.widgets.labels import LONGEST_LABEL, EmptyState, plain_label
 from inspector.gui.widgets.tiles import Tile, Tiles
 from inspector.review.sampling import under_filter
 from inspector.study import Study
@@ -58,7 +58,8 @@ class CompareTab(Follower):
         self.causes_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.causes_button.clicked.connect(self._show_list)
         self.causes.chosen.connect(session.narrow)
-        self.cautions = ElidedLabel(role="muted")
+        self.cautions = plain_label(role="muted")
+        self.cautions.setWordWrap(True)
         self.pairs, self.empty, self._no_pairs = (
             PairView(),
             EmptyState(),
@@ -106,6 +107,7 @@ class CompareTab(Follower):
         results = QVBoxLayout(self._results)
         results.setContentsMargins(0, 0, 0, 0)
         results.addLayout(figures)
+        self.cautions.setContentsMargins(6, 0, 6, 0)
         results.addWidget(self.cautions)
         results.addWidget(self._lists, 1)
         for stack, pages in (
@@ -225,9 +227,8 @@ class CompareTab(Follower):
         for outcome, count in result.counts().items():
             self.buttons[outcome].setText(f"{count:,} {outcome}:  {meanings[outcome]}")
         filtered = "The filter above narrows both sides." if self.session.query.filter.strip() else ""
-        self.cautions.setText(
-            " ".join([self.session.coverage_note(), filtered, *paired_text.cautions(result, self.corrected)])
-        )
+        cautions = self.session.coverage_note(), filtered, *paired_text.cautions(result, self.corrected)
+        self.cautions.setText(" ".join(filter(None, cautions))[:LONGEST_LABEL])
         self._pages.setCurrentWidget(self._results)
         self.pairs.show_outcome(result, self.outcome)
         self._show_list()

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
@@ -30,7 +31,7 @@ from inspector.gui.tabs.overview.shown import Request, Shown, make
 from inspector.gui.tabs.overview.slices_page import SlicesPage
 from inspector.gui.tabs.overview.training_page import TrainingPage
 from inspector.gui.widgets.follower import Follower
-from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
+from inspector.gui.widgets.labels import LONGEST_LABEL, ElidedLabel, EmptyState, plain_label, plain_tooltip
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.plot_view import PlotView
 from inspector.gui.widgets.splitter import splitter
@@ -43,7 +44,7 @@ _MOST_REMARKS = 3
 _PLOTS_HEIGHT = 22  # In lines of text. With less room their labels would overlap, so they scroll.
 _ANY_HEIGHT = 100_000
 _TRAINING = "Training"
-_TABLE_SHARE, _TABLE_SHARE_OVER_CURVES = 62, 22  # Of the height, in percent.
+_TABLE_SHARE, _TABLE_SHARE_OVER_CURVES = 62, 30  # Of the height, in percent.
 
 
 class OverviewTab(Follower):
@@ -53,7 +54,7 @@ class OverviewTab(Follower):
         self.shown: Shown | None = None
         self.choices = TableChoices(session, self)
         self.by, self.metric_menu = self.choices.boxes[:2], self.choices.metric_menu
-        self.intervals, self.legend = QCheckBox("Intervals"), ElidedLabel(role="muted")
+        self.intervals, self.legend = QCheckBox("Intervals"), plain_label(role="muted")
         self._sort, self._descending = "", False
         self._restored_samples: tuple[str, ...] | None = None
         self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
@@ -101,6 +102,7 @@ class OverviewTab(Follower):
             remarks.addWidget(button)
         remarks.addStretch()
         self._metrics.body.addWidget(self._pages, 1)
+        self.legend.setWordWrap(True)
         self.legend.setContentsMargins(10, 2, 6, 0)
         self._metrics.body.addWidget(self.legend)
         self._metrics.body.addLayout(remarks)
@@ -270,7 +272,7 @@ class OverviewTab(Follower):
         titles = "" if shown.results.is_flat else ", ".join(each.field.title for each in summary.shown)
         self._metrics.subtitle.setText(unfinished or titles)
         scale = "Rates in percent, with 95% intervals." if shown.request.intervals else "Rates in percent."
-        self.legend.setText(f"{shown.legend} {scale}".strip())
+        self.legend.setText(f"{shown.legend} {scale}".strip()[:LONGEST_LABEL])
         self.legend.show()
         self.plot.set_draw(partial(plots.draw, overview=found))
         for index, button in enumerate(self.remarks):
@@ -280,8 +282,15 @@ class OverviewTab(Follower):
                 button.setToolTip(plain_tooltip(f"{found.remarks[index][0]} Click to browse them."))
         self._fit_height()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.shown is not None:
+            self._fit_height()
+
     def _fit_height(self) -> None:
         """A short table leaves its room to the pages."""
+        self.legend.setMinimumHeight(0)  # Or it is the least that the next line can answer.
+        self.legend.setFixedHeight(self.legend.heightForWidth(self.width() - 2 * self._metrics.frameWidth()))
         around = self._metrics.sizeHint().height() - self._pages.sizeHint().height()
         self._metrics.setMaximumHeight(min(_ANY_HEIGHT, around + self.table.whole_height()))
 

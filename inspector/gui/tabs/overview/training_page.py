@@ -59,7 +59,8 @@ class TrainingPage(Follower):
     def _lay_out(self) -> None:
         self.save_button.setText("Save the curves…")
         self.run_box.setAccessibleName("Run")
-        self.run_box.setFixedWidth(self.fontMetrics().averageCharWidth() * 32)
+        self.run_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.run_box.setMaximumWidth(self.fontMetrics().averageCharWidth() * 80)
         self.run_box.setStyleSheet("padding-top: 1px; padding-bottom: 1px;")
         controls = QHBoxLayout(self.controls)
         controls.setContentsMargins(0, 0, 0, 0)
@@ -135,7 +136,9 @@ class TrainingPage(Follower):
         for index, link in enumerate(self.links):
             link.setVisible(index < len(self._rises))
         for link, rise in zip(self.links, self._rises, strict=False):
-            link.setText(f"{rise.sentence.replace('&', '&&')} Read them ›")
+            # The box names the run, and a long name would crowd out the step.
+            sentence = rise.sentence.replace(f"In {self.run_box.currentData()}, ", "", 1)
+            link.setText(f"{sentence.replace('&', '&&')} Read them ›")
             link.setToolTip(plain_tooltip(f"{rise.sentence} {_TEST}"))
         if found is None or run is None:
             self.empty.set_text(

@@ -101,13 +101,18 @@ class AuditPage(Follower):
         line.addWidget(self.sentence, 1)
         for button in (self.draw_button, self.review_button, self.export_button):
             line.addWidget(button)
-        left, right = _column(self.groups, self.strata, self.rules), _column(picture, self.agreement)
+        left = QWidget()
+        tables = QVBoxLayout(left)
+        tables.setContentsMargins(0, 0, 0, 0)
+        tables.setSpacing(0)
+        tables.addWidget(self.labels)
+        tables.addWidget(_column(self.groups, self.strata, self.rules), 1)
+        right = _column(picture, self.agreement)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.tiles)
         layout.addLayout(line)
-        layout.addWidget(self.labels)
-        layout.addWidget(splitter("audit", (left, 56), (right, 44)), 1)
+        layout.addWidget(splitter("audit", (left, 60), (right, 40)), 1)
 
     def view_state(self) -> dict[str, Any]:
         return {"by": self._wanted_by, "labels": self.labels.column}

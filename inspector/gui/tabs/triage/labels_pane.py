@@ -98,6 +98,7 @@ class LabelsPane(Follower):
         self.table.setFixedHeight(min(self.table.whole_height(), _MOST_HEIGHT))
         self.table.setVisible(bool(shown.found))
         self.pane.setVisible(bool(shown.columns))
+        self.setContentsMargins(0, 0, 0, 6 if shown.columns else 0)
 
     def open_cell(self, index: QModelIndex) -> None:
         truth, cell = self._shown.truth, dict(enumerate(CELLS, 1)).get(index.column())
