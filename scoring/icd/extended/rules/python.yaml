@@ -119,7 +119,16 @@ rules:
     - *parameter
     - metavariable-regex: {metavariable: $PARAM, regex: '(?!\w*(table|column|field|schema|query|sql)\w*$)'}
   - *built
-  pattern-sanitizers: [*converted, *guarded, *looked-up, pattern: $SQL.Identifier(...), pattern: $QUERY.where(...), pattern: $QUERY.values(...), pattern: $QUERY.bindparams(...)]
+  pattern-sanitizers:
+  - *converted
+  - *guarded
+  - *looked-up
+  - pattern-either:
+    - pattern: $SQL.Identifier(...)
+    - pattern: $QUERY.where(...)
+    - pattern: $QUERY.values(...)
+    - pattern: $QUERY.bindparams(...)
+    - pattern: $ROW.keys()  # Column names, which no placeholder can stand for.
   pattern-sinks:
   - requires: OUTSIDE or BUILT
     patterns:
@@ -130,6 +139,7 @@ rules:
       - pattern: $DB.objects.raw($SQL, ...)
       - pattern: $DB.read_sql($SQL, ...)
       - pattern: $DB.read_sql_query($SQL, ...)
+    - pattern-not: $DB.execute($WORDS.split(...))  # A command line.
     - focus-metavariable: $SQL
 
 - id: nosql-injection
