@@ -1,6 +1,7 @@
 # Outside text that reaches an interpreter or a file name, in C and C++.
 # A guard is often a loop over the characters, which data flow cannot follow. So a parameter is a source
 # only in a function whose text shows no guard for that weakness.
+# A sink's whole-file regex lets semgrep skip the rule on files that cannot match.
 shared:
 - &options {taint_assume_safe_numbers: true, taint_assume_safe_booleans: true, taint_assume_safe_indexes: true}
 - &text-parameter
@@ -284,6 +285,7 @@ rules:
       - pattern: snprintf($URL, $SIZE, "=~/https?:..%s[.]/", $HOST, ...)
       - pattern: sprintf($URL, "=~/https?:..%s[.]/", $HOST, ...)
       - pattern: '"=~/https?:..$/" + $HOST + "=~/[.]/"'
+    - pattern-inside: {pattern-regex: '(?s)\A(?=.*(https?://(%s|"))).*'}
     - focus-metavariable: $HOST
 
 - id: open-redirect
@@ -324,6 +326,7 @@ rules:
       - pattern: $TEXT + $VALUE
       - pattern: $TEXT << $VALUE
     - metavariable-regex: {metavariable: $TEXT, regex: '(?is)[^"]*".*<(html|body|h[1-6]|p|div|span|a|b|td|li|title|img|input|script)[ >]'}
+    - pattern-inside: {pattern-regex: '(?s)\A(?=.*((?i:<(html|body|h[1-6]|p|div|span|a|b|td|li|title|img|input|script)[ >]))).*'}
     - focus-metavariable: $VALUE
 
 - id: header-injection
@@ -340,9 +343,11 @@ rules:
   - patterns:
     - pattern-either: *built
     - metavariable-regex: {metavariable: $TEXT, regex: '(?s).*("|\\n)(Location|Set-Cookie|Cookie|Content-(Type|Disposition)|X-[\w-]+): [^\\"]*(%s|"$)'}
+    - pattern-inside: {pattern-regex: '(?s)\A(?=.*((Location|Cookie|Content-\w+|X-[\w-]+): )).*'}
     - focus-metavariable: $VALUE
   - patterns:
     - pattern: $HEADERS[$NAME] = $VALUE
+    - pattern-inside: {pattern-regex: '(?s)\A(?=.*((?i:headers?_?\[))).*'}
     - metavariable-regex: {metavariable: $HEADERS, regex: '(?i).*headers?_?$'}
     - metavariable-regex: {metavariable: $NAME, regex: '(?!\d+$|[ijn]$)'}
     - focus-metavariable: $VALUE
@@ -372,6 +377,7 @@ rules:
     - pattern-either: *built
     - pattern-inside: $RET $LOGGER(...) { ... }
     - metavariable-regex: {metavariable: $LOGGER, regex: '.*((?<![a-z])log|Log)(?![a-z])'}
+    - pattern-inside: {pattern-regex: '(?s)\A(?=.*(((?<![a-z])log|Log)(?![a-z]))).*'}
     - focus-metavariable: $VALUE
 
 - id: xpath-injection
