@@ -92,3 +92,15 @@ def test_findings_are_imported_and_removed_in_one_menu(
     removal.trigger()
     settle(window)
     assert "lint_flagged" not in window.session.study.fields()
+
+
+def test_only_a_write_that_lasts_is_told_of(open_window, small_files):
+    window = open_window(*small_files, profiles=Profiles(icd="off"))
+    desk, told = window.session.desk, []
+    desk.waiting.connect(told.append)
+    for looks in (1, 1, 2):
+        desk.reload()  # It stays busy until events are next processed.
+        for _ in range(looks):
+            desk._look_for_others()
+        assert len(told) == looks - 1
+        desk.finish()
