@@ -30,7 +30,8 @@ def describe(finding: icd.Finding) -> str:
 def backing(finding: icd.Finding) -> str:
     """Its confidence, and the other rules that agree."""
     confidence = finding.confidence and f"{finding.confidence} confidence"
-    return ", ".join(filter(None, (confidence, finding.also and f"also found by {', '.join(finding.also)}")))
+    also = f"also found by {', '.join(finding.also)}" if finding.also else ""
+    return ", ".join(filter(None, (confidence, also)))
 
 
 class PathStep(NamedTuple):

@@ -110,7 +110,7 @@ class QueueLists(QWidget):
         self.items.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.items.horizontalHeader().setStretchLastSection(False)
         self.items.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        for column, widest in ((0, "Line"), (2, "confirmed + miss"), (3, "medium")):
+        for column, widest in ((0, "Line"), (2, "confirmed + miss"), (3, "medium  ")):
             self.items.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 18)
         self.items.setColumnHidden(3, True)
         self.items.horizontalHeader().setSectionsClickable(False)
