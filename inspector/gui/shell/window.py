@@ -163,6 +163,7 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentWidget(page)
         self.tab_bar.setCurrentIndex(index)
         self.filter_bar.setVisible(TABS[index].uses_filter)
+        self.notice.set_applies(TABS[index].shows_files)
         self.menus.show_for(TABS[index])
         page.setFocus()
         return page

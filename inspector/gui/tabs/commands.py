@@ -31,6 +31,7 @@ class TabSpec:
     build: Callable[[Session], QWidget]
     commands: tuple[Command, ...] = ()
     uses_filter: bool = True
+    shows_files: bool = True
 
 
 def built_later(module: str, name: str) -> Callable[[Session], QWidget]:

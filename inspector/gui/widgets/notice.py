@@ -16,11 +16,12 @@ class NoticeBar(QWidget):
         self.label = ElidedLabel(role="notice")
         details, dismiss = QToolButton(), QToolButton()
         self._details = details
+        self._applies = True
         details.setText("Join report")
         dismiss.setText("Dismiss")
         details.setProperty("primary", True)
         details.clicked.connect(self.details_requested)
-        dismiss.clicked.connect(self.hide)
+        dismiss.clicked.connect(lambda: self.show_notices([]))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 6, 8, 0)
         layout.addWidget(self.label, 1)
@@ -32,4 +33,9 @@ class NoticeBar(QWidget):
         """Those of a view come first: the line may be cut, and no report repeats them."""
         self.label.setText("  ·  ".join(filter(None, (*of_view, *of_join, other))))
         self._details.setVisible(bool(of_join))
-        self.setVisible(bool(self.label.text()))
+        self.set_applies(self._applies)
+
+    def set_applies(self, applies: bool) -> None:
+        """Whether the tab in view shows the open files."""
+        self._applies = applies
+        self.setVisible(applies and bool(self.label.text()))

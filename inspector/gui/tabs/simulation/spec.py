@@ -33,4 +33,5 @@ SIMULATION = TabSpec(
         Command("save_curves", _MENU, "Export the curves…", lambda tab: tab.export_curves()),
     ),
     uses_filter=False,
+    shows_files=False,
 )
