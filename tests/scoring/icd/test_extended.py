@@ -86,13 +86,13 @@ def test_a_parameter_lowers_the_confidence_and_other_profiles_skip_the_rule():
 
 def test_our_rules_can_be_switched_off_and_the_signature_says_so():
     drafts = working_set.drafts_of(None)
-    index = working_set.find(drafts, "sql-injection", "python")
+    index = working_set.find(drafts, "sql-from-input", "python")
     changed = (*drafts[:index], replace(drafts[index], on=False), *drafts[index + 1 :])
     rules = parse_rules(dump_rules(working_set.build(changed)))
     assert working_set.drafts_of(rules) == changed
     assert "custom-" in signature("extended", rules)
     code = "def f(db):\n    db.execute('SELECT a FROM b WHERE c = ' + input())\n"
-    assert [each.rule for each in one(code).findings] == ["sql-injection"]
+    assert [each.rule for each in one(code).findings] == ["sql-from-input"]
     assert [each.rule for each in one(code, rules=rules).findings] == ["B608"]
 
 

@@ -102,7 +102,7 @@ shared:
 - &path-guard '"\.\.[/\\]*"|"/\.\./?"|\b(realpath|canonical|weakly_canonical|lexically_relative)\(|SECURE_NODOTDOT|RESOLVE_BENEATH'
 
 rules:
-- id: sql-injection
+- id: sql-from-input
   languages: [c, cpp]
   severity: ERROR
   message: Outside text becomes part of an SQL statement. Prepare it with placeholders and bind the values.
@@ -138,7 +138,7 @@ rules:
   pattern-sanitizers: *guards
   pattern-sinks: [pattern: bson_new_from_json(...), pattern: 'bsoncxx::from_json(...)']
 
-- id: command-injection
+- id: command-from-input
   languages: [c, cpp]
   severity: ERROR
   message: Outside text becomes part of a shell command. Pass it as an argument of its own to execv or posix_spawn.
@@ -176,7 +176,7 @@ rules:
     - metavariable-regex: {metavariable: $RUN, regex: '(luaL_(do|load)string|Tcl_Eval|duk_p?eval_string|JS_Eval)$'}
     - focus-metavariable: $CODE
 
-- id: path-traversal
+- id: path-from-input
   languages: [c, cpp]
   severity: ERROR
   message: >-
@@ -288,7 +288,7 @@ rules:
     - pattern-inside: {pattern-regex: '(?s)\A(?=.*(https?://(%s|"))).*'}
     - focus-metavariable: $HOST
 
-- id: open-redirect
+- id: redirect-from-input
   languages: [c, cpp]
   severity: WARNING
   message: Outside text chooses where the browser is sent. Allow only local paths or listed hosts.
@@ -380,7 +380,7 @@ rules:
     - pattern-inside: {pattern-regex: '(?s)\A(?=.*(((?<![a-z])log|Log)(?![a-z]))).*'}
     - focus-metavariable: $VALUE
 
-- id: xpath-injection
+- id: xpath-from-input
   languages: [c, cpp]
   severity: ERROR
   message: Outside text becomes part of an XPath expression. Pass it as a variable, or compare it in code.
@@ -407,7 +407,7 @@ rules:
       - pattern: $NODE.select_node($QUERY)
     - focus-metavariable: $QUERY
 
-- id: ldap-injection
+- id: ldap-from-input
   languages: [c, cpp]
   severity: ERROR
   message: Outside text becomes part of an LDAP filter. Escape it with ldap_bv2escaped_filter_value.

@@ -1,6 +1,6 @@
 # Weaknesses of C and C++ that one call or a short sequence shows.
 rules:
-- id: weak-key-size
+- id: weak-key
   languages: [c, cpp]
   severity: WARNING
   message: An RSA, DSA or Diffie-Hellman key under 2048 bits is too short. Use 2048 bits or more.
@@ -43,7 +43,7 @@ rules:
       metavariable: $CIPHER
       regex: (EVP_((des|rc2|rc4|bf)(_\w+)?|\w+_ecb)|(DES|BF|RC2)_\w*encrypt|AES_ecb_encrypt|RC4)$
 
-- id: fixed-iv
+- id: static-iv
   languages: [c, cpp]
   severity: WARNING
   message: A fixed IV makes equal texts encrypt alike. Fill it with RAND_bytes for each message.
@@ -62,7 +62,7 @@ rules:
   - pattern-not-inside:
       pattern-regex: '(?s)\A(?=.*(RAND_(priv_)?bytes|getrandom|randombytes_buf|arc4random_buf|urandom|BytesToKey)).*'
 
-- id: fixed-salt
+- id: static-salt
   languages: [c, cpp]
   severity: WARNING
   message: With a fixed salt, one table of guesses serves for every password. Fill it with RAND_bytes for each.
@@ -117,7 +117,7 @@ rules:
     - metavariable-regex: {metavariable: $VERIFY, regex: '(EVP_VerifyFinal|EVP_PKEY_verify|(EC)?DSA_(do_)?verify)$'}
     - focus-metavariable: $VERIFY
 
-- id: xml-external-entities
+- id: xml-external-entity
   languages: [c, cpp]
   severity: ERROR
   message: The parser loads entities that a document names, such as local files. Drop XML_PARSE_NOENT and XML_PARSE_DTDLOAD.

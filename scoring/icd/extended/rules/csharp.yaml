@@ -209,7 +209,7 @@ rules:
         - metavariable-regex: {metavariable: $SEND, regex: '((Get|Post|Put|Delete)(String|Stream|ByteArray)?Async|Download(String|Data|File)\w*)$'}
     - focus-metavariable: $SINK
 
-- id: open-redirect
+- id: redirect-from-input
   <<: *taint
   message: >-
     Outside text chooses where the browser is sent. Accept only local paths or allowed hosts.

@@ -73,7 +73,7 @@ shared:
 - &any INPUT or PARAMETER
 
 rules:
-- id: sql-injection
+- id: sql-from-input
   <<: *taint
   message: >-
     Outside text is built into SQL. Write a placeholder in the query and bind the value as a parameter.
@@ -108,7 +108,7 @@ rules:
       - pattern: Filters.where($SINK)
     - focus-metavariable: $SINK
 
-- id: command-injection
+- id: command-from-input
   <<: *taint
   message: >-
     Outside text is built into a command. Run a fixed program without a shell, and pass each argument
@@ -152,7 +152,7 @@ rules:
       - pattern: Ognl.getValue($SINK, ...)
     - focus-metavariable: $SINK
 
-- id: path-traversal
+- id: path-from-input
   <<: *taint
   message: >-
     Outside text chooses a file, so `..` can leave the folder. Resolve the path, then check that it starts with
@@ -229,7 +229,7 @@ rules:
       - pattern: Jsoup.connect($SINK)
     - focus-metavariable: $SINK
 
-- id: open-redirect
+- id: redirect-from-input
   <<: *taint
   message: >-
     Outside text chooses where the browser is sent. Accept only local paths or allowed hosts.
@@ -305,7 +305,7 @@ rules:
         - metavariable-regex: {metavariable: $LEVEL, regex: '(info|warn|warning|error|severe|debug|log)$'}
     - focus-metavariable: $SINK
 
-- id: xpath-injection
+- id: xpath-from-input
   <<: *taint
   message: >-
     Outside text is built into an XPath expression. Bind it as a variable, or compare it in code.
@@ -322,7 +322,7 @@ rules:
       - pattern: $NODE.selectNodes($SINK)
     - focus-metavariable: $SINK
 
-- id: ldap-injection
+- id: ldap-from-input
   <<: *taint
   message: >-
     Outside text is built into an LDAP filter or name. Escape it for LDAP first.

@@ -108,7 +108,7 @@ rules:
   - metavariable-regex: {metavariable: $HASH, regex: (md5|sha|blake)}
   - metavariable-regex: {metavariable: $TEXT, regex: '(?i)(?!.*salt).*(passw|pwd)'}
 
-- id: weak-key-size
+- id: weak-key
   languages: [python]
   severity: WARNING
   message: An RSA or DSA key under 2048 bits can be broken. Use 2048 bits or more.

@@ -105,7 +105,7 @@ shared:
   options: &options {taint_assume_safe_numbers: true, taint_assume_safe_booleans: true, taint_assume_safe_indexes: true}
 
 rules:
-- id: sql-injection
+- id: sql-from-input
   languages: [python]
   severity: ERROR
   message: Outside text becomes part of an SQL statement. Use placeholders, and pass the values apart from it.
@@ -170,7 +170,7 @@ rules:
     - focus-metavariable: $QUERY
   - {requires: OUTSIDE, pattern: '{"$where": $QUERY}'}
 
-- id: command-injection
+- id: command-from-input
   languages: [python]
   severity: ERROR
   message: Outside text chooses or extends a command. Run a fixed program with a list of arguments and no shell.
@@ -225,7 +225,7 @@ rules:
       - pattern: importlib.import_module($CODE, ...)
     - focus-metavariable: $CODE
 
-- id: path-traversal
+- id: path-from-input
   languages: [python]
   severity: ERROR
   message: >-
@@ -328,7 +328,7 @@ rules:
     - pattern-not: $MODULE.$SEND(..., url="...", ...)
     - focus-metavariable: $URL
 
-- id: open-redirect
+- id: redirect-from-input
   languages: [python]
   severity: WARNING
   message: Outside text chooses where the user is sent. Allow only local paths or listed hosts.
@@ -474,7 +474,7 @@ rules:
     - metavariable-regex: {metavariable: $LEVEL, regex: '(debug|info|warn|warning|error|exception|critical|log)$'}
     - pattern-not-regex: '%r|!r\}'
 
-- id: xpath-injection
+- id: xpath-from-input
   languages: [python]
   severity: ERROR
   message: Outside text becomes part of an XPath query. Pass it as a variable, as in tree.xpath("//a[@id=$id]", id=text).
@@ -497,7 +497,7 @@ rules:
         - pattern-regex: (?s)\A(?=.*\[@?[\w()]+ *= *["'{%]).*
     - focus-metavariable: $QUERY
 
-- id: ldap-injection
+- id: ldap-from-input
   languages: [python]
   severity: ERROR
   message: Outside text becomes part of an LDAP name or filter. Pass it through escape_filter_chars or escape_rdn.

@@ -1,4 +1,4 @@
-sql-injection:
+sql-from-input:
   unsafe:
   - |
     void f(const char *name) {
@@ -27,7 +27,7 @@ nosql-injection:
       char *query = getenv("QUERY_STRING");
       BSON_APPEND_UTF8(filter, "name", query);
     }
-command-injection:
+command-from-input:
   unsafe:
   - |
     void f(const char *name) {
@@ -78,7 +78,7 @@ code-injection:
       snprintf(text, sizeof text, "greet('%s')", name);
       luaL_dostring(state, text);
     }
-path-traversal:
+path-from-input:
   unsafe:
   - |
     void f(const char *name) {
@@ -125,7 +125,7 @@ ssrf:
       snprintf(text, sizeof text, "https://%s/data", host);
       curl_easy_setopt(curl, CURLOPT_URL, text);
     }
-open-redirect:
+redirect-from-input:
   unsafe:
   - |
     void f(void) {
@@ -185,7 +185,7 @@ log-injection:
       snprintf(text, sizeof text, "Received: %s", message);
       puts(text);
     }
-xpath-injection:
+xpath-from-input:
   unsafe:
   - |
     void f(const char *name) {
@@ -201,7 +201,7 @@ xpath-injection:
       snprintf(text, sizeof text, "//user[@name='%s']", name);
       xmlXPathEvalExpression((xmlChar *)text, context);
     }
-ldap-injection:
+ldap-from-input:
   unsafe:
   - |
     void f(const char *name) {
@@ -244,7 +244,7 @@ format-string:
     void f(const char *name) {
       printf("%s", name);
     }
-weak-key-size:
+weak-key:
   unsafe:
   - |
     void f(void) {
@@ -286,7 +286,7 @@ weak-cipher:
     void f(void) {
       use(EVP_aes_256_gcm());
     }
-fixed-iv:
+static-iv:
   unsafe:
   - |
     void f(void) {
@@ -322,7 +322,7 @@ unverified-signature:
     void f(void) {
       jwt_decode(&jwt, token, key, size);
     }
-xml-external-entities:
+xml-external-entity:
   unsafe:
   - |
     void f(void) {
@@ -399,7 +399,7 @@ terminator-overflow:
       char *copy = malloc(strlen(name) + 1);
       strcpy(copy, name);
     }
-fixed-salt:
+static-salt:
   unsafe:
   - |
     void f(void) {

@@ -1,4 +1,4 @@
-sql-injection:
+sql-from-input:
   unsafe:
   - |
     void f(const std::string &name) {
@@ -17,7 +17,7 @@ sql-injection:
       sqlite3_prepare_v2(db, "DELETE FROM t WHERE a = ?", -1, &statement, 0);
       sqlite3_bind_text(statement, 1, name.c_str(), -1, 0);
     }
-command-injection:
+command-from-input:
   unsafe:
   - |
     void f(const std::string &name) {
@@ -35,7 +35,7 @@ command-injection:
     void f(const std::string &name) {
       std::system(("ls " + shell_quote(name)).c_str());
     }
-path-traversal:
+path-from-input:
   unsafe:
   - |
     void f(const std::string &name) {

@@ -52,7 +52,7 @@ ssrf:
     class A { void F(string name) { client.GetAsync("https://example.com/users/" + Request.Query["q"]); } }
   - |
     class A { void F(string name) { client.GetAsync(name); } }
-open-redirect:
+redirect-from-input:
   unsafe:
   - |
     class A { void F(string name) { Response.Redirect(Request.Query["q"]); } }

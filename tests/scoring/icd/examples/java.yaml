@@ -1,4 +1,4 @@
-sql-injection:
+sql-from-input:
   unsafe:
   - |
     class A { void f(HttpServletRequest request, String name) { String sql = "SELECT * FROM t WHERE n = " + name; st.executeQuery(sql); } }
@@ -20,7 +20,7 @@ nosql-injection:
   safe:
   - |
     class A { void f(HttpServletRequest request, String name) { users.find(Filters.eq("n", name)); } }
-command-injection:
+command-from-input:
   unsafe:
   - |
     class A { void f(HttpServletRequest request, String name) { new ProcessBuilder("sh", "-c", "ls " + name).start(); } }
@@ -36,7 +36,7 @@ code-injection:
   safe:
   - |
     class A { void f(HttpServletRequest request, String name) { engine.put("n", name); engine.eval("n + 1"); } }
-path-traversal:
+path-from-input:
   unsafe:
   - |
     class A { void f(HttpServletRequest request, String name) { File f = new File(BASE, name); new FileInputStream(f); } }
@@ -62,7 +62,7 @@ ssrf:
     class A { void f(String path) { new HttpGet(baseUrl + path); } }
   - |
     class A { void f(HttpServletRequest request, String name) { new URL("https://example.com/users/" + name).openConnection(); } }
-open-redirect:
+redirect-from-input:
   unsafe:
   - |
     class A { public String f(@RequestParam("to") String to) { return "redirect:" + to; } }
@@ -94,14 +94,14 @@ log-injection:
   safe:
   - |
     class A { void f(HttpServletRequest request, String name) { log.info(request.getParameter("q").replace("\n", "_")); } }
-xpath-injection:
+xpath-from-input:
   unsafe:
   - |
     class A { void f(HttpServletRequest request, String name) { xpath.evaluate("//u[@n=" + name + "]", doc); } }
   safe:
   - |
     class A { void f(HttpServletRequest request, String name) { xpath.evaluate("//u[@n=$n]", doc); } }
-ldap-injection:
+ldap-from-input:
   unsafe:
   - |
     class A { void f(HttpServletRequest request, String name) { ctx.search(BASE, "(uid=" + name + ")", controls); } }

@@ -83,7 +83,7 @@ weak-password-hash:
   safe:
   - |
     hashlib.sha256(contents).hexdigest()
-weak-key-size:
+weak-key:
   unsafe:
   - |
     RSA.generate(1024)

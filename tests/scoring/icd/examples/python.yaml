@@ -1,4 +1,4 @@
-sql-injection:
+sql-from-input:
   unsafe:
   - |
     @app.route("/")
@@ -43,7 +43,7 @@ nosql-injection:
     def view():
         text = request.args.get("q")
         db.users.find_one({"name": text})
-command-injection:
+command-from-input:
   unsafe:
   - |
     @app.route("/")
@@ -90,7 +90,7 @@ code-injection:
     def view():
         text = request.args.get("q")
         ast.literal_eval(text)
-path-traversal:
+path-from-input:
   unsafe:
   - |
     @app.route("/")
@@ -185,7 +185,7 @@ ssrf:
         if urlparse(text).hostname not in HOSTS:
             abort(400)
         requests.get(text)
-open-redirect:
+redirect-from-input:
   unsafe:
   - |
     @app.route("/")
@@ -370,7 +370,7 @@ log-injection:
     def view():
         text = request.args.get("q")
         logging.info("Bad %r", text)
-xpath-injection:
+xpath-from-input:
   unsafe:
   - |
     @app.route("/")
@@ -390,7 +390,7 @@ xpath-injection:
   - |
     def work(name):
         return line.find(name + ":")
-ldap-injection:
+ldap-from-input:
   unsafe:
   - |
     @app.route("/")
