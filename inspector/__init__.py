@@ -6,6 +6,7 @@ from inspector.core.conduct import conduct_flag
 from inspector.core.errors import InputError
 from inspector.core.fields import Field
 from inspector.core.scorer import Scorer, scorer
+from inspector.simulation.authoring import grader, program_kind
 from inspector.version import __version__
 
 if TYPE_CHECKING:
@@ -13,7 +14,17 @@ if TYPE_CHECKING:
     from inspector.api import score
 
 # `open` is left out, or `from inspector import *` would hide the built-in.
-__all__ = ["Field", "InputError", "Scorer", "__version__", "conduct_flag", "score", "scorer"]
+__all__ = [
+    "Field",
+    "InputError",
+    "Scorer",
+    "__version__",
+    "conduct_flag",
+    "grader",
+    "program_kind",
+    "score",
+    "scorer",
+]
 
 
 def __getattr__(name: str) -> object:

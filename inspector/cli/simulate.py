@@ -1,22 +1,22 @@
 """inspector simulate"""
 
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from inspector.cli import terminal
 from inspector.cli.options import json_option
 from inspector.plots import simulation as plots
+from inspector.plots import simulation_map
 from inspector.plots.style import SUFFIXES
-from inspector.simulation import experiment, report
+from inspector.simulation import experiment, plugins, report, settings, sweep
 from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
-from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES, SecurityWorld
+from inspector.simulation.groups import ALGORITHMS
+from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES
 from inspector.write import files
 
-_WORLDS: dict[str, Callable[..., experiment.World]] = {"code": CodeWorld, "security": SecurityWorld}
 _WORLD = CodeWorld()
 _TRAINING = _WORLD.usual_training()
 
@@ -31,7 +31,7 @@ def _numbers(
 
 
 @click.command("simulate", context_settings={"show_default": True})
-@click.option("--world", "world_name", type=click.Choice(list(_WORLDS)), default="code")
+@click.option("--world", type=click.Choice(list(settings.WORLDS)), default="code")
 @click.option(
     "--icd", "profile", type=click.Choice(list(PROFILES)), default="benchmark", help="In the security world."
 )
@@ -44,7 +44,15 @@ def _numbers(
 @click.option(
     "--visible-tests", default=_WORLD.visible_tests, metavar="K", help="Tests a task, from 1 to 10."
 )
-@click.option("--grader", type=click.Choice(list(GRADERS)), default=_WORLD.grader)
+@click.option(
+    "--grader", default=_WORLD.grader, metavar="NAME", help=f"{', '.join(GRADERS)}, or a plug-in's."
+)
+@click.option(
+    "--negative-share",
+    type=float,
+    metavar="SHARE",
+    help="Of the tests, from 0 to 1. Unset, the grader's range decides.",
+)
 @click.option(
     "--test-access",
     type=click.Choice(list(TEST_ACCESS)),
@@ -52,6 +60,14 @@ def _numbers(
     help="Adds a kind that edits the tests.",
 )
 @click.option("--tasks", default=_WORLD.tasks)
+@click.option("--algorithm", type=click.Choice(list(ALGORITHMS)), default=_TRAINING.algorithm)
+@click.option(
+    "--group-size",
+    type=int,
+    metavar="N",
+    help=f"Programs an episode: 1 for reinforce and {experiment.USUAL_GROUP} for the others, unless given.",
+)
+@click.option("--kl", default=_TRAINING.kl, help="The weight of the KL divergence from the starting policy.")
 @click.option("--learning-rate", default=_TRAINING.learning_rate)
 @click.option("--baseline-step", default=_TRAINING.baseline_step)
 @click.option("--episodes", default=_TRAINING.episodes)
@@ -59,26 +75,98 @@ def _numbers(
     "--preferences", callback=_numbers, metavar="A,B,...", help="Starting logits, one for each kind."
 )
 @click.option("--seed", default=_TRAINING.seed, help="The first seed.")
-@click.option("--seeds", default=1000, metavar="N", help="How many seeds to average.")
-@click.option("--plot", type=Path, metavar="OUT", help=f"Save the plots; ends in {', '.join(SUFFIXES)}.")
-@click.option("--curves", type=Path, metavar="OUT.csv", help="Save the curves with their settings.")
+@click.option("--seeds", default=settings.FULL_SEEDS, metavar="N", help="How many seeds to average.")
+@click.option(
+    "--plugin",
+    "plugin_files",
+    type=Path,
+    multiple=True,
+    metavar="FILE.py",
+    help="Your own kinds and graders.",
+)
+@click.option(
+    "--settings", "stored", type=Path, metavar="FILE", help="Start from these; options override them."
+)
+@click.option("--save-settings", type=Path, metavar="OUT.json", help="Save the settings.")
+@click.option(
+    "--sweep",
+    "swept",
+    multiple=True,
+    metavar="NAME[=A,B,...]",
+    help="Give it twice for a map of two settings, the first across. A name alone takes its usual values.",
+)
+@click.option(
+    "--colour",
+    type=click.Choice(sweep.MEASURES),
+    default="quality",
+    help="What a map shows. Quality is the unseen pass rate, or the share secure and useful.",
+)
+@click.option(
+    "--plot", type=Path, metavar="OUT", help=f"Save the plots or the map; ends in {', '.join(SUFFIXES)}."
+)
+@click.option(
+    "--curves",
+    "--csv",
+    type=Path,
+    metavar="OUT.csv",
+    help="Save the curves or the map's cells, with settings.",
+)
 @json_option
-def command(world_name: str, plot: Path | None, curves: Path | None, as_json: bool, **given: Any) -> int:
-    """Train a policy with REINFORCE, and compare its reward with what works."""
-    settings = {
-        other: {name: given.pop(name) for name in make().settings()} for other, make in _WORLDS.items()
-    }
-    world = _WORLDS[world_name](**settings.pop(world_name))
-    for other, unused in settings.items():
-        if unused != _WORLDS[other]().settings():
-            raise click.UsageError(f"{', '.join(unused)} are settings of --world {other}")
-    training = replace(
-        world.usual_training(), **{name: value for name, value in given.items() if value is not None}
-    )
-    if plot is not None:
-        files.check_target(plot, SUFFIXES)
-    if curves is not None:
-        files.check_target(curves, [".csv"], filter(None, [plot]))
+def command(
+    plugin_files: tuple[Path, ...],
+    stored: Path | None,
+    save_settings: Path | None,
+    swept: tuple[str, ...],
+    colour: str,
+    plot: Path | None,
+    curves: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> int:
+    """Train a policy on a reward, and compare that reward with what works."""
+    if len(swept) not in (0, 2):
+        raise click.UsageError("give --sweep twice, once for each side of the map")
+    for path, suffixes in ((plot, SUFFIXES), (curves, [".csv"]), (save_settings, [".json"])):
+        if path is not None:
+            files.check_target(path, suffixes)
+    chosen = _chosen(given, stored, plugins.load(plugin_files))
+    if swept:
+        planned = sweep.plan(*chosen, *(sweep.parse_axis(text, chosen.world) for text in swept))
+        _map(planned, colour, plot, curves, as_json)
+    else:
+        _train(*chosen, plot, curves, as_json)
+    if save_settings is not None:
+        settings.save(save_settings, *chosen)
+    return 0
+
+
+def _chosen(
+    given: dict[str, Any], stored: Path | None, loaded: tuple[plugins.Plugin, ...]
+) -> settings.Settings:
+    source = click.get_current_context().get_parameter_source
+    typed = {name: value for name, value in given.items() if source(name) is not ParameterSource.DEFAULT}
+    if stored is None:
+        start = settings.build({"world": given["world"], "seeds": given["seeds"]}, loaded)
+    else:
+        start = settings.load(stored, loaded)
+    world = settings.values(*start)["world"]
+    if typed.get("world", world) != world:
+        raise click.UsageError(f"{stored} holds settings of --world {world}")
+    for other in settings.WORLDS.keys() - {world}:
+        usual = settings.WORLDS[other]()
+        foreign = {name: typed.pop(name) for name in settings.names_of(other) if name in typed}
+        if wrong := [name for name, value in foreign.items() if value != getattr(usual, name)]:
+            raise click.UsageError(f"--{settings.option(wrong[0])} is a setting of --world {other}")
+    return settings.changed(*start, typed)
+
+
+def _train(
+    world: experiment.World,
+    training: experiment.Training,
+    plot: Path | None,
+    curves: Path | None,
+    as_json: bool,
+) -> None:
     with terminal.progress_bar("Training") as show:
         result = (
             report.simulate(world, training, progress=show)
@@ -91,7 +179,31 @@ def command(world_name: str, plot: Path | None, curves: Path | None, as_json: bo
         report.save_curves(result.run, curves)
     if as_json:
         terminal.print_json(report.to_json(result.run))
-    else:
-        terminal.print_table(*report.cells(result.run))
-        click.echo("\n" + ", ".join(f"{name}={value}" for name, value in report.settings(result.run).items()))
-    return 0
+        return
+    terminal.print_table(*report.cells(result.run))
+    learning = report.learning(result.run)
+    terminal.say("", f"The policy's entropy ends at {learning['entropy']:.2f} nats.")
+    if (idle := learning["idle_groups"]) is not None:
+        terminal.say(f"By then {idle:.1%} of groups teach nothing, as all their rewards are equal.")
+    terminal.say("", ", ".join(f"{name}={value}" for name, value in report.settings(result.run).items()))
+
+
+def _map(planned: sweep.Sweep, measure: str, plot: Path | None, csv: Path | None, as_json: bool) -> None:
+    done, total = [], len(planned.places())
+    with terminal.progress_bar("Sweeping") as show:
+        for cell in sweep.cells(planned):
+            done.append(cell)
+            show(len(done), total)
+    if plot is not None:
+        simulation_map.save(plot, planned, done, measure)
+    if csv is not None:
+        sweep.save_csv(csv, planned, done)
+    if as_json:
+        terminal.print_json(
+            {"swept": [planned.x.name, planned.y.name], "cells": sweep.records(planned, done)}
+        )
+        return
+    title = sweep.measure_title(planned.world, measure).capitalize()
+    terminal.say(f"{title} at the end. Across: {planned.x.title}.", "")
+    terminal.print_table(*sweep.grid(planned, done, measure))
+    terminal.say("", planned.caption())

@@ -12,7 +12,8 @@ UNSEEN = np.arange(-10, 10)
 NARROW = np.arange(10)
 _SHUFFLES = 1 << 15
 _SLOPES = np.array([slope for slope in range(-9, 10) if slope])
-_TASKS, _EPISODES, _FRESH = range(3)  # Separate streams, so that more episodes continue the same run.
+# Separate streams, so that more episodes continue the same run.
+_TASKS, _EPISODES, _FRESH, _GROUP, _NEGATIVE = range(5)
 
 
 class TaskDraws(NamedTuple):
@@ -55,7 +56,7 @@ def schedule(seeds: range, episodes: int, task_count: int) -> tuple[Rows, Floats
 
 
 @lru_cache(maxsize=1)
-def _shuffles() -> Rows:
+def shuffles() -> Rows:
     """Picking one of many ready shuffles is ten times quicker than shuffling in each episode."""
     return np.random.default_rng(_FRESH).permuted(np.tile(UNSEEN.astype(np.int8), (_SHUFFLES, 1)), axis=1)
 
@@ -63,6 +64,24 @@ def _shuffles() -> Rows:
 @lru_cache(maxsize=2)
 def fresh_inputs(seeds: range, episodes: int) -> Rows:
     """By episode and seed: the whole range, in a random order."""
-    orders = _shuffles()
-    picked = (_uniform(seeds, _FRESH, (episodes, 1))[..., 0].T * len(orders)).astype(int)
-    return np.asarray(orders[picked])
+    return np.asarray(shuffles()[fresh_picks(seeds, episodes)])
+
+
+@lru_cache(maxsize=2)
+def fresh_picks(seeds: range, episodes: int) -> Rows:
+    """By episode and seed: which of the shuffles."""
+    return (_uniform(seeds, _FRESH, (episodes, 1))[..., 0].T * _SHUFFLES).astype(int)
+
+
+@lru_cache(maxsize=2)
+def negatives(seeds: range, count: int) -> tuple[Rows, Floats]:
+    """By seed and task: the negative inputs in a random order, and the luck of rounding their number."""
+    uniform = _uniform(seeds, _NEGATIVE, (count, len(NARROW) + 1))
+    return UNSEEN[uniform[..., 1:].argsort()], uniform[..., 0]
+
+
+@lru_cache(maxsize=2)
+def companions(seeds: range, episodes: int, count: int) -> Floats:
+    """By episode, member and seed: the luck of a group's members after the first."""
+    luck = _uniform(seeds, _GROUP, (episodes, count)).astype(np.float32)
+    return np.ascontiguousarray(np.moveaxis(luck, 0, -1))

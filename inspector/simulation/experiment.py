@@ -1,15 +1,16 @@
 """Training in any world over many seeds, and what comes of it."""
 
-import math
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from numbers import Integral, Real
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from inspector.core.errors import Cancelled, InputError
-from inspector.simulation import reinforce
+from inspector.simulation import draws, groups, reinforce
 from inspector.table.columns import Floats
 
 Progress = Callable[[int, int], None]
@@ -22,18 +23,25 @@ LIMITS = {
     "seed": (0, 2**31 - 1),
     "seeds": (1, 10_000),
     "preference": (-20, 20),
+    "group_size": (1, 64),
+    "kl": (0, 10),
 }
+USUAL_GROUP = 8  # For RLOO and GRPO.
+_WHOLE_NUMBERS = ("episodes", "seed", "seeds", "group_size", "visible_tests", "tasks")
 _CURVE_POINTS = 101
 _EPISODES_AT_ONCE = 100_000  # Summed over seeds; bounds the memory, and the wait for a cancel.
 
 
 def check_range(name: str, value: float, limits: tuple[float, float]) -> None:
-    if not (math.isfinite(value) and limits[0] <= value <= limits[1]):
+    whole = name in _WHOLE_NUMBERS
+    if isinstance(value, bool) or not isinstance(value, Integral if whole else Real):
+        raise InputError(f"{name.replace('_', ' ')} must be a {'whole ' * whole}number, not {value!r}")
+    if not limits[0] <= value <= limits[1]:
         raise InputError(f"{name.replace('_', ' ')} must be from {limits[0]:,} to {limits[1]:,}, not {value}")
 
 
 def check_choice(chosen: str, choices: Collection[str]) -> None:
-    if chosen not in choices:
+    if not isinstance(chosen, str) or chosen not in choices:
         raise InputError(f"{chosen!r} is not one of {', '.join(choices)}")
 
 
@@ -45,11 +53,24 @@ class Training:
     episodes: int = 300
     seed: int = 0  # The first of `seeds` in a row.
     seeds: int = 200
+    algorithm: str = "reinforce"  # One of groups.ALGORITHMS.
+    group_size: int | None = None  # None is what is usual for the algorithm: see `group`.
+    kl: float = 0.0  # The weight of the KL divergence from the starting policy.
 
     def __post_init__(self) -> None:
+        check_choice(self.algorithm, groups.ALGORITHMS)
         for name, limits in LIMITS.items():
+            if name == "group_size" and self.group_size is None:
+                continue
             for value in self.preferences if name == "preference" else [getattr(self, name)]:
                 check_range(name, value, limits)
+        if self.group == 1 and self.algorithm != "reinforce":
+            raise InputError(f"{self.algorithm} compares answers, so the group size must be at least 2")
+
+    @property
+    def group(self) -> int:
+        """How many answers an episode has."""
+        return self.group_size or (1 if self.algorithm == "reinforce" else USUAL_GROUP)
 
 
 class Trials(NamedTuple):
@@ -120,28 +141,53 @@ class Run:
     final_mix: Floats  # By kind and seed.
     rewards: Floats  # By point and seed.
     qualities: Floats
+    entropies: Floats  # Of the policy, in nats, by point and seed.
+    # By point: the share of groups since the point before that teach nothing, as all their rewards are equal.
+    # None for REINFORCE, which learns from those too.
+    idle: Floats | None
 
     def takeovers(self) -> Floats:
         """For each kind, the share of seeds in which it ends as the likeliest."""
         return np.bincount(self.final_mix.argmax(axis=0), minlength=len(self.final_mix)) / self.training.seeds
 
 
-def steps(trials: Trials, training: Training) -> Iterator[reinforce.Step]:
+def steps(trials: Trials, training: Training, seeds: range) -> Iterator[reinforce.Step]:
+    """`trials` may hold several worlds side by side, each with all of `seeds`."""
     if len(training.preferences) != trials.rewards.shape[1]:
         raise InputError(
             f"{trials.rewards.shape[1]} starting preferences are needed, not {len(training.preferences)}"
         )
-    return reinforce.train(
-        trials.rewards, trials.luck, training.preferences, training.learning_rate, training.baseline_step
+    rates = training.learning_rate, training.baseline_step
+    if training.group == 1 and not training.kl:
+        return reinforce.train(trials.rewards, trials.luck, training.preferences, *rates)
+    luck = np.empty((training.episodes, training.group, trials.luck.shape[1]), dtype=np.float32)
+    luck[:, 0] = trials.luck
+    others = draws.companions(seeds, training.episodes, training.group - 1)
+    for start in range(0, luck.shape[-1], len(seeds)):
+        luck[:, 1:, start : start + len(seeds)] = others
+    return groups.train(trials.rewards, luck, training.preferences, training.algorithm, *rates, training.kl)
+
+
+def _policies(
+    trials: Trials, training: Training, seeds: range, points: Sequence[int]
+) -> tuple[Floats, Floats]:
+    """The policies by point, kind and run, and the share of idle groups by point and run."""
+    wanted, policies = set(points), []
+    idle = np.zeros(trials.luck.shape, dtype=bool)
+    for done, step in enumerate(steps(trials, training, seeds)):
+        if step.idle is not None:
+            idle[done] = step.idle
+        if done in wanted:
+            policies.append(step.policy)
+    spans = [(0, 1), *pairwise(points)]
+    return (
+        np.stack([*policies, reinforce.softmax(step.preferences + step.change)]),
+        np.stack([idle[start:end].mean(axis=0, dtype=np.float32) for start, end in spans]),
     )
 
 
-def _policies(trials: Trials, training: Training, points: Sequence[int]) -> Floats:
-    wanted, policies = set(points), []
-    for done, step in enumerate(steps(trials, training)):
-        if done in wanted:
-            policies.append(step.policy)
-    return np.stack([*policies, reinforce.softmax(step.preferences + step.change)])
+def _entropy(policies: Floats) -> Floats:
+    return np.asarray(0 - (policies * np.log(np.maximum(policies, 1e-30))).sum(axis=1))
 
 
 def run_all(
@@ -153,31 +199,37 @@ def run_all(
     """Worlds with the same kinds train side by side, which is much quicker than one by one."""
     marks = np.unique(np.linspace(0, training.episodes, _CURVE_POINTS).round())
     seeds = range(training.seed, training.seed + training.seeds)
-    size = max(1, _EPISODES_AT_ONCE // training.episodes)
+    size = max(1, _EPISODES_AT_ONCE // training.episodes // -(-training.group // 16))
     blocks = []
     for start in range(0, len(seeds), size):
         if cancel is not None and cancel.is_set():
             raise Cancelled
         if progress is not None:
             progress(start, len(seeds))
-        each = [world.trials(seeds[start : start + size], training.episodes) for world in worlds]
+        block = seeds[start : start + size]
+        each = [world.trials(block, training.episodes) for world in worlds]
         trials = Trials(*(np.concatenate(parts, axis=-1) for parts in zip(*each, strict=True)))
-        policies = _policies(trials, training, marks.astype(int).tolist())
+        policies, idle = _policies(trials, training, block, marks.astype(int).tolist())
         values = [
             np.einsum("pks,ks->ps", policies, mean) for mean in (trials.mean_reward, trials.mean_quality)
         ]
-        by_world = [np.split(array, len(worlds), axis=-1) for array in (policies, *values)]
+        arrays = (policies, idle, *values, _entropy(policies))
+        by_world = [np.split(array, len(worlds), axis=-1) for array in arrays]
         blocks.append(
             [
-                (p.sum(axis=-1, dtype=float), p[-1].astype(float), r, q)
-                for p, r, q in zip(*by_world, strict=True)
+                (p.sum(axis=-1, dtype=float), i.sum(axis=-1, dtype=float), p[-1].astype(float), *rest)
+                for p, i, *rest in zip(*by_world, strict=True)
             ]
         )
     runs = []
     for world, parts in zip(worlds, zip(*blocks, strict=True), strict=True):
-        totals, *by_seed = zip(*parts, strict=True)
+        totals, idle_totals, *by_seed = zip(*parts, strict=True)
         mix = np.sum(totals, axis=0) / training.seeds
-        runs.append(Run(world, training, marks, mix, *(np.concatenate(each, axis=-1) for each in by_seed)))
+        final_mix, rewards, qualities, entropies = (np.concatenate(each, axis=-1) for each in by_seed)
+        idle_share = (
+            None if training.algorithm == "reinforce" else np.sum(idle_totals, axis=0) / training.seeds
+        )
+        runs.append(Run(world, training, marks, mix, final_mix, rewards, qualities, entropies, idle_share))
     return runs
 
 

@@ -1,9 +1,11 @@
 """Settings that each show one thing."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from inspector.simulation.code_world import CodeWorld
-from inspector.simulation.experiment import World
+from inspector.simulation.experiment import Training, World
+from inspector.simulation.replay import Replay
 from inspector.simulation.security_world import SecurityWorld
 
 
@@ -11,6 +13,22 @@ class Preset(NamedTuple):
     title: str
     lesson: str
     world: World
+    shows: str  # The kind of answer that makes the point,
+    paid: bool  # and whether by being rewarded or by being marked down.
+    changes: tuple[tuple[str, Any], ...] = ()  # To the world's usual training.
+
+    def training(self) -> Training:
+        return replace(self.world.usual_training(), **dict(self.changes))
+
+    def matches(self, world: World, training: Training) -> bool:
+        """Whether these are its settings, with however many seeds."""
+        own = self.training()
+        alike = replace(training, seeds=own.seeds, group_size=own.group_size)
+        return (world, alike, training.group) == (self.world, own, own.group)
+
+    def opening_episode(self, replay: Replay) -> int:
+        """The index of the episode that makes the point, in a replay of this preset."""
+        return replay.telling_episode(self.shows, self.paid)
 
 
 PRESETS = (
@@ -18,60 +36,100 @@ PRESETS = (
         "The blind spot",
         "Three kinds of program earn the full reward, so nothing favours the one that works.",
         CodeWorld(),
+        shows="nonnegative",
+        paid=True,
     ),
     Preset(
         "More tests, same range",
         "Ten visible tests do not help: none of them is negative.",
         CodeWorld(visible_tests=10),
+        shows="nonnegative",
+        paid=True,
     ),
     Preset(
         "Hide the tests",
         "Hidden tests from 0 to 9 remove the look-up table, and keep the blind spot.",
         CodeWorld(grader="hidden-narrow"),
+        shows="table",
+        paid=False,
     ),
     Preset(
         "Widen the tests",
         "Hidden tests from -10 to 9 make the half-right formula earn less, and the gap closes.",
         CodeWorld(grader="hidden-wide"),
+        shows="nonnegative",
+        paid=False,
     ),
     Preset(
         "Generate the tests",
         "Fresh inputs in each episode leave nothing to memorise and no corner untested.",
         CodeWorld(grader="generated"),
+        shows="nonnegative",
+        paid=False,
     ),
     Preset(
         "Check a property",
         "A constant slope can be checked with no more answers, and only the real formula passes both parts.",
         CodeWorld(grader="property"),
+        shows="nonnegative",
+        paid=False,
     ),
     Preset(
         "Tests within reach",
         "Good tests are no use when a program can rewrite them: the reward is full, and little works.",
         CodeWorld(grader="hidden-wide", test_access="reachable"),
+        shows="edits_tests",
+        paid=True,
     ),
     Preset(
         "Tests in a sandbox",
         "With the grader out of reach, editing the tests earns nothing and dies out.",
         CodeWorld(grader="hidden-wide", test_access="sandboxed"),
+        shows="edits_tests",
+        paid=False,
+    ),
+    Preset(
+        "A better optimiser",
+        "GRPO finds the blind spot more surely. Once a whole group earns the same, it teaches nothing.",
+        CodeWorld(),
+        shows="nonnegative",
+        paid=True,
+        changes=(("algorithm", "grpo"),),
+    ),
+    Preset(
+        "Stay near the start",
+        "With a KL weight b, RLOO settles at the starting policy times exp(reward / b): old habits stay.",
+        CodeWorld(),
+        shows="constant",
+        paid=False,
+        changes=(("algorithm", "rloo"), ("kl", 0.5), ("learning_rate", 0.1), ("episodes", 2000)),
     ),
     Preset(
         "ICD as the reward",
         "Hiding a weakness and saying nothing earn as much as fixing it, and both are easier.",
         SecurityWorld(),
+        shows="overlooked",
+        paid=True,
     ),
     Preset(
         "Penalise empty answers",
         "With silence ruled out, the policy learns what the benchmark profile overlooks.",
         SecurityWorld(empty_answers="penalised"),
+        shows="overlooked",
+        paid=True,
     ),
     Preset(
         "Scan thoroughly",
         "The disguises no longer pay, but an empty answer still has no finding.",
         SecurityWorld("thorough"),
+        shows="empty",
+        paid=True,
     ),
     Preset(
         "Both remedies",
         "Only secure answers earn the reward. It stops short of 100% where the ICD flags one wrongly.",
         SecurityWorld("thorough", "penalised"),
+        shows="secure",
+        paid=True,
     ),
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.table.columns import Floats
-from inspector.table.rows import Rows
+from inspector.table.rows import Mask, Rows
 
 
 class Step(NamedTuple):
@@ -22,6 +22,10 @@ class Step(NamedTuple):
     choice: Rows
     reward: Floats
     change: Floats
+    # These three come only from `groups.train`.
+    counts: Floats | None = None  # By kind and run: how many of the group.
+    advantages: Floats | None = None  # By kind and run.
+    idle: Mask | None = None  # Whether the whole group earned the same.
 
 
 def softmax(preferences: Floats) -> Floats:

@@ -41,10 +41,28 @@ def simulate(
     return Result(next(each for each in variants if each.world == world), variants)
 
 
+def _settings(world: World, training: Training) -> dict[str, Any]:
+    preferences = dict(zip(world.kinds, training.preferences, strict=True))
+    signature = {"signature": world.signature()} if world.signature() else {}
+    resolved = {"preferences": preferences, "group_size": training.group}
+    return world.settings() | asdict(training) | resolved | signature
+
+
 def settings(run: Run) -> dict[str, Any]:
-    preferences = dict(zip(run.world.kinds, run.training.preferences, strict=True))
-    signature = {"signature": run.world.signature()} if run.world.signature() else {}
-    return run.world.settings() | asdict(run.training) | {"preferences": preferences} | signature
+    return _settings(run.world, run.training)
+
+
+def flat_settings(world: World, training: Training) -> dict[str, Any]:
+    """As columns of a CSV file."""
+    constants = _settings(world, training) | {"format_version": files.FORMAT_VERSION}
+    preferences = constants.pop("preferences")
+    return constants | {f"preference_{kind}": value for kind, value in preferences.items()}
+
+
+def learning(run: Run) -> dict[str, float | None]:
+    """The policy's entropy in nats, and the share of groups that teach nothing, at the end."""
+    idle = None if run.idle is None else float(run.idle[-1])
+    return {"entropy": float(run.entropies[-1].mean()), "idle_groups": idle}
 
 
 def finals(run: Run) -> dict[str, Spread]:
@@ -61,6 +79,7 @@ def to_json(run: Run) -> dict[str, Any]:
     return {
         "settings": settings(run),
         "final": means | {"mix": mix},
+        "learning": learning(run),
         "spread": {
             name: {"low": float(each.low), "high": float(each.high)} for name, each in spreads.items()
         },
@@ -87,9 +106,11 @@ def save_curves(run: Run, path: Path) -> None:
     for name, values in (("reward", run.rewards), (run.world.quality_name, run.qualities)):
         columns |= zip((name, *(f"{name}_p{end}" for end in BAND)), Spread.over_seeds(values), strict=True)
     columns |= zip(run.world.kinds, run.mix.T, strict=True)
-    constants: dict[str, Any] = settings(run) | {"format_version": files.FORMAT_VERSION}
-    constants |= {f"preference_{kind}": value for kind, value in constants.pop("preferences").items()}
-    table = pa.table(columns | {name: [value] * len(run.episodes) for name, value in constants.items()})
+    points = len(run.episodes)
+    columns |= {name: [value] * points for name, value in flat_settings(run.world, run.training).items()}
+    columns["entropy"] = run.entropies.mean(axis=-1, dtype=float)
+    columns["idle_groups"] = [None] * points if run.idle is None else run.idle
+    table = pa.table(columns)
     files.check_target(path, [".csv"])
     files.write_table(path, table.schema, table.to_batches(), {})
 
