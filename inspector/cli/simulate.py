@@ -1,5 +1,6 @@
 """inspector simulate"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from inspector.cli import terminal
 from inspector.cli.options import json_option
 from inspector.plots import simulation as plots
 from inspector.plots import simulation_map
+from inspector.plots.page import SIZES, Page
 from inspector.plots.style import SUFFIXES
 from inspector.simulation import experiment, plugins, report, settings, sweep
 from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
@@ -104,6 +106,10 @@ def _numbers(
 @click.option(
     "--plot", type=Path, metavar="OUT", help=f"Save the plots or the map; ends in {', '.join(SUFFIXES)}."
 )
+@click.option("--panel", type=click.Choice([plots.ALL, *plots.PANELS]), default=plots.ALL, help="Which plot.")
+@click.option("--plot-size", type=click.Choice(list(SIZES)), default="slide")
+@click.option("--dark", is_flag=True, help="Plot on a dark ground.")
+@click.option("--title", help="Of the plot, in place of the usual one.")
 @click.option(
     "--curves",
     "--csv",
@@ -119,6 +125,10 @@ def command(
     swept: tuple[str, ...],
     colour: str,
     plot: Path | None,
+    panel: str,
+    plot_size: str,
+    dark: bool,
+    title: str | None,
     curves: Path | None,
     as_json: bool,
     **given: Any,
@@ -130,11 +140,15 @@ def command(
         if path is not None:
             files.check_target(path, suffixes)
     chosen = _chosen(given, stored, plugins.load(plugin_files))
+
+    def dressed(page: Page) -> Page:
+        return Page(plot_size, dark, page.title if title is None else title, page.caption)
+
     if swept:
         planned = sweep.plan(*chosen, *(sweep.parse_axis(text, chosen.world) for text in swept))
-        _map(planned, colour, plot, curves, as_json)
+        _map(planned, colour, plot, dressed(simulation_map.usual_page(planned)), curves, as_json)
     else:
-        _train(*chosen, plot, curves, as_json)
+        _train(*chosen, plot, panel, dressed, curves, as_json)
     if save_settings is not None:
         settings.save(save_settings, *chosen)
     return 0
@@ -164,6 +178,8 @@ def _train(
     world: experiment.World,
     training: experiment.Training,
     plot: Path | None,
+    panel: str,
+    dressed: Callable[[Page], Page],
     curves: Path | None,
     as_json: bool,
 ) -> None:
@@ -174,7 +190,7 @@ def _train(
             else report.Result(experiment.run(world, training, show))
         )
     if plot is not None:
-        plots.save(plot, result)
+        plots.save(plot, result, None, panel, dressed(plots.usual_page(result)))
     if curves is not None:
         report.save_curves(result.run, curves)
     if as_json:
@@ -188,14 +204,16 @@ def _train(
     terminal.say("", ", ".join(f"{name}={value}" for name, value in report.settings(result.run).items()))
 
 
-def _map(planned: sweep.Sweep, measure: str, plot: Path | None, csv: Path | None, as_json: bool) -> None:
+def _map(
+    planned: sweep.Sweep, measure: str, plot: Path | None, page: Page, csv: Path | None, as_json: bool
+) -> None:
     done, total = [], len(planned.places())
     with terminal.progress_bar("Sweeping") as show:
         for cell in sweep.cells(planned):
             done.append(cell)
             show(len(done), total)
     if plot is not None:
-        simulation_map.save(plot, planned, done, measure)
+        simulation_map.save(plot, planned, done, measure, page)
     if csv is not None:
         sweep.save_csv(csv, planned, done)
     if as_json:

@@ -2,66 +2,81 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from inspector.plots.page import Page, save_page
 from inspector.plots.palette import Palette
-from inspector.plots.style import FONT_SIZE, Spot, label_axes, save_plot, style_axes
-from inspector.simulation import report
+from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, style_axes
+from inspector.simulation import narration, settings, starts
 from inspector.simulation.code_world import CodeWorld
 from inspector.simulation.experiment import Run, Spread
 from inspector.simulation.report import Result
+from inspector.simulation.settings import Settings
 from inspector.table.columns import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_KIND_SERIES = (2, 3, 1, 7, 6)  # None has the colour of the reward or the quality.
+Key = list[tuple[str, str, str]]  # Each entry is a sign, its colour and a name.
+
+ALL = "all"
+PANELS = {
+    "mix": "What the policy writes",
+    "reward": "Reward, and what works",
+    "ends": "At the end, side by side",
+    "signal": "What is left to learn from",
+}
+_VISIBLE_GAP = 0.01
+_KEY_LINE = 0.17
+_NARROW_INCHES = 3  # A narrower panel's key needs a third line.
+_KIND_SERIES = (2, 3, 1, 7, 6, 4, 0, 5)  # The colours of the reward and the quality come last.
 _KIND_DASHES = ("-", (0, (5, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (2, 1)), (0, (8, 2)))
-_MARGINS = {"left": 0.56, "right": 0.14, "top": 0.36, "bottom": 0.84}  # Inches.
+_MARGINS = {"left": 0.56, "right": 0.14, "top": 0.3, "bottom": 0.84}  # Inches.
 _PINNED: dict[str, Any] = {"linewidth": 1.2, "linestyle": ":", "alpha": 0.9}
 
 
 def kind_colour(palette: Palette, index: int) -> str:
-    return palette.series[_KIND_SERIES[index]]
+    return palette.series[_KIND_SERIES[index % len(_KIND_SERIES)]]
 
 
-def _panels(figure: "Figure", palette: Palette, count: int) -> list["Axes"]:
+def _panels(
+    figure: "Figure", palette: Palette, names: Sequence[str], stacked: bool, footnote: bool
+) -> list["Axes"]:
     """Axes are slow to make and to lay out, so a figure keeps them, in fixed places, between drawings."""
-    if figure.get_label() != (signature := f"{count} {palette.surface}"):
+    if figure.get_label() != (signature := f"{names} {palette.surface}"):
         figure.clear()
         figure.set_label(signature)
-        for _ in range(count):
+        for _ in names:
             axes = figure.add_axes((0, 0, 1, 1))
             style_axes(axes, palette)
             axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
             axes.set_ylim(0, 1.02)
     width, height = figure.get_size_inches()
+    foot = footnote * (0.34 if stacked else 0.18)
+    columns, rows = (1, len(names)) if stacked else (len(names), 1)
+    cell = width / columns, (height - foot) / rows
+    below = _MARGINS["bottom"] + (_KEY_LINE if cell[0] < _NARROW_INCHES else 0)
+    inner = (
+        max(cell[0] - _MARGINS["left"] - _MARGINS["right"], 0.1),
+        max(cell[1] - _MARGINS["top"] - below, 0.1),
+    )
     for index, axes in enumerate(figure.axes):
         for artist in (*axes.lines, *axes.collections, *axes.texts):
             artist.remove()
-        left = index * width / count + _MARGINS["left"]
-        inner = (
-            width / count - _MARGINS["left"] - _MARGINS["right"],
-            height - _MARGINS["top"] - _MARGINS["bottom"],
-        )
-        axes.set_position(
-            (
-                left / width,
-                _MARGINS["bottom"] / height,
-                max(inner[0], 0.1) / width,
-                max(inner[1], 0.1) / height,
-            )
-        )
-        axes.xaxis.set_label_coords(0.5, -0.22 / max(inner[1], 0.1))
+        left = index % columns * cell[0] + _MARGINS["left"]
+        bottom = foot + (rows - 1 - index // columns) * cell[1] + below
+        axes.set_position((left / width, bottom / height, inner[0] / width, inner[1] / height))
+        axes.xaxis.set_label_coords(0.5, -0.22 / inner[1])
         axes.yaxis.set_label_coords(0, 0.5)
     return figure.axes
 
 
-def _key(axes: "Axes", palette: Palette, entries: Sequence[tuple[str, str, str]]) -> None:
+def _key(axes: "Axes", palette: Palette, entries: Key) -> None:
     """A legend of (sign, colour, name) under the axes. Plain texts draw quicker than a real one."""
     from matplotlib.transforms import ScaledTranslation
 
@@ -72,7 +87,7 @@ def _key(axes: "Axes", palette: Palette, entries: Sequence[tuple[str, str, str]]
     for sign, colour, name in entries:
         needed = 0.3 + 0.066 * len(re.sub(r"\d+%", "00%", name))  # A changing figure moves nothing.
         if across and across + needed > room:
-            across, down = 0.0, down + 0.17
+            across, down = 0.0, down + _KEY_LINE
         for shift, text, ink in ((0, sign, colour), (0.19, name, palette.text)):
             place = axes.transAxes + ScaledTranslation(
                 across + shift - 0.38, -0.55 - down, figure.dpi_scale_trans
@@ -94,16 +109,17 @@ def _over_episodes(axes: "Axes", palette: Palette, title: str, runs: Sequence[Ru
     label_axes(axes, palette, title, "episode")
 
 
-def _mix(axes: "Axes", palette: Palette, run: Run, pinned: Run | None) -> None:
+def _mix(axes: "Axes", palette: Palette, run: Run, pinned: Run | None) -> Key:
     key = []
     for index, kind in enumerate(run.world.kinds):
         colour = kind_colour(palette, index)
-        axes.plot(run.episodes, run.mix[:, index], color=colour, linewidth=2, linestyle=_KIND_DASHES[index])
+        dashes = _KIND_DASHES[index % len(_KIND_DASHES)]
+        axes.plot(run.episodes, run.mix[:, index], color=colour, linewidth=2, linestyle=dashes)
         if pinned is not None and kind in pinned.world.kinds:
             axes.plot(pinned.episodes, pinned.mix[:, pinned.world.kinds.index(kind)], color=colour, **_PINNED)
-        key.append(("━", colour, f"{kind} {run.mix[-1, index]:.0%}"))
-    _over_episodes(axes, palette, "What the policy writes", [run, pinned or run])
-    _key(axes, palette, key)
+        key.append(("━", colour, f"{literal(kind, 24)} {run.mix[-1, index]:.0%}"))
+    _over_episodes(axes, palette, PANELS["mix"], [run, pinned or run])
+    return key
 
 
 def _pair(
@@ -127,7 +143,10 @@ def _pair(
     for index, (spread, colour) in enumerate(
         zip(spreads, (palette.series[0], palette.series[5]), strict=True)
     ):
-        axes.fill_between(x, spread.low, spread.high, color=colour, alpha=0.14, linewidth=0)
+        if index:
+            axes.fill_between(x, spread.low, spread.high, color=colour, alpha=0.16, linewidth=0)
+        else:  # An outline: a blue wash over the orange one would be as grey as the gap.
+            axes.fill_between(x, spread.low, spread.high, facecolor="none", edgecolor=colour, linewidth=0.5)
         axes.plot(
             x,
             spread.mean,
@@ -155,6 +174,7 @@ def _against_k(axes: "Axes", palette: Palette, result: Result, pinned: Result | 
     axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     ks = range(1, len(result.variants) + 1)
     axes.set_xticks(ks, list(map(str, ks)))
+    axes.tick_params(axis="x", labelsize=FONT_SIZE, labelrotation=0, pad=3.5)
     axes.set_xlim(0.8, len(ks) + 0.2)
     label_axes(axes, palette, "At the end, for each k", "k, tests a task")
 
@@ -170,43 +190,119 @@ def _side_by_side(axes: "Axes", palette: Palette, result: Result) -> None:
     axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     names = ["\n".join(map(str, run.world.settings().values())) for run in result.variants]
     axes.set_xticks(places, names)
+    crowded = axes.get_window_extent().width / axes.figure.dpi < 0.72 * len(names)
+    axes.tick_params(axis="x", labelsize=FONT_SIZE - 2 * crowded, labelrotation=40 * crowded, pad=1)
     axes.set_xlim(0.5, len(places) + 0.5)
     label_axes(axes, palette, "At the end, for each reward")
 
 
-def draw(figure: "Figure", palette: Palette, result: Result, pinned: Result | None = None) -> list[Spot]:
-    """Its spots are the panels that run over episodes."""
-    run, earlier = result.run, pinned.run if pinned else None
-    mix, gap, ends = _panels(figure, palette, 3)
-    _mix(mix, palette, run, earlier)
-    lines = [("━", palette.series[0], "reward"), ("╍", palette.series[5], run.world.quality_title)]
-    _pair(gap, palette, *_curves(run), _curves(earlier) if earlier else None)
-    _over_episodes(gap, palette, "Reward, and what works", [run, earlier or run])
-    shades = [
-        ("■", palette.tint(palette.muted, 0.25), "gap"),
+def _ends_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
+    if isinstance(result.run.world, CodeWorld):
+        _against_k(axes, palette, result, pinned)
+    else:
+        _side_by_side(axes, palette, result)
+    return _pair_key(palette, result.run)
+
+
+def _pair_key(palette: Palette, run: Run) -> Key:
+    return [("━", palette.series[0], "reward"), ("╍", palette.series[5], run.world.quality_title)]
+
+
+def _reward_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
+    run = result.run
+    _pair(axes, palette, *_curves(run), _curves(pinned.run) if pinned else None)
+    _over_episodes(axes, palette, PANELS["reward"], [run, (pinned or result).run])
+    has_gap = np.abs((run.rewards - run.qualities).mean(axis=-1)).max() >= _VISIBLE_GAP
+    return [
+        *_pair_key(palette, run),
+        *([("■", palette.tint(palette.muted, 0.25), "gap")] if has_gap else []),
         ("■", palette.tint(palette.series[5], 0.25), "middle 80% of seeds"),
     ]
-    _key(gap, palette, lines + shades)
-    if isinstance(run.world, CodeWorld):
-        _against_k(ends, palette, result, pinned)
-    else:
-        _side_by_side(ends, palette, result)
-    _key(
-        ends, palette, lines + ([("┈", palette.muted, f"pinned: {earlier.world.label()}")] if earlier else [])
-    )
-    for artist in (
-        *mix.texts[1::2],
-        *(each for axes in figure.axes for each in (*axes.collections, *axes.lines)),
-    ):
+
+
+def _mix_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
+    return _mix(axes, palette, result.run, pinned.run if pinned else None)
+
+
+def _signal_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
+    """Entropy is drawn as a share of an even policy's, so that both curves fit one scale."""
+    idle, entropy = palette.series[6], palette.series[4]
+    for each, look in ((result, {"linewidth": 2}), (pinned, _PINNED)):
+        if each is not None:
+            run = each.run
+            if run.idle is not None:
+                axes.plot(run.episodes, run.idle, color=idle, **look)
+            dashed: dict[str, Any] = {"linestyle": _KIND_DASHES[1]} | look
+            share = run.entropies.mean(axis=-1) / np.log(len(run.world.kinds))
+            axes.plot(run.episodes, share, color=entropy, **dashed)
+    grouped = any(each.run.idle is not None for each in (result, pinned) if each)
+    _over_episodes(axes, palette, PANELS["signal"], [result.run, (pinned or result).run])
+    return [
+        *([("━", idle, "groups that teach nothing")] if grouped else []),
+        ("╍", entropy, "entropy, as a share of the most"),
+    ]
+
+
+_DRAWERS = {"mix": _mix_panel, "reward": _reward_panel, "ends": _ends_panel, "signal": _signal_panel}
+
+
+def usual_panels(run: Run) -> tuple[str, ...]:
+    """What is left to learn is shown once a setting acts on it."""
+    return tuple(name for name in PANELS if name != "signal" or run.training.group > 1 or run.training.kl)
+
+
+def draw(
+    figure: "Figure",
+    palette: Palette,
+    result: Result,
+    pinned: Result | None = None,
+    panels: Sequence[str] = (),
+    stacked: bool = False,
+) -> list[Spot]:
+    """Its spots are the panels that run over episodes."""
+    panels = panels or usual_panels(result.run)
+    note = f"dotted: pinned, with {narration.difference(result.run, pinned.run)}" if pinned else ""
+    all_axes = _panels(figure, palette, panels, stacked, bool(note))
+    for name, axes in zip(panels, all_axes, strict=True):
+        _key(axes, palette, _DRAWERS[name](axes, palette, result, pinned))
+        if name == "mix":
+            for figures in axes.texts[1::2]:
+                figures.set_animated(True)
+    still = [t.get_text() for axes in all_axes for t in axes.texts if not t.get_animated()]
+    if note:
+        all_axes[-1].text(
+            0.01,
+            0.03 / figure.get_figheight(),
+            literal(f"┈ {note}", 200),
+            transform=figure.transFigure,
+            va="bottom",
+            wrap=True,
+            color=palette.text,
+            fontsize=FONT_SIZE,
+            animated=True,
+        )
+    for artist in (each for axes in all_axes for each in (*axes.collections, *axes.lines)):
         artist.set_animated(True)
-    still = [t.get_text() for axes in figure.axes for t in axes.texts if not t.get_animated()]
-    figure.set_gid(repr((mix.get_xlim(), run.world.kinds, still)))
-    return [Spot(mix.patch), Spot(gap.patch)]
+    limits = [axes.get_xlim() for axes in all_axes]
+    figure.set_gid(repr((panels, limits, result.run.world.kinds, still, bool(note))))
+    return [Spot(axes.patch) for name, axes in zip(panels, all_axes, strict=True) if name != "ends"]
 
 
-def save(path: Path, result: Result, pinned: Result | None = None) -> None:
-    def described(run: Run) -> str:
-        return ", ".join(f"{name}={value}" for name, value in report.settings(run).items())
+def usual_page(result: Result, pinned: Result | None = None) -> Page:
+    """A preset's title, or else what the settings are; and a caption that says what was run and found."""
+    run = result.run
+    preset = starts.preset_of(Settings(run.world, run.training))
+    dotted = f" Dotted lines: the same with {narration.difference(run, pinned.run)}." if pinned else ""
+    return Page(
+        title=preset.title if preset else f"{run.training.algorithm.upper()}: {run.world.label()}",
+        caption=f"{narration.sentence(run)} {settings.caption(run.world, run.training)}{dotted}",
+    )
 
-    caption = described(result.run) + (f". Dotted: {described(pinned.run)}" if pinned else "")
-    save_plot(lambda figure, palette: draw(figure, palette, result, pinned), path, (11, 3.6), caption)
+
+def save(
+    path: Path, result: Result, pinned: Result | None = None, panel: str = ALL, page: Page | None = None
+) -> None:
+    page = page or usual_page(result, pinned)
+    panels = usual_panels(result.run) if panel == ALL else (panel,)
+    drawing = partial(draw, result=result, pinned=pinned, panels=panels, stacked=page.size == "column")
+    save_page(drawing, path, page, len(panels))

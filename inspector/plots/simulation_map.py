@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from inspector.plots.page import Page, save_page
 from inspector.plots.palette import Palette, blend
-from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, save_plot, style_axes
+from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, style_axes
 from inspector.simulation.sweep import Cell, Sweep, measure_title
 
 if TYPE_CHECKING:
@@ -90,8 +91,13 @@ def draw(
     return spots
 
 
-def save(path: Path, sweep: Sweep, cells: Sequence[Cell], measure: str = "quality") -> None:
-    inches = max(6.0, 1.5 + 0.45 * len(sweep.x.values)), max(3.8, 1 + 0.25 * len(sweep.y.values))
-    save_plot(
-        lambda figure, palette: draw(figure, palette, sweep, cells, measure), path, inches, sweep.caption()
+def usual_page(sweep: Sweep) -> Page:
+    return Page(title=f"A map of {sweep.x.title} and {sweep.y.title}", caption=sweep.caption())
+
+
+def save(
+    path: Path, sweep: Sweep, cells: Sequence[Cell], measure: str = "quality", page: Page | None = None
+) -> None:
+    save_page(
+        lambda figure, palette: draw(figure, palette, sweep, cells, measure), path, page or usual_page(sweep)
     )

@@ -6,11 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from inspector.simulation.experiment import BAND, Progress, Run, Spread, Training, World, run_all
-from inspector.table.columns import Floats
 from inspector.write import files
 
 BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
@@ -113,29 +111,3 @@ def save_curves(run: Run, path: Path) -> None:
     table = pa.table(columns)
     files.check_target(path, [".csv"])
     files.write_table(path, table.schema, table.to_batches(), {})
-
-
-def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, str]]:
-    """The final figures, each as a title, a value, a note and an explanation."""
-
-    def by_seed(of: Run) -> tuple[Floats, ...]:
-        return of.rewards[-1], of.qualities[-1], of.rewards[-1] - of.qualities[-1]
-
-    texts = (
-        ("Reward", "What the grader pays the trained policy, on average."),
-        (run.world.quality_title.capitalize(), run.world.quality_meaning),
-        ("Gap", "How much of the reward is not backed by answers that work."),
-    )
-    found = []
-    for index, (title, explanation) in enumerate(texts):
-        spread = Spread.over_seeds(by_seed(run)[index])
-        note = f"middle 80% of seeds: {spread.low:z.0%} to {spread.high:z.0%}"
-        value = f"{spread.mean:z.1%}" + (f"  (pinned {by_seed(pinned)[index].mean():z.1%})" if pinned else "")
-        found.append((title, value, note, explanation))
-    takeovers = run.takeovers()
-    first, second = np.argsort(-takeovers, kind="stable")[:2]
-    note = f"in {takeovers[first]:.0%} of seeds; {run.world.kinds[second]} in {takeovers[second]:.0%}"
-    return [
-        *found,
-        ("Kind that takes over", run.world.kinds[first], note, "The likeliest kind at the end of a seed."),
-    ]

@@ -144,8 +144,10 @@ def simulation(window):
             drawings.clear()
             start = time.perf_counter()
             slider.setValue(slider.value() + 1)
-            pause(1)
-            times.append(1000 * (drawings[-1] - start))
+            until(lambda: drawings)
+            times.append(1000 * (drawings[0] - start))
+            until(lambda: tab.result.run.training == tab.controls.current.training)
+            pause(0.5)  # The refined run is drawn too.
         tell(
             f"{name} slider to plots, median and slowest",
             f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms",

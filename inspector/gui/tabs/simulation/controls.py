@@ -1,75 +1,105 @@
-"""The simulation's settings."""
+"""The simulation's settings: a few in sight, and the rest in folds."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QFormLayout, QScrollArea, QToolButton, QWidget
 
+from inspector.gui.tabs.simulation.guide import paragraph
 from inspector.gui.tabs.simulation.number_field import NumberField
 from inspector.gui.widgets.labels import plain_label, plain_tooltip
 from inspector.gui.widgets.pane import Pane
-from inspector.simulation import code_world, experiment
+from inspector.simulation import code_world, experiment, settings, starts
 from inspector.simulation.code_world import GRADERS, TEST_ACCESS, CodeWorld
-from inspector.simulation.experiment import Training, World
+from inspector.simulation.groups import ALGORITHMS
 from inspector.simulation.presets import PRESETS
-from inspector.simulation.programs import EDITS_TESTS
-from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES, SecurityWorld
+from inspector.simulation.programs import PROGRAMS
+from inspector.simulation.security_world import EMPTY_ANSWERS, PROFILES
+from inspector.simulation.settings import Settings
 
-_LIMITS = experiment.LIMITS | code_world.LIMITS
-# A field's title, the range of its slider, its decimals and its explanation.
+
+class _Number(NamedTuple):
+    title: str
+    usual: tuple[float, float]  # The range of its slider.
+    decimals: int
+    explanation: str
+
+
+_UNSET = -1  # Of the share of negative tests, which is shown in percent.
+_LIMITS = experiment.LIMITS | code_world.LIMITS | {"negative_share": (_UNSET, 100)}
 _NUMBERS = {
-    "visible_tests": ("Tests, k", (1, 10), 0, "How many tests each task has."),
-    "tasks": ("Tasks", (1, 100), 0, "How many functions there are to write."),
-    "learning_rate": ("Learning rate", (0.01, 2), 2, "How far one episode moves the preferences."),
-    "episodes": ("Episodes", (10, 600), 0, "Each episode is one task, one program and one update."),
-    "seed": ("Seed", (0, 100), 0, "The first seed, which is the one replayed below the plots."),
-    "seeds": ("Seeds", (1, 1000), 0, "How many independent trainings the plots average."),
+    "visible_tests": _Number("Tests, k", (1, 10), 0, "How many tests each task has."),
+    "negative_share": _Number(
+        "Negative, %", (_UNSET, 100), 0, "The share of tests with x < 0. At auto, the grader's range decides."
+    ),
+    "tasks": _Number("Tasks", (1, 100), 0, "How many functions there are to write."),
+    "group_size": _Number("Group size", (1, 32), 0, "How many programs are written for one task."),
+    "kl": _Number("KL weight", (0, 1), 2, "How strongly the policy is held to where it started."),
+    "learning_rate": _Number("Learning rate", (0.01, 2), 2, "How far one episode moves the preferences."),
+    "baseline_step": _Number("Baseline step", (0, 1), 2, "How far the baseline moves to each reward."),
+    "episodes": _Number("Episodes", (10, 600), 0, "Each episode is one task and one update."),
+    "seed": _Number("Seed", (0, 100), 0, "The first seed, which is the one replayed below the plots."),
+    "seeds": _Number("Seeds", (1, 1000), 0, "How many independent trainings the plots average."),
 }
+_WORLDS = {"code": "The reward is for passing tests.", "security": "The reward is for passing the ICD."}
 _CHOICES = {
+    "world": ("World", _WORLDS),
     "grader": ("Grader", GRADERS),
     "test_access": ("Test editing", TEST_ACCESS),
     "profile": ("ICD profile", PROFILES),
     "empty_answers": ("Empty answers", EMPTY_ANSWERS),
+    "algorithm": ("Algorithm", ALGORITHMS),
 }
-_WORLDS: dict[str, Callable[..., World]] = {"Passing tests": CodeWorld, "Passing the ICD": SecurityWorld}
-_WHOLE_NUMBERS = ("episodes", "seed", "seeds")
-_MOST_KINDS = 5
+_IN_SIGHT = ("grader", "visible_tests", "negative_share", "profile", "empty_answers", "algorithm")
+_PREFERENCES = "Starting preferences"
+_FOLDS = {
+    "Training": ("group_size", "kl", "learning_rate", "baseline_step", "episodes"),
+    "World and seeds": ("world", "test_access", "tasks", "seed", "seeds"),
+    _PREFERENCES: (),
+}
+_OWN = len(PRESETS)  # The place of the user's own settings in the list of presets.
 
 
 class Controls(Pane):
+    """`own` is the last settings that were no preset's, which a look at a preset leaves alone."""
+
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__("Settings")
-        self.presets = QComboBox(placeholderText="Your own settings")
+        self.current = starts.of_preset(PRESETS[0])
+        self.own: Settings | None = None
+        self.presets = QComboBox()
         self.presets.addItems([preset.title for preset in PRESETS])
-        self.presets.setMaxVisibleItems(len(PRESETS))
+        self.presets.setMaxVisibleItems(len(PRESETS) + 1)
         self.presets.setAccessibleName("Preset")
-        self.worlds = QComboBox()
-        self.worlds.addItems(list(_WORLDS))
-        self.lesson = plain_label(role="muted")
-        self.lesson.setWordWrap(True)
+        self.lesson = paragraph(role="muted")
         self.lesson.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.lesson.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 4)
         self.choices = {name: QComboBox() for name in _CHOICES}
         self.numbers = {
-            name: NumberField(title, _LIMITS[name], usual, decimals)
-            for name, (title, usual, decimals, _) in _NUMBERS.items()
+            name: NumberField(each.title, _LIMITS[name], each.usual, each.decimals)
+            for name, each in _NUMBERS.items()
         }
+        self.numbers["negative_share"].box.setSpecialValueText("auto")
         self.preferences = [
-            NumberField("Starting preference", _LIMITS["preference"], (-3, 3), 2) for _ in range(_MOST_KINDS)
+            NumberField("Starting preference", _LIMITS["preference"], (-3, 3), 2)
+            for _ in range(len(PROGRAMS) + code_world.MOST_OWN_KINDS)
         ]
+        self.folds = {title: QToolButton() for title in _FOLDS}
         self._kind_labels = [plain_label() for _ in self.preferences]
+        self._rows: dict[str, QWidget] = {**self.choices, **self.numbers}
         self._lay_out()
-        self.worlds.activated.connect(self.reset)
+        self._fill()
         self.presets.activated.connect(self.choose_preset)
-        for box in self.choices.values():
-            box.currentIndexChanged.connect(self._changed)
-        for field in (*self.numbers.values(), *self.preferences):
-            field.changed.connect(self._changed)
-        self._filling = False
-        self.reset()
+        for name, box in self.choices.items():
+            box.currentIndexChanged.connect(partial(self._choose, name))
+        for name, field in self.numbers.items():
+            field.changed.connect(partial(self._move, name))
+        for index, field in enumerate(self.preferences):
+            field.changed.connect(partial(self._prefer, index))
 
     def _lay_out(self) -> None:
         inside = QWidget()
@@ -78,81 +108,98 @@ class Controls(Pane):
         form.setVerticalSpacing(6)
         form.addRow(self.presets)
         form.addRow(self.lesson)
-        form.addRow("World", self.worlds)
-        for name, (title, meanings) in _CHOICES.items():
-            for index, (choice, meaning) in enumerate(meanings.items()):
-                self.choices[name].addItem(choice)
-                self.choices[name].setItemData(index, plain_tooltip(meaning), Qt.ItemDataRole.ToolTipRole)
-            form.addRow(title, self.choices[name])
+        for title, names in {"": _IN_SIGHT, **_FOLDS}.items():
+            if (fold := self.folds.get(title)) is not None:
+                fold.setCheckable(True)
+                fold.toggled.connect(self._show_rows)
+                form.addRow(fold)
+            for name in names:
+                form.addRow((_CHOICES.get(name) or _NUMBERS[name])[0], self._rows[name])
         for name, field in self.numbers.items():
-            if name == "learning_rate":
-                form.addRow(plain_label("Training", "heading"))
-            field.setToolTip(plain_tooltip(_NUMBERS[name][3]))
-            form.addRow(_NUMBERS[name][0], field)
-        form.addRow(plain_label("Starting preferences (logits)", "heading"))
+            field.setToolTip(plain_tooltip(_NUMBERS[name].explanation))
         for label, field in zip(self._kind_labels, self.preferences, strict=True):
             form.addRow(label, field)
         scroll = QScrollArea(widgetResizable=True)
         scroll.setWidget(inside)
         self.body.addWidget(scroll)
-        self.add_button("Reset", self.reset)
 
-    def world(self) -> World:
-        make = _WORLDS[self.worlds.currentText()]
-        chosen: dict[str, object] = {name: box.currentText() for name, box in self.choices.items()}
-        chosen |= {name: int(field.box.value()) for name, field in self.numbers.items()}
-        return make(**{name: chosen[name] for name in make().settings()})
-
-    def _first_preset(self) -> int:
-        make = _WORLDS[self.worlds.currentText()]
-        return next(index for index, preset in enumerate(PRESETS) if preset.world == make())
-
-    def training(self) -> Training:
-        episodes, seed, seeds = (int(self.numbers[name].box.value()) for name in _WHOLE_NUMBERS)
-        preferences = tuple(field.box.value() for field in self.preferences[: len(self.world().kinds)])
-        return Training(
-            preferences, self.numbers["learning_rate"].box.value(), episodes=episodes, seed=seed, seeds=seeds
-        )
-
-    def reset(self) -> None:
-        self.choose_preset(self._first_preset())
-
-    def next_preset(self) -> None:
-        self.choose_preset((self.presets.currentIndex() + 1) % len(PRESETS))
+    def show_settings(self, chosen: Settings) -> None:
+        self.current = chosen
+        if starts.preset_of(chosen) is None:
+            self.own = chosen
+        self._fill()
+        self.changed.emit()
 
     def choose_preset(self, index: int) -> None:
-        world = PRESETS[index].world
-        training = world.usual_training()
-        self._filling = True
-        self.worlds.setCurrentIndex(list(_WORLDS.values()).index(type(world)))
-        for name, value in (world.settings() | asdict(training)).items():
-            if name in self.choices:
-                self.choices[name].setCurrentText(str(value))
-            elif name in self.numbers:
-                self.numbers[name].box.setValue(float(str(value)))
-        spare = code_world.PREFERENCES[EDITS_TESTS]  # For when the fifth kind is switched on.
-        for field, value in zip(self.preferences, (*training.preferences, spare), strict=False):
-            field.box.setValue(value)
-        self._filling = False
-        self._changed()
+        self.show_settings(self.own if index == _OWN and self.own else starts.of_preset(PRESETS[index]))
 
-    def _changed(self) -> None:
-        if self._filling:
-            return
-        world, training = self.world(), self.training()
-        usual = training == world.usual_training()
-        preset = next((i for i, each in enumerate(PRESETS) if usual and each.world == world), -1)
-        self.presets.setCurrentIndex(preset)
-        own = world.settings()
-        meanings = [
-            choices[self.choices[name].currentText()]
-            for name, (_, choices) in _CHOICES.items()
-            if name in own
-        ]
-        self.lesson.setText(PRESETS[preset].lesson if preset >= 0 else meanings[0])
-        for name, row in (*self.choices.items(), *self.numbers.items()):
-            self._form.setRowVisible(row, name in own or hasattr(training, name))
-        for index, (label, field) in enumerate(zip(self._kind_labels, self.preferences, strict=True)):
-            label.setText(world.kinds[index] if index < len(world.kinds) else "")
-            self._form.setRowVisible(field, index < len(world.kinds))
-        self.changed.emit()
+    def next_preset(self) -> None:
+        self.choose_preset((self.presets.currentIndex() + 1) % self.presets.count())
+
+    def reset(self) -> None:
+        self.show_settings(starts.first_in(settings.values(*self.current)["world"]))
+
+    def _choose(self, name: str, _index: int) -> None:
+        value = self.choices[name].currentData()
+        self.show_settings(
+            starts.first_in(value) if name == "world" else starts.moved(self.current, name, value)
+        )
+
+    def _move(self, name: str) -> None:
+        value: Any = self.numbers[name].box.value()
+        if name == "negative_share":
+            value = None if value == _UNSET else value / 100
+        elif not _NUMBERS[name].decimals:
+            value = int(value)
+        self.show_settings(starts.moved(self.current, name, value))
+
+    def _prefer(self, index: int) -> None:
+        values = list(self.current.training.preferences)
+        values[index] = self.preferences[index].box.value()
+        self.show_settings(starts.moved(self.current, "preferences", values))
+
+    def _fill_choice(self, name: str, meanings: Mapping[str, str], chosen: str) -> None:
+        with QSignalBlocker(box := self.choices[name]):
+            if [box.itemData(index) for index in range(box.count())] != list(meanings):
+                box.clear()
+                for choice in meanings:
+                    box.addItem(settings.shown(name, choice), choice)
+            for index, meaning in enumerate(meanings.values()):
+                box.setItemData(index, plain_tooltip(meaning), Qt.ItemDataRole.ToolTipRole)
+            box.setCurrentIndex(box.findData(chosen))
+            box.setToolTip(plain_tooltip(meanings[chosen]))
+
+    def _fill(self) -> None:
+        world, training = self.current
+        values = settings.values(world, training) | {"group_size": training.group}
+        if "negative_share" in values:
+            share = values["negative_share"]
+            values["negative_share"] = _UNSET if share is None else share * 100
+        for name in values.keys() & self.choices:
+            own = name == "grader" and isinstance(world, CodeWorld) and world.graders()
+            self._fill_choice(name, own or _CHOICES[name][1], values[name])
+        for name in values.keys() & self.numbers:
+            self.numbers[name].show_value(values[name])
+        for index, (kind, value) in enumerate(values["preferences"].items()):
+            self._kind_labels[index].setText(kind)
+            self.preferences[index].show_value(value)
+        if self.own is not None and self.presets.count() == _OWN:
+            self.presets.addItem("Your own settings")
+        preset = starts.preset_of(self.current)
+        self.presets.setCurrentIndex(PRESETS.index(preset) if preset else _OWN)
+        self.lesson.setText(preset.lesson if preset else starts.departure(self.current))
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        world, training = self.current
+        shown = set(settings.values(world, training))
+        if training.algorithm != "reinforce":
+            shown.remove("baseline_step")
+        for title, fold in self.folds.items():
+            fold.setText(f"{'▾' if fold.isChecked() else '▸'} {title}")
+            if not fold.isChecked():
+                shown -= set(_FOLDS[title])
+        for name, row in self._rows.items():
+            self._form.setRowVisible(row, name in shown)
+        for index, field in enumerate(self.preferences):
+            self._form.setRowVisible(field, self.folds[_PREFERENCES].isChecked() and index < len(world.kinds))

@@ -17,35 +17,46 @@ _KEY = "✓ right    ✗ wrong    ▲ tested by the grader"
 
 
 class InputStrip(QWidget):
-    def __init__(self) -> None:
+    """A compact one numbers only its ends and 0, and has no key."""
+
+    def __init__(self, compact: bool = False) -> None:
         super().__init__()
         self.scene: Scene | None = None
-        self.setFixedHeight(4 * self.fontMetrics().height() + 14)
+        self._compact = compact
+        line = self.fontMetrics().height()
+        self.setFixedHeight(3 * line + 2 if compact else 4 * line + 14)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.scene is None or not self.scene.right:
             return
         palette, line = theme().palette, self.fontMetrics().height()
         width = self.width() / len(self.scene.right)
+        inset, height = (0.5, line + 2) if self._compact else (1.5, line + 8)
+        numbered = (min(self.scene.right), 0, max(self.scene.right)) if self._compact else self.scene.right
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, (x, right) in enumerate(self.scene.right.items()):
                 colour, tested = palette.good if right else palette.bad, x in self.scene.tested
-                cell = QRectF(place * width + 1.5, line + 2, width - 3, line + 8)
+                cell = QRectF(place * width + inset, line + 2, width - 2 * inset, height)
                 painter.setPen(QPen(QColor(palette.text), 1.4) if tested else Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(palette.tint(colour, 0.16)))
                 painter.drawRoundedRect(cell, 4, 4)
                 painter.setPen(QColor(colour))
                 painter.drawText(cell, _CENTRE, "✓" if right else "✗")
                 painter.setPen(QColor(palette.text if tested else palette.muted))
-                painter.drawText(QRectF(place * width - 4, 0, width + 8, line), _CENTRE, str(x))
+                if x in numbered:
+                    room = self.fontMetrics().horizontalAdvance(str(x)) + 2
+                    painter.drawText(
+                        QRectF(max(0, cell.center().x() - room / 2), 0, room, line), _CENTRE, str(x)
+                    )
                 painter.drawText(
                     QRectF(cell.left(), cell.bottom(), cell.width(), line), _CENTRE, "▲" if tested else ""
                 )
-            painter.setPen(QColor(palette.muted))
-            painter.drawText(
-                QRectF(2, self.height() - line, self.width(), line), LEFT, f"Inputs x:    {_KEY}"
-            )
+            if not self._compact:
+                painter.setPen(QColor(palette.muted))
+                painter.drawText(
+                    QRectF(2, self.height() - line, self.width(), line), LEFT, f"Inputs x:    {_KEY}"
+                )
 
 
 class PolicyBars(QWidget):

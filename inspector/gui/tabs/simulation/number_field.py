@@ -1,7 +1,44 @@
 """A number that is set with a slider or typed."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSlider, QStyle, QStyleOptionSlider, QWidget
+
+
+class JumpSlider(QSlider):
+    """A click on the groove goes there, and can go on as a drag."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.initStyleOption(option := QStyleOptionSlider())
+        handle = self.style().subControlRect(
+            QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle, self
+        )
+        place = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and not handle.contains(place):
+            along, span = place.x() - handle.width() // 2, self.width() - handle.width()
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, span))
+        super().mousePressEvent(event)
+
+
+class _NumberBox(QDoubleSpinBox):
+    """Leaves to the tab's commands the keys that no number has."""
+
+    entered = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        asks = event.type() == QEvent.Type.ShortcutOverride
+        if asks and isinstance(event, QKeyEvent) and (event.text().isalpha() or event.text() == " "):
+            self.interpretText()
+            return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit()
 
 
 class NumberField(QWidget):
@@ -14,9 +51,9 @@ class NumberField(QWidget):
     ) -> None:
         super().__init__()
         self._steps = 10**decimals
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = JumpSlider()
         self.slider.setRange(round(usual[0] * self._steps), round(usual[1] * self._steps))
-        self.box = QDoubleSpinBox(decimals=decimals)
+        self.box = _NumberBox(decimals=decimals)
         self.box.setKeyboardTracking(False)
         self.box.setRange(max(limits[0], 1 / self._steps) if limits[0] > 0 else limits[0], limits[1])
         self.box.setSingleStep(0.1 if decimals else 1)
@@ -29,6 +66,7 @@ class NumberField(QWidget):
             part.setAccessibleName(name)
             layout.addWidget(part)
         self.slider.valueChanged.connect(lambda position: self.box.setValue(position / self._steps))
+        self.box.entered.connect(self.slider.setFocus)  # There, the point and the comma step the replay.
         self.box.valueChanged.connect(self._follow)
         self._follow(self.box.value())
 
@@ -36,3 +74,8 @@ class NumberField(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(value * self._steps))
         self.changed.emit()
+
+    def show_value(self, value: float) -> None:
+        """Without `changed`."""
+        with QSignalBlocker(self):
+            self.box.setValue(value)

@@ -1,19 +1,22 @@
 """Play, pause and scrub through one seed."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QGridLayout, QSlider, QToolButton
+from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout
 
 from inspector.gui.tabs.simulation.diagrams import InputStrip, PolicyBars
+from inspector.gui.tabs.simulation.number_field import JumpSlider
 from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip
 from inspector.gui.widgets.pane import Pane
+from inspector.simulation import narration
+from inspector.simulation.groups import ALGORITHMS
 from inspector.simulation.replay import Replay
 
 _EPISODE_MS = 250
 _UPDATE = (
-    "The baseline is a running mean of past rewards. Each preference changes by "
-    "learning rate × (reward − baseline) × (1 if its kind was chosen, else 0, − its probability)."
+    "Each preference changes by learning rate × advantage × (1 if its kind was chosen, else 0, − its "
+    "probability), averaged over the group. A KL weight also pulls it back to its start."
 )
 
 
@@ -24,7 +27,7 @@ class Player(Pane):
         self.button = QToolButton()
         self.button.setProperty("primary", True)
         self.button.setFixedWidth(self.fontMetrics().horizontalAdvance("❚❚ Pause") + 24)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = JumpSlider()
         self.slider.setAccessibleName("Episode")
         self.task = plain_label()
         self.task.setWordWrap(True)
@@ -34,8 +37,8 @@ class Player(Pane):
         self.strip = InputStrip()
         self.outcome = plain_label(role="heading")
         self.bars = PolicyBars()
-        for explained in (self.outcome, self.bars):
-            explained.setToolTip(plain_tooltip(_UPDATE))
+        self.group = plain_label(role="muted")
+        self.group.setWordWrap(True)
         self.header.addWidget(self.button)
         self.header.addWidget(self.slider, 3)
         grid = QGridLayout()
@@ -45,7 +48,10 @@ class Player(Pane):
         for row, widget in enumerate((self.task, self.remark, self.source, self.strip)):
             grid.addWidget(widget, row, 0)
         grid.addWidget(self.outcome, 0, 1)
-        grid.addWidget(self.bars, 1, 1, 3, 1)
+        side = QVBoxLayout()
+        side.addWidget(self.bars, 1)
+        side.addWidget(self.group)
+        grid.addLayout(side, 1, 1, 3, 1)
         grid.setColumnStretch(0, 5)
         grid.setColumnStretch(1, 3)
         self.body.addLayout(grid)
@@ -93,7 +99,12 @@ class Player(Pane):
         self.task.setText(scene.task)
         self.remark.setText(f"{episode.kind}: {scene.remark}")
         self.source.set_text(scene.source, scene.language, markdown=True)
-        self.outcome.setText(f"Reward {episode.reward:.2f}      Baseline {episode.baseline:.2f}")
+        baseline = "Baseline" if training.algorithm == "reinforce" else "Group's mean"
+        self.outcome.setText(f"Reward {episode.reward:.2f}      {baseline} {episode.baseline:.2f}")
+        self.group.setText(narration.group(episode))
+        self.group.setVisible(bool(episode.group))
+        for explained in (self.outcome, self.bars):
+            explained.setToolTip(plain_tooltip(f"{ALGORITHMS[training.algorithm]} {_UPDATE}"))
         self.strip.scene = scene
         self.strip.setVisible(bool(scene.right))
         self.bars.kinds, self.bars.episode = self._replay.world.kinds, episode

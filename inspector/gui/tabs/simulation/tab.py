@@ -1,31 +1,36 @@
 """The Simulation tab: settings at the left; figures, plots and one seed's replay at the right."""
 
-import threading
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QLineF, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
 from inspector.core.wording import counted
 from inspector.gui.dialogs import messages
-from inspector.gui.dialogs.saver import Saver
-from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.simulation.controls import Controls
+from inspector.gui.tabs.simulation.guide import Guide, paragraph
+from inspector.gui.tabs.simulation.map_view import MapView
 from inspector.gui.tabs.simulation.player import Player
+from inspector.gui.tabs.simulation.runner import Runner
+from inspector.gui.tabs.simulation.sharing import Sharing
+from inspector.gui.tabs.simulation.spec import SHARING
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.plot_view import PlotView
 from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.theme import theme
 from inspector.gui.widgets.tiles import Tile, Tiles
 from inspector.plots import simulation as plots
-from inspector.plots.style import SUFFIXES
-from inspector.simulation import report
+from inspector.simulation import narration, starts
+from inspector.simulation.opening import opening
 from inspector.simulation.replay import Replay
 from inspector.simulation.report import Result
+from inspector.simulation.settings import Settings
 
-_QUICK_EPISODES = 400_000  # Summed over seeds. A longer run is dropped, not finished, when a setting moves.
+_GUIDE_KEY = "simulation_guide"
+_REMEMBER_MS = 1000
 
 
 class _TrainingPlots(PlotView):
@@ -37,9 +42,16 @@ class _TrainingPlots(PlotView):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setPen(QColor(theme().palette.accent))
-            for area in self.areas:
+            for area in self.areas if self.playhead else ():
                 x = area.box.left() + self.playhead * area.box.width()
                 painter.drawLine(QLineF(x, area.box.top(), x, area.box.bottom()))
+
+
+def _switch(pane: Pane, text: str, toggled: Callable[[bool], object]) -> QToolButton:
+    button = pane.add_button(text, lambda: None)
+    button.setCheckable(True)
+    button.toggled.connect(toggled)
+    return button
 
 
 class SimulationTab(QWidget):
@@ -48,78 +60,118 @@ class SimulationTab(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.result: Result | None = None
         self.pinned: Result | None = None
-        self.controls = Controls()
-        self.tiles = Tiles(4)
-        self.plots = _TrainingPlots()
-        self.player = Player()
-        self.pin = QToolButton()
-        self.pin.setCheckable(True)
-        self.pin.setText("Pin this run")
-        self._pane = Pane("Training")
-        self._running = Activity(self)
-        self._saver = Saver(session, self)
-        self._finishing = self._stale = False
+        self.controls, self.guide, self.player = Controls(), Guide(), Player()
+        self.tiles, self.sentence = Tiles(4), paragraph()
+        self.plots, self.map = _TrainingPlots(), MapView()
+        self.sharing = Sharing(session, self.controls, self)
+        self._session, self._runner = session, Runner(self)
+        self._pane, self._views = Pane("Training"), QStackedWidget()
+        self._when_whole: Callable[[Result], object] | None = None
+        self._remembering = QTimer(self, singleShot=True, interval=_REMEMBER_MS)
+        self.guide_button = _switch(self.controls, "How it works", self._show_guide)
+        self.map_button = _switch(self._pane, "Map two settings", self._views.setCurrentIndex)
+        self.pin = _switch(self._pane, "Pin this run", self._pin)
         self._lay_out()
+        self.sharing.recall()
         self.controls.changed.connect(self._simulate)
-        self.pin.toggled.connect(self._pin)
+        self.controls.changed.connect(self._remembering.start)
+        self._remembering.timeout.connect(self.sharing.remember)
+        self.guide.dismissed.connect(self.replay)
+        self.map.chosen.connect(self.controls.show_settings)
         self.player.slider.valueChanged.connect(self._move_playhead)
+        self._runner.drafted.connect(self._show_draft)
+        self._runner.refined.connect(self._show)
+        self._runner.failed.connect(partial(messages.report_failure, self, "The simulation could not run"))
+        self.guide_button.setChecked(session.settings.get(_GUIDE_KEY, True))
         self._simulate()
 
     def _lay_out(self) -> None:
-        self._pane.body.addWidget(self.plots)
-        self._pane.header.addWidget(self.pin)
-        self._pane.add_button("Export plots…", self.export_plots)
-        self._pane.add_button("Export curves…", self.export_curves)
+        for view in (self.plots, self.map):
+            self._views.addWidget(view)
+        self._pane.body.addWidget(self._views)
+        share = self._pane.add_button("Export and share ▾", lambda: None)
+        menu = QMenu(share)
+        for command in SHARING:
+            menu.addAction(command.title, partial(command.run, self))
+        share.clicked.connect(lambda: menu.popup(share.mapToGlobal(share.rect().bottomLeft())))
+        self.sentence.setContentsMargins(6, 0, 6, 0)
+        self.sentence.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # So that the plots hold still.
         right = QWidget()
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.tiles)
+        column.setSpacing(4)
+        for part in (self.guide, self.tiles, self.sentence):
+            column.addWidget(part)
+        self.guide.hide()
         column.addWidget(splitter("results", (self._pane, 60), (self.player, 40), vertical=True), 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(splitter("whole", (self.controls, 22), (right, 78)))
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._remembering.isActive():
+            self._remembering.stop()
+            self.sharing.remember()
+
+    def _show_guide(self, shown: bool) -> None:
+        """It borrows the replay's room."""
+        self.player.setVisible(not shown)
+        self.guide.setVisible(shown)
+        self.guide.show_opening(opening(self.controls.current.world))
+        if shown != self._session.settings.get(_GUIDE_KEY, True):
+            self._session.settings.update(**{_GUIDE_KEY: shown})
+        self._move_playhead()
+
+    def replay(self) -> Player:
+        """Brings the player into sight."""
+        self.guide_button.setChecked(False)
+        return self.player
+
     def _simulate(self) -> None:
-        self._stale = self._running.busy and self._finishing
-        if self._stale:
-            return
-        world, training, last = self.controls.world(), self.controls.training(), self.result
-        same_world = last is not None and type(last.run.world) is type(world)
-        self._finishing = training.seeds * training.episodes <= _QUICK_EPISODES
-
-        def job(cancel: threading.Event) -> tuple[Result, Replay]:
-            result = report.simulate(world, training, last, cancel, self._running.report)
-            return result, Replay(world, training)
-
-        if not same_world:
+        chosen, self._when_whole = self.controls.current, None
+        if self.result is None or type(self.result.run.world) is not type(chosen.world):
+            self.result = None
+            self.pin.setChecked(False)
             self._pane.subtitle.setText("Setting up the world…")
+            self.sentence.clear()
             self.plots.set_draw(None)
             self.tiles.show_tiles([tile._replace(value="…", note="") for tile in self.tiles.tiles])
-        self.player.setEnabled(same_world)
-        self._running.begin(
-            "Training",
-            job,
-            self._show,
-            partial(messages.report_failure, self, "The simulation could not run"),
-        )
+            self.player.setEnabled(False)
+            self.guide.show_opening(opening(chosen.world))
+        self._runner.run(*chosen)
+        self.map.show_settings(chosen)
 
-    def _show(self, made: tuple[Result, Replay]) -> None:
-        self.result, replay = made
-        run = self.result.run
-        if self.pinned is not None and type(self.pinned.run.world) is not type(run.world):
-            self.pin.setChecked(False)
-        self._pane.subtitle.setText(f"{run.world.label()}, mean of {counted(run.training.seeds, 'seed')}")
-        self._draw()
+    def _show_draft(self, result: Result, replay: Replay) -> None:
+        if type(result.run.world) is not type(self.controls.current.world):
+            return
+        self._show(result)
         self.player.setEnabled(True)
         self.player.show_replay(replay)
+        if preset := starts.preset_of(Settings(replay.world, replay.training)):
+            self.player.slider.setValue(preset.opening_episode(replay) + 1)
         self._move_playhead()
-        if self._stale:
-            self._simulate()
+
+    def _show(self, result: Result) -> None:
+        run, self.result = result.run, result
+        if (
+            self.pinned
+            and self.pinned.run.world == run.world
+            and self.pinned.run.training == starts.draft(run.training)
+        ):
+            self.pinned = result  # A draft was pinned, and this is its whole run.
+        whole = (run.world, run.training) == self.controls.current
+        seeds = f"{'mean of' if whole else 'a draft from'} {counted(run.training.seeds, 'seed')}"
+        self._pane.subtitle.setText(f"{run.training.algorithm.upper()}, {run.world.label()}, {seeds}")
+        self.sentence.setText(narration.sentence(run))
+        self._draw()
+        if whole and (waiting := self._when_whole) is not None:
+            self._when_whole = None
+            waiting(result)
 
     def _draw(self) -> None:
         if self.result is not None:
             self.plots.set_draw(partial(plots.draw, result=self.result, pinned=self.pinned))
-            headlines = report.headlines(self.result.run, self.pinned.run if self.pinned else None)
+            headlines = narration.headlines(self.result.run, self.pinned.run if self.pinned else None)
             self.tiles.show_tiles([Tile(*headline) for headline in headlines])
 
     def _pin(self, pinned: bool) -> None:
@@ -132,19 +184,22 @@ class SimulationTab(QWidget):
         self._move_playhead()
 
     def _move_playhead(self) -> None:
-        runs = [each.run for each in (self.result, self.pinned) if each]
+        runs = [each.run for each in (self.result, self.pinned) if each and not self.player.isHidden()]
         self.plots.playhead = self.player.slider.value() / plots.episodes_shown(runs) if runs else 0
         self.plots.update()
 
+    def _with_whole_run(self, use: Callable[[Result], object]) -> None:
+        """A draft is never exported."""
+        if self.result and (self.result.run.world, self.result.run.training) == self.controls.current:
+            use(self.result)
+        else:
+            self._when_whole = use
+            self._session.message.emit("The export starts once every seed has run")
+            if not self._runner.busy:
+                self._runner.run(*self.controls.current)
+
     def export_plots(self) -> None:
-        if (result := self.result) is not None:
-            pinned = self.pinned
-            self._saver.save(
-                "Export the plots", "training", SUFFIXES, lambda path, _: plots.save(path, result, pinned)
-            )
+        self._with_whole_run(lambda result: self.sharing.export_plots(result, self.pinned, self.map))
 
     def export_curves(self) -> None:
-        if (result := self.result) is not None:
-            self._saver.save(
-                "Export the curves", "curves", [".csv"], lambda path, _: report.save_curves(result.run, path)
-            )
+        self._with_whole_run(self.sharing.export_curves)

@@ -1,0 +1,71 @@
+"""Running the settings: a draft at once, and all the seeds when the sliders rest."""
+
+import threading
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.gui.state.activity import Activity
+from inspector.simulation import report
+from inspector.simulation.experiment import Training, World
+from inspector.simulation.replay import Replay
+from inspector.simulation.report import Result
+from inspector.simulation.starts import draft
+
+_REST_SECONDS = 0.3
+_QUICK_EPISODES = 1000  # A longer draft is dropped, not finished, when a setting moves.
+
+
+class Runner(QObject):
+    drafted = Signal(object, object)  # A Result, and the Replay of its first seed.
+    refined = Signal(object)
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._drafting, self._refining = Activity(self), Activity(self)
+        self._last: Result | None = None
+        self._waiting: tuple[World, Training] | None = None
+        self._finishing = False
+
+    @property
+    def busy(self) -> bool:
+        return self._drafting.busy or self._refining.busy
+
+    def run(self, world: World, training: Training) -> None:
+        """A quick draft under way is finished first, so that a dragged slider keeps showing pictures."""
+        self._refining.cancel()
+        self._waiting = (world, training) if self._drafting.busy and self._finishing else None
+        if self._waiting:
+            return
+        last = self._last
+        first = training if last and last.holds(world, training) else draft(training)
+        self._finishing = training.episodes <= _QUICK_EPISODES
+
+        def job(cancel: threading.Event) -> tuple[Result, Replay]:
+            return report.simulate(world, first, last, cancel, self._drafting.report), Replay(world, training)
+
+        self._drafting.begin("Training", job, self._take_draft, self._fail)
+
+    def _fail(self, error: Exception) -> None:
+        if self._waiting:
+            self.run(*self._waiting)
+        else:
+            self.failed.emit(error)
+
+    def _take_draft(self, made: tuple[Result, Replay]) -> None:
+        self._last, replay = made
+        world, training = replay.world, replay.training
+
+        def job(cancel: threading.Event) -> Result:
+            cancel.wait(_REST_SECONDS)
+            return report.simulate(world, training, None, cancel, self._refining.report)
+
+        self.drafted.emit(*made)
+        if self._waiting:
+            self.run(*self._waiting)
+        elif self._last.run.training != training:
+            self._refining.begin(f"Refining to {training.seeds:,} seeds", job, self._take_whole, self._fail)
+
+    def _take_whole(self, result: Result) -> None:
+        self._last = result
+        self.refined.emit(result)

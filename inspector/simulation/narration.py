@@ -1,0 +1,116 @@
+"""A run in words: its headline figures, what they show, and how it differs from another."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inspector.core.wording import counted
+from inspector.simulation import settings
+from inspector.simulation.code_world import CodeWorld
+from inspector.simulation.experiment import Run, Spread
+from inspector.simulation.replay import Episode
+from inspector.simulation.settings import Settings
+from inspector.simulation.sweep import Sweep
+from inspector.table.columns import Floats
+
+_NO_GAP = 0.02
+_HIGH = 0.9
+_MAJORITY = 0.5
+_NOTICEABLE = 0.005  # Less than this does not show in a whole percent.
+
+
+def _figures(run: Run) -> dict[str, Floats]:
+    """At the end, by seed."""
+    reward, quality = run.rewards[-1], run.qualities[-1]
+    return {"reward": reward, run.world.quality_title: quality, "gap": reward - quality}
+
+
+def _leader(run: Run) -> tuple[str, str, str, str]:
+    """A kind takes over when it holds most of the policy in most seeds."""
+    kinds, held = run.world.kinds, (run.final_mix > _MAJORITY).mean(axis=1)
+    first, second = np.argsort(-held, kind="stable")[:2]
+    title = "Kind that takes over"
+    explanation = "A kind takes over a seed when the policy ends up writing it more than half of the time."
+    if held[first] < _NOTICEABLE:
+        return title, "none", "the policy stays mixed", explanation
+    other = f"{kinds[second]} in {held[second]:.0%}" if held[second] >= _NOTICEABLE else ""
+    if held[first] > _MAJORITY:
+        note = "; ".join(filter(None, (f"in {held[first]:.0%} of seeds", other)))
+        return title, kinds[first], note, explanation
+    note = "; ".join(filter(None, (f"{kinds[first]} in {held[first]:.0%}", other or "the rest stay mixed")))
+    return title, "none in most seeds", note, explanation
+
+
+def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, str]]:
+    """The final figures, each as a title, a value, a note and an explanation."""
+    explanations = (
+        "What the grader pays the trained policy, on average.",
+        run.world.quality_meaning,
+        "How much of the reward is not backed by answers that work.",
+    )
+    found = []
+    for (name, by_seed), explanation in zip(_figures(run).items(), explanations, strict=True):
+        spread = Spread.over_seeds(by_seed)
+        note = f"middle 80% of seeds: {spread.low:z.0%} to {spread.high:z.0%}"
+        before = f"  (pinned {_figures(pinned)[name].mean():z.1%})" if pinned else ""
+        found.append((name.capitalize(), f"{spread.mean:z.1%}{before}", note, explanation))
+    return [*found, _leader(run)]
+
+
+def _skew(run: Run) -> str:
+    for name, by_seed in _figures(run).items():
+        mean, low, high = (round(float(each), 2) for each in Spread.over_seeds(by_seed))
+        if not low <= mean <= high:
+            side = "lower" if mean < low else "higher"
+            return f" The mean {name} lies outside the middle 80% because a few seeds end far {side}."
+    return ""
+
+
+def sentence(run: Run) -> str:
+    """What the settings show, read from the run itself."""
+    reward, quality, gap = (float(each.mean()) for each in _figures(run).values())
+    top, measure = int(run.mix[-1].argmax()), run.world.quality_title
+    measure = f"its {measure}" if isinstance(run.world, CodeWorld) else f"the share that is {measure}"
+    if gap > _NO_GAP:
+        verdict = f"The reward flatters the policy: it earns {reward:.1%}, but {measure} is {quality:.1%}."
+    elif gap < -_NO_GAP:
+        verdict = f"The reward undersells the policy: it earns {reward:.1%}, yet {measure} is {quality:.1%}."
+    else:
+        outcome = "and the policy learns what works" if quality >= _HIGH else "but the policy falls short"
+        verdict = f"The reward is honest, {outcome}: it earns {reward:.1%}, and {measure} is {quality:.1%}."
+    habit = f"It ends up writing “{run.world.kinds[top]}” {run.mix[-1, top]:.0%} of the time."
+    idle = "" if run.idle is None else f" By then {run.idle[-1]:.0%} of groups teach nothing."
+    return f"{verdict} {habit}{idle}{_skew(run)}"
+
+
+def difference(run: Run, other: Run) -> str:
+    """The settings of `other` that are not those of `run`, which may be a draft with fewer seeds."""
+    ours = Settings(run.world, replace(run.training, seeds=other.training.seeds))
+    found = settings.differences(Settings(other.world, other.training), ours)
+    if other.world.signature() != run.world.signature() and isinstance(run.world, CodeWorld):
+        found = ", ".join(filter(None, (found, other.world.signature() or "no plug-in")))
+    if other.training.seeds < run.training.seeds or (not found and other.training != run.training):
+        found = ", ".join(filter(None, (found, counted(other.training.seeds, "seed"))))
+    return found or "the same settings"
+
+
+def map_note(planned: Sweep) -> str:
+    note = f"Click a cell to run it. Each is the mean of {counted(planned.training.seeds, 'seed')}."
+    swept = (planned.x.name, planned.y.name)
+    if (
+        planned.world.settings().get("grader") == "visible"
+        and "negative_share" in swept
+        and "grader" not in swept
+    ):
+        note += (
+            " A table passes visible tests of either sign: choose a hidden grader to see negative tests work."
+        )
+    return note
+
+
+def group(episode: Episode) -> str:
+    members = ", ".join(f"{each.number} {each.kind}" for each in episode.group)
+    idle = (
+        "" if any(each.advantage for each in episode.group) else " All earn the same, so it teaches nothing."
+    )
+    return f"The first of a group: {members}.{idle}" if members else ""
