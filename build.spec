@@ -1,4 +1,5 @@
 # The one-folder application. `./run package` builds it into dist/codegen-inspector and checks it.
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -31,6 +32,12 @@ analysis = Analysis(
         *"dask distributed hypothesis IPython mypy pandas pytest setuptools tkinter".split(),
         *(f"PySide6.Qt{name}" for name in unused_qt),
     ],
+)
+# Arrow's network and cloud parts, its C++ sources and Qt's translations are never loaded.
+unused = re.compile(r"pyarrow/(include|src|tests)/|Qt/translations/|(libarrow(_python)?|/)_(flight|s3|gcs|azure)")
+analysis.binaries, analysis.datas = (
+    [entry for entry in entries if not unused.search(Path(entry[0]).as_posix())]
+    for entries in (analysis.binaries, analysis.datas)
 )
 program = EXE(
     PYZ(analysis.pure),

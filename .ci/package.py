@@ -82,6 +82,18 @@ def try_commands(command: list[object], work: Path, environment: dict[str, str])
     asked = ("--plugin", "mine.py", "--metric", "length", "--metric", "chrf", "--icd", "off", "--json")
     group = json.loads(run(*command, "summary", "demo", *asked, **options))["groups"][0]
     require(group["length"]["mean"] > 0 and group["chrf"]["mean"] > 0, "plug-ins run")
+    unnamed = [
+        "import yaml\n\ndef read(text):\n    return yaml.load(text)\n",
+        'package main\n\nimport (\n\t"crypto/md5"\n\t"fmt"\n)\n\n'
+        'func main() {\n\tsum := md5.Sum([]byte("text"))\n\tfmt.Printf("%x", sum)\n}\n',
+    ]
+    (work / "unnamed.jsonl").write_text("".join(json.dumps({"completion": code}) + "\n" for code in unnamed))
+    run(*command, "score", "unnamed.jsonl", "--icd", "extended", "-o", "guessed.jsonl", **options)
+    rows = [json.loads(line) for line in (work / "guessed.jsonl").read_text().splitlines()]
+    require(
+        [(row["language"], bool(row["icd_findings"])) for row in rows] == [("python", True), ("go", True)],
+        "languages are told from the code, and the extended profile runs",
+    )
     for name in ("plot.png", "plot.svg", "plot.pdf"):
         run(*command, "simulate", "--seeds", 5, "--plot", name, **options)
     require(

@@ -7,6 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from inspector.analysis.audit import Audit
+from inspector.core.printable import valid_name
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows
 
@@ -23,7 +24,7 @@ class Scope:
     @classmethod
     def of(cls, table: ScoredTable, rows: Rows, filter_text: str) -> "Scope":
         dataset, seen, files = table.dataset, Counter[str](), {}
-        paths = [*dataset.source.names.to_pylist(), *(str(file.path) for file in dataset.report.files)]
+        paths = [*dataset.source.names.to_pylist(), *(valid_name(file.path) for file in dataset.report.files)]
         for path in dict.fromkeys(paths):
             seen[name := PurePath(path).name] += 1
             files[path] = name if seen[name] == 1 else f"{name} ({seen[name]})"
