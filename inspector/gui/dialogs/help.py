@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from inspector.gui.dialogs.messages import Dialog, versions_text
+from inspector.gui.widgets.labels import keys_text, plain_title
 from inspector.gui.widgets.text_table import TextTable
 
 _CREDITS = (
@@ -41,16 +41,7 @@ def _show_table(parent: QWidget, title: str, text: str, header: list[str], body:
 
 
 def show_shortcuts(parent: QWidget, commands: Iterable[tuple[str, str, tuple[str, ...]]]) -> None:
-    native = QKeySequence.SequenceFormat.NativeText
-    body = [
-        [
-            place,
-            title.replace("&", "").rstrip("…"),
-            "  or  ".join(QKeySequence(key).toString(native) for key in keys),
-        ]
-        for place, title, keys in commands
-        if keys
-    ]
+    body = [[place, plain_title(title), keys_text(keys)] for place, title, keys in commands if keys]
     _show_table(parent, "Keyboard shortcuts", "", ["Where", "Action", "Keys"], body)
 
 

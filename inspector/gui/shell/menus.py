@@ -37,7 +37,7 @@ class Menus(QObject):
                 menu.addSeparator()
             action = self.actions[command.id] = menu.addAction(command.title)
             action.setCheckable(command.checked is not None)
-            action.triggered.connect(partial(self._run, command, tab))
+            action.triggered.connect(partial(self.run, command, tab))
         self.show_for(None)
 
     def menu(self, path: str) -> QMenu:
@@ -64,9 +64,15 @@ class Menus(QObject):
     def _applies(self, command: Command, tab: TabSpec | None) -> bool:
         return command.enabled is None or command.enabled(self._subject(tab))
 
-    def _run(self, command: Command, tab: TabSpec | None, _checked: bool = False) -> None:
-        if self._applies(command, tab):
+    def commands(self) -> list[tuple[Command, TabSpec | None]]:
+        """Those that are in the menu bar now come first."""
+        return sorted(self._commands, key=lambda each: each[1] is not None and each[1] is not self._current)
+
+    def run(self, command: Command, tab: TabSpec | None, _checked: bool = False) -> bool:
+        """Returns whether it applied."""
+        if applies := self._applies(command, tab):
             command.run(self._subject(tab))
+        return applies
 
     def _show_states(self) -> None:
         for command, tab in self._offered():

@@ -5,7 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent, QShowEvent
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
@@ -182,6 +191,9 @@ class MainWindow(QMainWindow):
             if event.type() == QEvent.Type.MouseButtonPress:  # A double click has its own second press.
                 self.navigator.step(_IS_FORWARD[event.button()])
             return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # On X11 a text field would take Ctrl+K to delete the rest of its line.
+            return QKeySequence(event.keyCombination()) == self.menus.actions["palette"].shortcut()
         return False
 
     def _show_browse(self) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
 from inspector.gui.dialogs import scanners, task_export
+from inspector.gui.shell.command_palette import CommandPalette
 from inspector.gui.shell.plugin_menu import choose_plugin
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.theme import MODES, theme
@@ -179,6 +180,7 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
     )
     yield Command("signature", "Score", "Copy the signature", lambda w: w.copy_signature(), starts_group=True)
 
+    yield Command("palette", "Help", "Find a &command…", lambda w: CommandPalette(w).open(), ("Ctrl+K",))
     yield Command(
         "keys",
         "Help",

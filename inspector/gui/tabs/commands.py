@@ -20,6 +20,7 @@ class Command:
     checked: Callable[[Any], bool] | None = None  # Takes the same.
     starts_group: bool = False
     enabled: Callable[[Any], bool] | None = None  # Takes the same; whether what it acts on is in view.
+    judges: bool = False  # It stores a verdict, so it never runs on an item that the user has not seen.
 
 
 @dataclass(frozen=True, slots=True)

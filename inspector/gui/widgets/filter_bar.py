@@ -95,6 +95,11 @@ class FilterEdit(QLineEdit):
             self._hide_hints()
             self._apply()
 
+    def begin_term(self, start: str) -> None:
+        """Adds a field's name and its colon, and offers its values."""
+        self.setText(f"{self.text().rstrip()} {start}".lstrip())
+        self._suggest()
+
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Tab takes a hint while there are any."""
         popup = self.hinter.popup()

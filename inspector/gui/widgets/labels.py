@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 LONGEST_TOOLTIP = 1500
@@ -27,6 +27,14 @@ def plain_tooltip(text: str) -> str:
         text = text[:LONGEST_TOOLTIP] + "…"
     fits_a_line = len(text) <= 70
     return f'<p style="white-space:{"pre" if fits_a_line else "pre-wrap"}">{html.escape(text)}</p>'
+
+
+def plain_title(title: str) -> str:
+    return title.replace("&", "").rstrip("…")
+
+
+def keys_text(keys: tuple[str, ...]) -> str:
+    return "  or  ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:

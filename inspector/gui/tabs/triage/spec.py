@@ -1,6 +1,7 @@
 """The Triage tab's commands."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from inspector.gui.tabs.commands import Command, TabSpec, built_later
@@ -42,19 +43,23 @@ def _on_review(
 
 def _verdict(verdict: str) -> Command:
     title, key, _ = VERDICT_KEYS[verdict]
-    return _on_review(f"verdict.{verdict}", title, lambda page: page.judge(verdict), key, f"{_MENU}/Verdict")
+    command = _on_review(
+        f"verdict.{verdict}", title, lambda page: page.judge(verdict), key, f"{_MENU}/Verdict"
+    )
+    return replace(command, judges=True)
 
 
 def _verdict_on_alike(verdict: str) -> Command:
     title, key, _ = VERDICT_KEYS[verdict]
     menu = f"{_MENU}/Verdict on all of the rule's findings in this answer"
-    return _on_review(
+    command = _on_review(
         f"alike.{verdict}",
         f"All {title.lower()}",
         lambda page: page.judge(verdict, alike=True),
         f"Shift+{key}",
         menu,
     )
+    return replace(command, judges=True)
 
 
 def _queue(number: int, kind: str) -> Command:
