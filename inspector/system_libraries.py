@@ -55,6 +55,11 @@ _PACKAGES = {
         "libxkbcommon-x11-0",
     ),
 }
+CJK_FONT = "Noto Sans CJK"
+_FONT_PACKAGES = {
+    CJK_FONT: ("fonts-noto-cjk", "google-noto-sans-cjk-fonts", "noto-fonts-cjk", "noto-sans-cjk-fonts")
+}
+_CJK_LANGUAGES = {"zh-cn": "Chinese", "ja": "Japanese", "ko": "Korean"}
 _PLATFORMS_WITHOUT_A_SERVER = ("offscreen", "minimal", "vnc", "eglfs", "linuxfb")
 
 
@@ -68,6 +73,17 @@ def has_display() -> bool:
 def missing_libraries() -> list[str]:
     """The file names of the libraries that Qt needs and the system cannot load. Empty outside Linux."""
     return [name for name in _PACKAGES if not _loads(name)] if _is_linux() else []
+
+
+def languages_without_a_font() -> list[str] | None:
+    """Of Chinese, Japanese and Korean. None where there is no fontconfig to ask."""
+    if not _is_linux() or not (program := shutil.which("fc-list")):
+        return None
+    listed = subprocess.run([program, "--format", "%{lang}|"], capture_output=True, check=False)
+    if listed.returncode:
+        return None
+    covered = listed.stdout.decode(errors="replace").split("|")
+    return [name for code, name in _CJK_LANGUAGES.items() if code not in covered]
 
 
 def install_command(missing: Sequence[str]) -> str:
@@ -110,9 +126,10 @@ def _install(missing: Sequence[str]) -> None:
 
 
 def _install_steps(missing: Sequence[str]) -> list[list[str]]:
+    packages = _PACKAGES | _FONT_PACKAGES
     for column, (manager, options) in enumerate(_INSTALLERS.items()):
         if shutil.which(manager):
-            install = [manager, *options, *sorted({_PACKAGES[name][column] for name in missing})]
+            install = [manager, *options, *sorted({packages[name][column] for name in missing})]
             return [[manager, "update"], install] if manager == "apt-get" else [install]
     return []
 

@@ -96,6 +96,14 @@ def test_doctor_finds_a_canary_in_each_language(cli):
     assert done.out.count("ok, found") >= 6
 
 
+def test_doctor_names_a_missing_font_and_stays_healthy(cli, monkeypatch):
+    monkeypatch.setattr("inspector.system_libraries.languages_without_a_font", lambda: ["Korean"])
+    done = cli("doctor")
+    assert done.code == 0
+    assert "none for Korean" in done.out
+    assert "Install Noto Sans CJK" in done.out
+
+
 def test_no_command_but_the_window_imports_qt(tmp_path):
     script = """
 import sys

@@ -10,6 +10,7 @@ from inspector.explain.explanation import Name
 from inspector.explain.row_notes import RowNotes
 from inspector.gui.tabs.browse.completion_pane import CompletionPane
 from inspector.gui.tabs.browse.conduct_strip import ConductStrip
+from inspector.gui.tabs.browse.font_hint import FontHint
 from inspector.gui.tabs.browse.live_scorer import FullCase
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
 from inspector.gui.tabs.browse.tag_strip import TagStrip
@@ -58,7 +59,7 @@ class DetailView(QWidget):
         self._empty_card = QFrame()
         self._empty_card.setProperty("role", "card")
         QVBoxLayout(self._empty_card).addWidget(self.empty)
-        self.tags, self.conduct = TagStrip(), ConductStrip()
+        self.tags, self.conduct, self.font_hint = TagStrip(), ConductStrip(), FontHint()
         self.conduct.step_chosen.connect(self.prompt.show_step)
         self._pages = QStackedLayout()
         layout = QVBoxLayout(self)
@@ -66,6 +67,7 @@ class DetailView(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self.tags)
         layout.addWidget(self.conduct)
+        layout.addWidget(self.font_hint)
         layout.addLayout(self._pages, 1)
         self._pages.addWidget(self._empty_card)
         self._pages.addWidget(self.splitter)
@@ -95,6 +97,7 @@ class DetailView(QWidget):
             self.context.show_excerpts(task.context, task.language)
             self.prompt.show_task(task)
         self._case, self._profiles, self._key = case, profiles, key
+        self.font_hint.show_case(case)
         self.completion.show_case(case, profiles, report, self._edits.get(key), full)
         self._pages.setCurrentWidget(self.splitter)
         self._announce_edit()
@@ -153,6 +156,7 @@ class DetailView(QWidget):
         self._case = self._key = None
         self.tags.show_entries([])
         self.conduct.show_evidence(())
+        self.font_hint.hide()
         self.completion.scorer.stop()
         self.empty.set_text(title, hint)
         self._pages.setCurrentWidget(self._empty_card)
