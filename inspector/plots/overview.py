@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 _HATCHES = ("", "////", "....", "xxxx")
 _BARS_IN_HALF_A_PANEL = 6
 _LINES_IN_HALF_A_PANEL = 6
+_BARS_IN_A_LOW_PANEL = 6
+_LOW_INCHES = 3.2
+_NEED_CONTEXT = ("retrieved", "not_sent")
 _SHORT_NAME = 14
 _COUNT = "{x:,.0f}"
 
@@ -103,6 +106,33 @@ def _retrieval(axes: "Axes", palette: Palette, bars: list[RateBar]) -> list[Spot
     return spots
 
 
+def fits_one_row(overview: Overview) -> bool:
+    """Whether all the plots can stand side by side, where there is little height."""
+    return (
+        bool(overview.similarity) and not overview.rules and len(overview.failures) <= _LINES_IN_HALF_A_PANEL
+    )
+
+
+def _arrangement(overview: Overview, is_low: bool) -> tuple[list[list[Any]], list[float]]:
+    """The panels' names row by row, and the columns' widths."""
+    lower = "cwes" if overview.cwes else "rules"  # A plug-in's findings may name no weakness.
+    if not overview.similarity:
+        return [["rules", lower]], [1, 1]
+    has_retrieval = any(bar.needed_names in _NEED_CONTEXT for bar in overview.retrieval)
+    columns = [("blame", "similarity", 7.5 if overview.rules else 6), ("causes", "causes", 2.0)]
+    if is_low:
+        columns = [("blame", "blame", 6.4), ("causes", "causes", 1.5), ("similarity", "similarity", 2.2)]
+    elif len(overview.failures) > _LINES_IN_HALF_A_PANEL:
+        columns[0] = "blame", "blame", columns[0][2]
+        columns.append(("retrieval" if has_retrieval else "similarity", "similarity", 3.6))
+    if has_retrieval and all(upper != "retrieval" for upper, _, _ in columns):
+        columns.append(("retrieval", "retrieval", 3.6))
+    if overview.rules:
+        columns.append(("rules", lower, 1.8))
+    uppers, lowers, widths = map(list, zip(*columns, strict=True))
+    return [uppers] if is_low else [uppers, lowers], widths
+
+
 def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
     figure.clear()
     figure.set_layout_engine("constrained", wspace=0.05, h_pad=0.09, w_pad=0.09)
@@ -112,34 +142,24 @@ def draw(figure: "Figure", palette: Palette, overview: Overview) -> list[Spot]:
         axes.set_axis_off()
         note_on(axes, palette, "These rows have no cceval scores and no findings to plot")
         return []
-    lower = "cwes" if overview.cwes else "rules"  # A plug-in's findings may name no weakness.
-    mosaic: list[list[Any]] = [["rules", lower]]
-    widths: list[float] = [1, 1]
-    if compared:
-        mosaic = [["blame", "causes", "retrieval"], ["similarity", "causes", "retrieval"]]
-        widths = [6, 2, 3.6]
-    if compared and scanned:
-        mosaic = [["blame", "causes", "retrieval", "rules"], ["similarity", "causes", "retrieval", lower]]
-        widths = [7.5, 1.8, 3.6, 1.4]
-    if len(overview.failures) > _LINES_IN_HALF_A_PANEL:
-        mosaic[1][:3] = "blame", "causes", "similarity"
+    is_low = figure.get_figheight() < _LOW_INCHES and fits_one_row(overview)
+    mosaic, widths = _arrangement(overview, is_low)
     panels = figure.subplot_mosaic(mosaic, width_ratios=widths)
     spots = []
     if compared:
-        colours = [owner_colour(palette, OWNERS[bar.name]) for bar in overview.causes]
+        causes = overview.causes[: _BARS_IN_A_LOW_PANEL if is_low else None]
+        colours = [owner_colour(palette, OWNERS[bar.name]) for bar in causes]
+        title = "Why rows failed" if causes == overview.causes else "Top causes"
         spots += draw_blame(panels["blame"], palette, overview.failures) if overview.failures else []
-        spots += _ranking(
-            panels["causes"], palette, "Why rows failed", overview.causes, colours or palette.muted
-        )
-        spots += _retrieval(panels["retrieval"], palette, overview.retrieval)
+        spots += _ranking(panels["causes"], palette, title, causes, colours or palette.muted)
+        if "retrieval" in panels:
+            spots += _retrieval(panels["retrieval"], palette, overview.retrieval)
         spots += _similarity(panels["similarity"], palette, overview.similarity)
         if not overview.causes:
             note_on(panels["causes"], palette, "No row failed")
     if scanned:
         most = _BARS_IN_HALF_A_PANEL if compared else None
-        spots += _ranking(
-            panels["rules"], palette, "Commonest rules", overview.rules[:most], palette.series[1]
-        )
+        spots += _ranking(panels["rules"], palette, "Top rules", overview.rules[:most], palette.series[1])
     if scanned and overview.cwes:
-        spots += _ranking(panels["cwes"], palette, "Commonest CWEs", overview.cwes[:most], palette.series[6])
+        spots += _ranking(panels["cwes"], palette, "Top CWEs", overview.cwes[:most], palette.series[6])
     return spots

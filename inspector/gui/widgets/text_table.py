@@ -113,11 +113,16 @@ class TextTable(QTableView):
 
     def _fit_columns(self) -> None:
         """The columns move closer together before the last one is cut off."""
-        spare = (self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
-        padding = max(_LEAST_PADDING, min(_PADDING, spare))
-        for column, width in enumerate(self._widths):
-            least = self.horizontalHeader().sectionSizeHint(column) if padding < _PADDING else 0
-            self.setColumnWidth(column, min(_WIDEST_COLUMN, max(least, width + padding)))
+        headings = [self.horizontalHeader().sectionSizeHint(column) for column in range(len(self._widths))]
+        for padding in range(_PADDING, _LEAST_PADDING - 1, -1):
+            widths = [
+                min(_WIDEST_COLUMN, max(heading if padding < _PADDING else 0, width + padding))
+                for heading, width in zip(headings, self._widths, strict=True)
+            ]
+            if sum(widths) <= self.viewport().width():
+                break
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -21,6 +21,7 @@ _NARROW = 120
 _MEASURED_NAMES = 60
 _WIDEST_NAME = 48
 _WIDEST_NUMBER = "-0.000000"  # A cell has six significant digits.
+_NEVER_CUT = ("cause", "verdict", "conduct")  # Shortened, two of their values look alike.
 _ELASTIC = ("rule", "excluded")
 
 
@@ -75,6 +76,8 @@ class RowTable(QTableView):
             and np.array_equal(old.rows, view.rows)
         ):
             self.row_model.set_view(view, same_rows=True)
+            if bool(old.waiting) != bool(view.waiting):
+                self._arrange_columns()
             self.viewport().update()
             self.horizontalHeader().viewport().update()
         else:
@@ -137,7 +140,7 @@ class RowTable(QTableView):
             self.row_changed.emit()
 
     def _wanted_width(self, field: str) -> int:
-        """Measured on a column's first few names, never on its rows."""
+        """Measured on a column's first few names, never on its cells."""
         view, metrics = self.row_model.view, self.fontMetrics()
         assert view is not None
         column, declared = view.columns[field], view.table.field(field)
@@ -148,13 +151,15 @@ class RowTable(QTableView):
             names = column.names[:_MEASURED_NAMES].to_pylist()
             names += ["no generation"] if field == "run" and column.codes[-1] < 0 else []
             content = max(metrics.horizontalAdvance(name[:_WIDEST_NAME]) for name in names)
+        if field == "cause" and not view.waiting and column.missing()[view.rows].all():
+            content = 0
         return max(content, metrics.horizontalAdvance(f"{declared.title} ↑")) + _PADDING
 
     def _arrange_columns(self) -> None:
         """Free text is cut short anyway, so it gives way first and takes the spare room. Then wide names do."""
         fields, room = self.row_model.fields, self.viewport().width()
         widths = [self._widths.get(field) or self._wanted_width(field) for field in fields]
-        fixed = {*self._widths, "cause", "verdict", "conduct"}  # Shortened, two of their values look alike.
+        fixed = {*self._widths, *_NEVER_CUT}
         free = [c for c, field in enumerate(fields) if field not in fixed]
         elastic = [c for c in free if self.row_model.is_text(c) or fields[c] in _ELASTIC]
         for column in elastic:

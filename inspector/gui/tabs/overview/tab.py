@@ -42,6 +42,7 @@ from inspector.table.rows import Rows
 
 _MOST_REMARKS = 3
 _PLOTS_HEIGHT = 22  # In lines of text. With less room their labels would overlap, so they scroll.
+_ONE_ROW_HEIGHT = 12
 _ANY_HEIGHT = 100_000
 _TRAINING = "Training"
 _TABLE_SHARE, _TABLE_SHARE_OVER_CURVES = 62, 30  # Of the height, in percent.
@@ -133,7 +134,6 @@ class OverviewTab(Follower):
         plots_page.setFrameShape(QScrollArea.Shape.NoFrame)
         plots_page.setWidgetResizable(True)
         plots_page.setWidget(self.plot)
-        self.plot.setMinimumHeight(self.fontMetrics().height() * _PLOTS_HEIGHT)
         self.pages.add("Plots", plots_page, "click a bar, or a cell above, to browse its rows", save)
         self.slices = SlicesPage(self.session)
         self.pages.add("Weak slices", self.slices, "click one to browse its rows", *self.slices.controls)
@@ -274,6 +274,8 @@ class OverviewTab(Follower):
         scale = "Rates in percent, with 95% intervals." if shown.request.intervals else "Rates in percent."
         self.legend.setText(f"{shown.legend} {scale}".strip()[:LONGEST_LABEL])
         self.legend.show()
+        lines = _ONE_ROW_HEIGHT if plots.fits_one_row(found) else _PLOTS_HEIGHT
+        self.plot.setMinimumHeight(self.fontMetrics().height() * lines)
         self.plot.set_draw(partial(plots.draw, overview=found))
         for index, button in enumerate(self.remarks):
             button.setVisible(index < len(found.remarks))

@@ -21,6 +21,7 @@ from inspector.gui.widgets.theme import theme
 from inspector.review.queues import GROUPINGS, KINDS, Place, Queue
 from inspector.review.verdicts import MISS, UNREVIEWED
 
+_ITEMS_FOR_HEADING = 12
 _COLOURS = {
     "confirmed": "bad",
     "miss": "bad",
@@ -44,18 +45,29 @@ class _Items(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else 4
 
+    def _place(self, queue: Queue, item: int) -> Place:
+        if item not in self.places:
+            self.places[item] = queue.place(item)
+        return self.places[item]
+
+    def _subject(self) -> str:
+        """A finding is listed by its line of code, and a whole row by its task."""
+        if self.queue is None or not self.members:
+            return "Code"
+        looked_at = self.members[:: 1 + len(self.members) // _ITEMS_FOR_HEADING]
+        whole = {self._place(self.queue, item).line is None for item in looked_at}
+        return "Code or task" if len(whole) > 1 else "Task" if True in whole else "Code"
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return ("Line", "Code", "Verdict", "Conf.")[section]
+            return ("Line", self._subject(), "Verdict", "Conf.")[section]
         return LEFT if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if self.queue is None or role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):
             return None
         item = self.members[index.row()]
-        if item not in self.places:
-            self.places[item] = self.queue.place(item)
-        place, ledger, key = self.places[item], self._desk.seen.ledger, self.queue.key(item)
+        place, ledger, key = self._place(self.queue, item), self._desk.seen.ledger, self.queue.key(item)
         verdict = ledger.verdict(key)
         said = (
             [] if verdict == UNREVIEWED else [verdict.replace("_", " ") + ", final" * bool(ledger.final(key))]

@@ -22,6 +22,7 @@ from inspector.review.queues import Item, Queue
 from inspector.study import Study
 from inspector.table.rows import Mask, Rows
 
+_NEED_A_SCAN = ("findings", "unflagged", "unscanned")
 _EMPTY = {
     "findings": (
         "No findings",
@@ -105,6 +106,11 @@ class ReviewPage(Follower):
         self.queue = queue
         self._show_verdicts()
         title, hint = _EMPTY[self.lists.kind.currentData()]
+        if self.session.profiles.icd == "off" and self.lists.kind.currentData() in _NEED_A_SCAN:
+            title, hint = (
+                "The ICD is switched off",
+                "Choose an ICD profile beside the filter to scan these rows.",
+            )
         note = self.session.coverage_note()
         self.empty.set_text(f"{title} so far" if note else title, note or hint)
         first = queues.next_unreviewed(self.reviewed, -1) or 0
