@@ -52,7 +52,7 @@ def settings(run: Run) -> dict[str, Any]:
 
 def flat_settings(world: World, training: Training) -> dict[str, Any]:
     """As columns of a CSV file."""
-    constants = _settings(world, training) | {"format_version": files.FORMAT_VERSION}
+    constants: dict[str, Any] = _settings(world, training) | {"format_version": files.FORMAT_VERSION}
     preferences = constants.pop("preferences")
     return constants | {f"preference_{kind}": value for kind, value in preferences.items()}
 

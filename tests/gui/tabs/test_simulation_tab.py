@@ -125,14 +125,14 @@ def test_a_plugin_adds_a_kind_and_settings_go_through_a_file(window, settle, tmp
 def test_exports_wait_for_every_seed_and_have_the_chosen_size(window, tmp_path, monkeypatch, settle):
     tab, paths = window.built_tabs["simulation"], iter([tmp_path / "c.csv", tmp_path / "p.png"])
     monkeypatch.setattr(messages, "ask_save_path", lambda *_: next(paths))
-    tab.controls.choose_preset(3)
+    tab.controls.choose_preset(7)
     window.menus.actions["save_curves"].trigger()
     settle(window)
     assert ",1000," in (tmp_path / "c.csv").read_text()
     assert "outside the middle 80%" in tab.sentence.text()
     window.menus.actions["save_training_plots"].trigger()
     dialog = window.findChild(ExportDialog)
-    assert dialog.title.text() == "Widen the tests"
+    assert dialog.title.text() == "Tests in a sandbox"
     assert "{" not in dialog.caption.toPlainText()
     for box in (dialog.plot, dialog.sizes, dialog.colours):
         box.setCurrentIndex(1)

@@ -171,7 +171,7 @@ class Controls(Pane):
 
     def _fill(self) -> None:
         world, training = self.current
-        values = settings.values(world, training) | {"group_size": training.group}
+        values: dict[str, Any] = settings.values(world, training) | {"group_size": training.group}
         if "negative_share" in values:
             share = values["negative_share"]
             values["negative_share"] = _UNSET if share is None else share * 100
