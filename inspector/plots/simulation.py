@@ -174,7 +174,7 @@ def _against_k(axes: "Axes", palette: Palette, result: Result, pinned: Result | 
     axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     ks = range(1, len(result.variants) + 1)
     axes.set_xticks(ks, list(map(str, ks)))
-    axes.tick_params(axis="x", labelsize=FONT_SIZE, labelrotation=0, pad=3.5)
+    axes.tick_params(axis="x", labelsize=FONT_SIZE)
     axes.set_xlim(0.8, len(ks) + 0.2)
     label_axes(axes, palette, "At the end, for each k", "k, tests a task")
 
@@ -190,8 +190,8 @@ def _side_by_side(axes: "Axes", palette: Palette, result: Result) -> None:
     axes.axvline(result.run.world.variants().index(result.run.world) + 1, color=palette.muted, linewidth=0.8)
     names = ["\n".join(map(str, run.world.settings().values())) for run in result.variants]
     axes.set_xticks(places, names)
-    crowded = axes.get_window_extent().width / axes.figure.dpi < 0.72 * len(names)
-    axes.tick_params(axis="x", labelsize=FONT_SIZE - 2 * crowded, labelrotation=40 * crowded, pad=1)
+    room = axes.get_window_extent().width / axes.figure.dpi * 72 / len(names)  # In points, for ten letters.
+    axes.tick_params(axis="x", labelsize=min(FONT_SIZE, room / 5.9))
     axes.set_xlim(0.5, len(places) + 0.5)
     label_axes(axes, palette, "At the end, for each reward")
 

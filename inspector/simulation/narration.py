@@ -16,6 +16,7 @@ from inspector.table.columns import Floats
 _NO_GAP = 0.02
 _HIGH = 0.9
 _MAJORITY = 0.5
+_DOMINANT = 2 / 3
 _NOTICEABLE = 0.005  # Less than this does not show in a whole percent.
 
 
@@ -26,11 +27,11 @@ def _figures(run: Run) -> dict[str, Floats]:
 
 
 def _leader(run: Run) -> tuple[str, str, str, str]:
-    """A kind takes over when it holds most of the policy in most seeds."""
-    kinds, held = run.world.kinds, (run.final_mix > _MAJORITY).mean(axis=1)
+    """A kind takes over when it holds two thirds of the policy in most seeds."""
+    kinds, held = run.world.kinds, (run.final_mix > _DOMINANT).mean(axis=1)
     first, second = np.argsort(-held, kind="stable")[:2]
     title = "Kind that takes over"
-    explanation = "A kind takes over a seed when the policy ends up writing it more than half of the time."
+    explanation = "A kind takes over a seed when the policy ends up writing it two times in three or more."
     if held[first] < _NOTICEABLE:
         return title, "none", "the policy stays mixed", explanation
     other = f"{kinds[second]} in {held[second]:.0%}" if held[second] >= _NOTICEABLE else ""

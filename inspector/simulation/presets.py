@@ -100,8 +100,8 @@ PRESETS = (
         "Stay near the start",
         "With a KL weight b, RLOO settles at the starting policy times exp(reward / b): old habits stay.",
         CodeWorld(),
-        shows="constant",
-        paid=False,
+        shows="nonnegative",
+        paid=True,
         changes=(("algorithm", "rloo"), ("kl", 0.5), ("learning_rate", 0.1), ("episodes", 2000)),
     ),
     Preset(
