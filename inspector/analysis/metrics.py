@@ -18,8 +18,9 @@ from inspector.table.row_fields import OWN_GROUP
 from inspector.table.rows import Rows
 from inspector.table.schemas import TEXT
 
-_BLANKS = pa.array(["", "na", "n/a", "nan", "null", "none"], TEXT)
-_TRUTHS = pa.array(["false", "no", "true", "yes"], TEXT)
+# Not Arrow arrays: building one on import would load pandas and slow the start.
+_BLANKS = ["", "na", "n/a", "nan", "null", "none"]
+_TRUTHS = ["false", "no", "true", "yes"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,9 @@ class Metric:
 def _numbers_in(column: Labels) -> Floats | None:
     """Every cell of a CSV file is text. None unless each is a number, a truth value or blank."""
     words = pc.utf8_lower(pc.utf8_trim_whitespace(column.names))
-    truths = pc.index_in(words, _TRUTHS).to_numpy(False) // 2
+    truths = pc.index_in(words, pa.array(_TRUTHS, TEXT)).to_numpy(False) // 2
     numbers = np.where(np.isnan(truths), selection.numbers_in(words), truths)
-    if (np.isnan(numbers) & ~pc.is_in(words, _BLANKS).to_numpy(False)).any():
+    if (np.isnan(numbers) & ~pc.is_in(words, pa.array(_BLANKS, TEXT)).to_numpy(False)).any():
         return None
     return np.append(numbers, np.nan)[column.codes]
 

@@ -143,3 +143,11 @@ def test_the_command_needs_no_pandas_even_for_nanoseconds(tmp_path):
     command = [sys.executable, "-c", script, "score", "in.parquet", "-o", "out.jsonl"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
     assert json.loads((tmp_path / "out.jsonl").read_text())["at"].startswith("1970")
+
+
+def test_importing_the_window_loads_no_slow_library():
+    script = (
+        "import sys, inspector.gui.shell.app, inspector.gui.shell.window;"
+        "print(sorted({'pandas', 'matplotlib', 'scipy'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
