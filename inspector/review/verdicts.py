@@ -194,9 +194,6 @@ class Ledger:
     def disputed(self) -> list[str]:
         return [key for key in self.disagreements() if self.verdict(key) == DISPUTED]
 
-    def adjudicated(self) -> list[str]:
-        return [key for key in self.finals if len(self.final(key)) == 1]
-
     def agreements(self, keys: Iterable[str]) -> list[Agreement]:
         pairs: dict[tuple[str, str], list[tuple[Entry, Entry]]] = {}
         for key in keys:
