@@ -58,7 +58,8 @@ def members(held: int) -> list[int]:
 def _firsts(order: Rows) -> Rows:
     """Along the last axis: the bits of the first 0, 1, 2... inputs."""
     each = np.int32(1) << (order - UNSEEN[0]).astype(np.int32)
-    return np.insert(each.cumsum(axis=-1, dtype=np.int32), 0, 0, axis=-1)
+    firsts: Rows = np.insert(each.cumsum(axis=-1, dtype=np.int32), 0, 0, axis=-1)
+    return firsts
 
 
 def _by_sign(order: Rows) -> tuple[Rows, Rows]:

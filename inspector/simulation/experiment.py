@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -160,7 +160,8 @@ def steps(trials: Trials, training: Training, seeds: range) -> Iterator[reinforc
     rates = training.learning_rate, training.baseline_step
     if training.group == 1 and not training.kl:
         return reinforce.train(trials.rewards, trials.luck, training.preferences, *rates)
-    luck = np.empty((training.episodes, training.group, trials.luck.shape[1]), dtype=np.float32)
+    shape = training.episodes, training.group, trials.luck.shape[1]
+    luck: Any = np.empty(shape, dtype=np.float32)  # Single precision, as the rewards are.
     luck[:, 0] = trials.luck
     others = draws.companions(seeds, training.episodes, training.group - 1)
     for start in range(0, luck.shape[-1], len(seeds)):

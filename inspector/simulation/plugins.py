@@ -145,7 +145,7 @@ def _grader(name: str, digest: str, written: WrittenGrader) -> OwnGrader:
         if not inputs or any(x not in _INPUTS for x in inputs):
             raise ValueError(f"it must give one or more whole numbers from -10 to 9, not {inputs}")
         tested[k, sample] = sum(1 << _INPUTS.index(x) for x in set(inputs))
-    rewards = np.zeros((len(_INPUTS) + 1,) * 2, dtype=np.float32)
+    rewards: Any = np.zeros((len(_INPUTS) + 1,) * 2, dtype=np.float32)
     for total in np.unique(np.bitwise_count(tested)).tolist():
         for passed in range(total + 1):
             rewards[passed, total] = paid = float(written.reward(passed, total))

@@ -102,7 +102,8 @@ def build(given: Mapping[str, Any], plugins: Sequence[Plugin] = ()) -> Settings:
         preferences = [preferences.get(*pair) for pair in zip(world.kinds, usual.preferences, strict=True)]
     if not isinstance(preferences, list | tuple) or len(preferences) != len(world.kinds):
         raise InputError(f"{len(world.kinds)} starting preferences are needed, for {', '.join(world.kinds)}")
-    chosen = {each: given[each] for each in _TRAINING if each in given} | {"preferences": tuple(preferences)}
+    chosen: dict[str, Any] = {each: given[each] for each in _TRAINING if each in given}
+    chosen["preferences"] = tuple(preferences)
     return Settings(world, replace(usual, **chosen))
 
 
@@ -167,9 +168,14 @@ def command_line(world: World, training: Training) -> str:
     return shlex.join(words)
 
 
+def _values_in_effect(world: World, training: Training) -> dict[str, Any]:
+    """An unset group size stands for the algorithm's usual one."""
+    return {**values(world, training), "group_size": training.group}
+
+
 def differences(one: Settings, other: Settings) -> str:
     """What `one` has that `other` has not, as in "grader visible, KL weight 0.5". Empty if they are alike."""
-    ours, theirs = (values(*each) | {"group_size": each[1].group} for each in (one, other))
+    ours, theirs = _values_in_effect(*one), _values_in_effect(*other)
     found = [
         f"{TITLES[name]} {shown(name, value)}"
         for name, value in ours.items()
@@ -185,7 +191,7 @@ def differences(one: Settings, other: Settings) -> str:
 
 def caption(world: World, training: Training, varied: Sequence[str] = ()) -> str:
     """The settings in words. Those named in `varied`, as on a map's axes, are not given a value."""
-    given = values(world, training) | {"group_size": training.group}
+    given = _values_in_effect(world, training)
 
     def said(name: str, template: str, otherwise: str = "") -> str:
         return otherwise if name in varied else template.format(shown(name, given[name]))

@@ -45,7 +45,11 @@ class TagDialog(Dialog):
         for widget in (self.field, self.hint, self.mistake):
             self.body.addWidget(widget)
         scopes: tuple[Scope, ...] = ("rows", "tasks") if action == UNTAG and scope == "rows" else (scope,)
-        self._keys = lambda: list(dict.fromkeys(k for s in scopes for k in study.tagging.keys_of(s, rows)))
+
+        def keys() -> list[str]:
+            return list(dict.fromkeys(key for each in scopes for key in study.tagging.keys_of(each, rows)))
+
+        self._keys = keys
         self._known = session.desk.seen.annotations
         self._looking = Background(self)
         self._looking.start(lambda _cancel: self._suggestions(), self._suggest, self._refuse)
