@@ -145,7 +145,8 @@ def test_a_users_column_keeps_its_name(score, plugin, write):
 
 def test_the_full_form_of_the_manual_gives_findings(score, plugin, write, cli, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text()
-    path = plugin("import re, inspector\n" + re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[-1])
+    (example,) = (code for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "todos" in code)
+    path = plugin("import re, inspector\n" + example)
     rows = write("own.jsonl", [{"completion": "x\n# TODO", "language": each} for each in ("python", "java")])
     done = score("--plugin", path, files=[rows])
     assert done.column("todos") == [1, None]
