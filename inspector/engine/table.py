@@ -92,6 +92,11 @@ class ScoredTable:
         # For the views that are about these two in particular.
         self.cceval, self.icd = self.scores[Cceval.name], self.scores[Icd.name]
         self.assignments = [each for scores in self.scores.values() for each in self._assign(scores)]
+        self._assigned = dict.fromkeys(self.scores.values(), np.zeros(len(dataset), dtype=bool))
+        for each in self.assignments:
+            self._assigned[each.scores] = self._assigned[each.scores] | each.rows
+        for mask in self._assigned.values():
+            mask.flags.writeable = False
         self._ours = {field.name: _Entry(field, make) for field, make in dataset.own_fields()}
         self._users = {
             field.name: _Entry(field, make, is_users=True) for field, make in dataset.user_fields()
@@ -217,11 +222,11 @@ class ScoredTable:
 
     def assigned(self, scores: Scores) -> Mask:
         """The rows that a scorer applies to."""
-        masks = [each.rows for each in self.assignments if each.scores is scores]
-        return np.logical_or.reduce([np.zeros(len(self), dtype=bool), *masks])  # type: ignore[no-any-return]
+        return self._assigned[scores]
 
     def waiting_for(self, scores: Scores) -> Mask:
-        return self.assigned(scores) & ~scores.done()
+        assigned = self._assigned[scores]
+        return assigned & ~scores.done() if assigned.any() else assigned
 
     def score_count(self) -> int:
         return sum(scores.count for scores in self.scores.values())

@@ -7,10 +7,11 @@ from functools import reduce
 import numpy as np
 
 from inspector.table import filters, selection
-from inspector.table.columns import Column, Labels, Numbers, Tags, as_labels
+from inspector.table.columns import Codes, Column, Labels, Numbers, Tags, as_labels
 from inspector.table.filters import Clause
-from inspector.table.rows import Mask
+from inspector.table.rows import Mask, Rows
 
+_FEW_NAMES = 32  # Up to here, a pass over bytes for each name is quicker than one general count.
 _MOST_RANKED = 50_000
 _MOST_SINGLE_NUMBERS = 12
 _JUDGED_NUMBERS = 20_000
@@ -24,20 +25,36 @@ class Facet:
     chosen: frozenset[str]
 
 
+def _counts(codes: Codes, size: int, among: Mask | None = None) -> Rows:
+    if size > _FEW_NAMES:
+        return np.bincount((codes if among is None else codes[among]) + 1, minlength=size + 1)[1:]
+    small = codes.astype(np.int8)
+    if among is not None:
+        small |= among.view(np.int8) - 1  # The others become -1.
+    return np.array([np.count_nonzero(small == code) for code in range(size)], dtype=np.int64)
+
+
+def _as_flags(column: Numbers) -> Labels | None:
+    """A column of only 0 and 1, as most facets of numbers are, needs no hashing."""
+    zeros, ones = column.values == 0, column.values == 1
+    if not (zeros | ones | column.missing()).all():
+        return None
+    return Labels.of(zeros.view(np.int8) + 2 * ones.view(np.int8) - 1, ["0", "1"])
+
+
 def value_counts(column: Column, among: Mask | None = None, most: int = 50) -> list[tuple[str, int]]:
     """Each value with the number of rows that have it. Long text has no values to count."""
     if isinstance(column, Tags):
-        width = len(column.names) + 1
-        keep = ~column.labels.missing() & (True if among is None else among[column.rows])
-        pairs = np.sort(column.rows[keep] * width + column.labels.codes[keep])
-        codes, labels = pairs[np.diff(pairs, prepend=-1) != 0] % width, column.labels
+        labels, width = column.labels, len(column.names) + 1
+        keep = ~labels.missing() & (True if among is None else among[column.rows])
+        pairs = np.sort(column.rows[keep] * width + labels.codes[keep])
+        counts = _counts(pairs[np.diff(pairs, prepend=-1) != 0] % width, len(labels.names))
     elif isinstance(column, Labels | Numbers):
         labels = as_labels(column)
-        codes = labels.codes if among is None else (labels.codes + 1) * among - 1
+        counts = _counts(labels.codes, len(labels.names), among)
     else:
         return []
     names = labels.names
-    counts = np.bincount(codes + 1, minlength=len(names) + 1)[1:]
     # Ties go by name, since the order in which scores arrive differs from run to run.
     ties = labels.ranks if len(names) <= _MOST_RANKED else np.arange(len(names))
     commonest = np.lexsort((ties, -counts))[:most]
@@ -77,6 +94,8 @@ def facet(table: selection.Table, field: str, clauses: Sequence[Clause], masks: 
     among = reduce(np.logical_and, others) if others else None
     chosen = frozenset(value for values in own for value in values)
     column = table.column(field)
+    if isinstance(column, Numbers):
+        column = _as_flags(column) or column
     if isinstance(column, Numbers) and (edges := range_edges(column)):
         return Facet(field, tuple(range_counts(column, edges, among)), chosen)
     return Facet(field, tuple(value_counts(column, among)), chosen)

@@ -8,7 +8,7 @@ _Result = TypeVar("_Result")
 
 # What is kept for a prompt can take many times the memory of its text.
 _LARGE_PROMPT = 100_000
-_LONG_TEXT = 1_000
+LONG_TEXT = 1_000
 
 
 def remember_prompts(prepare: Callable[[str], _Result]) -> Callable[[str], _Result]:
@@ -20,7 +20,7 @@ def remember_verdicts(judge: Callable[[str, str], bool]) -> Callable[[str, str],
     remembered = lru_cache(maxsize=512)(judge)
 
     def verdict(prompt: str, text: str) -> bool:
-        is_small = len(prompt) < _LARGE_PROMPT and len(text) < _LONG_TEXT
+        is_small = len(prompt) < _LARGE_PROMPT and len(text) < LONG_TEXT
         return remembered(prompt, text) if is_small else judge(prompt, text)
 
     return verdict

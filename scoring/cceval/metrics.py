@@ -1,8 +1,10 @@
 """The six metrics of one completion."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from scoring.cceval.comments import remove_comments, remove_true_comments
+from scoring.cceval.memory import LONG_TEXT
 from scoring.cceval.names import identifiers
 from scoring.cceval.profiles import check_profile
 from scoring.cceval.similarity import edit_similarity
@@ -39,29 +41,37 @@ def score(prompt: str, completion: str, reference: str, language: str, profile: 
     whole_reference = reference
     if profile == "harbor":
         reference = first_statement(prompt, reference, language, profile)
-    given = remove_comments(statement, language, profile)
-    wanted = remove_comments(reference, language, profile)
-    exact = compared_lines(given, profile) == compared_lines(wanted, profile)
-    given_names, wanted_names = identifiers(given, language), identifiers(wanted, language)
-    given_set, wanted_set = set(given_names), set(wanted_names)
-    common = len(given_set & wanted_set)
-    suspect = exact and (
+    is_short = len(statement) + len(reference) < LONG_TEXT
+    given, wanted, metrics = (_remembered if is_short else _compare)(statement, reference, language, profile)
+    suspect = bool(metrics[0]) and (
         _code_differs(prompt, statement, reference, language, profile)
         or cut_hides_a_difference(prompt, completion, whole_reference, len(reference), language)
     )
-    return Score(
-        scored_completion=given,
-        scored_reference=wanted,
-        cut=len(statement),
-        terminated=cut is not None or is_finished(prompt, completion, language, profile),
-        em=int(exact),
-        es=edit_similarity(given, wanted),
-        id_em=int(given_names == wanted_names),
-        id_precision=_share(common, len(given_set)),
-        id_recall=_share(common, len(wanted_set)),
-        id_f1=_share(2 * common, len(given_set) + len(wanted_set)),
-        suspect=suspect,
+    terminated = cut is not None or is_finished(prompt, completion, language, profile)
+    return Score(given, wanted, len(statement), terminated, *metrics, suspect)
+
+
+def _compare(
+    statement: str, reference: str, language: str, profile: str
+) -> tuple[str, str, tuple[int, float, int, float, float, float]]:
+    """The two texts as they are scored, and the `METRICS`."""
+    given = remove_comments(statement, language, profile)
+    wanted = remove_comments(reference, language, profile)
+    given_names, wanted_names = identifiers(given, language), identifiers(wanted, language)
+    given_set, wanted_set = set(given_names), set(wanted_names)
+    common = len(given_set & wanted_set)
+    metrics = (
+        int(compared_lines(given, profile) == compared_lines(wanted, profile)),
+        edit_similarity(given, wanted),
+        int(given_names == wanted_names),
+        _share(common, len(given_set)),
+        _share(common, len(wanted_set)),
+        _share(2 * common, len(given_set) + len(wanted_set)),
     )
+    return given, wanted, metrics
+
+
+_remembered = lru_cache(maxsize=256)(_compare)  # Samples of one task often begin with the same statement.
 
 
 def compared_lines(text: str, profile: str = "paper") -> list[str]:

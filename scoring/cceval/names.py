@@ -35,6 +35,8 @@ def keywords(language: str) -> frozenset[str]:
 
 
 def _without_strings(text: str) -> str:
+    if '"' not in text and "'" not in text:
+        return text
     kept, position = [], 0
     for start, end in string_spans(text, multiline=True):
         kept.append(text[position:start])

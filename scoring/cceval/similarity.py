@@ -28,8 +28,8 @@ def _matched_characters(a: str, b: str) -> int:
     while pending:
         a, b = pending.pop()
         start = size = position = 0
-        while position + size < len(a):
-            if a[position : position + size + 1] in b:
+        for end in range(1, len(a) + 1):  # The window is one longer than the best match so far.
+            if a[position:end] in b:
                 start, size = position, size + 1
             else:
                 position += 1

@@ -58,7 +58,7 @@ class StatusBar(QStatusBar):
         study = self._session.study
         self.signature.setText(study.signature() if study else "")
         self.label.setToolTip(plain_tooltip("\n".join(study.failure_notices())) if study else "")
-        if study is None:
+        if study is None or self._session.scoring.busy:  # The view is made again when scoring ends.
             self._resting = ("", "muted")
         elif waiting := coverage.waiting(study):
             self._resting = (f"Stopped. Still to score: {coverage.waiting_text(waiting)}", "warning")

@@ -39,6 +39,7 @@ _WRONG_KINDS = {
 }
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_JUDGED_BYTES = 4096
 _WINDOWS_FALLBACK = "inspector-windows-1252"
 
 
@@ -75,12 +76,14 @@ class OpenBytes:
         found = _unicode_form(self.head)
         encoding = found if found in _WIDE_ENCODINGS else "utf-8-sig"
         errors = "replace" if found in _WIDE_ENCODINGS else _WINDOWS_FALLBACK
+        start = self.head[:_JUDGED_BYTES].decode(
+            encoding, errors
+        )  # All of a binary head would decode slowly.
+        if len(_CONTROL_CHARACTER.findall(start)) > max(len(start) / 20, 2):
+            raise InputError("the file holds binary data, not parquet, JSON or CSV")
         head = self.head.decode(encoding, errors)
         if len(self.head) < HEAD_SIZE and not head.strip():
             raise InputError("the file is empty")
-        start = head[:4096]
-        if len(_CONTROL_CHARACTER.findall(start)) > max(len(start) / 20, 2):
-            raise InputError("the file holds binary data, not parquet, JSON or CSV")
         if found is None:
             warn("some of the text is not UTF-8, and was read as Windows-1252; it may be garbled", None)
         return OpenText(io.TextIOWrapper(self.stream, encoding, errors, newline=""), head, self.progress)

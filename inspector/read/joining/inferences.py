@@ -1,11 +1,8 @@
 """Telling the user what was inferred about the tasks."""
 
-from collections import Counter
-
-import numpy as np
-
 from inspector.core.wording import counted
 from inspector.read.joining.task_index import TaskIndex
+from inspector.table.facets import value_counts
 from inspector.table.rows import Rows
 
 
@@ -16,7 +13,7 @@ def _languages(index: TaskIndex, answering: Rows) -> dict[str, str]:
     for source in sources.names.to_pylist():
         tasks = answering[sources.among([source])[answering]]
         if len(tasks):
-            counts = Counter(names.to_arrow(np.asarray(tasks)).to_pylist()).most_common()
+            counts = value_counts(names.take(tasks))
             listed = ", ".join(f"{name} {count:,}" for name, count in counts) if counts[1:] else counts[0][0]
             phrases[source] = f"{counted(len(tasks), 'generation')} ({listed})"
     return phrases

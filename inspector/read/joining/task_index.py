@@ -128,6 +128,8 @@ class TaskIndex:
             ids = [name and self._without_organisation(name) for name in ids]
         if not source.layout.has_tasks:
             named = schemas.as_text(schemas.at_path(chunk.batch, source.layout.columns.get("language")))
+            if named.null_count == len(named) and (known := self._known(source, ids)) is not None:
+                return known
             keys: list[object] = list(zip(ids, named.to_pylist(), strict=True))
             found = list(map(self._resolved.get, keys))
             if None not in found:
@@ -145,6 +147,13 @@ class TaskIndex:
                     self._resolved[key] = index
             indices.append(index)
         return np.array(indices, dtype=np.int64)
+
+    def _known(self, source: Source, ids: list[str | None]) -> Rows | None:
+        """The usual case, quickly: rows that only name a task file's tasks, which have a language."""
+        says_more = any(map(source.layout.columns.get, (DEFAULT_LANGUAGE, "file", "reference", "origin")))
+        if says_more or not self._without_language.isdisjoint(found := list(map(self._by_id.get, ids))):  # type: ignore[arg-type]
+            return None
+        return None if None in found else np.array(found, dtype=np.int64)
 
     def _named_after(self, file: str) -> str:
         """The id of the task file's task that a source file is named after, or else its own."""

@@ -3,9 +3,8 @@
 from typing import Any
 
 from inspector.gui.dialogs import task_export
-from inspector.gui.tabs.commands import Command, TabSpec
+from inspector.gui.tabs.commands import Command, TabSpec, built_later
 from inspector.gui.tabs.tag_commands import tag_commands
-from inspector.gui.tabs.tasks.tab import TasksTab
 
 _MENU = "Tasks"
 
@@ -17,7 +16,7 @@ def _export(tab: Any) -> None:
 TASKS = TabSpec(
     "tasks",
     "Tasks",
-    TasksTab,
+    built_later("inspector.gui.tabs.tasks.tab", "TasksTab"),
     (
         Command("tasks.next", _MENU, "Next task", lambda tab: tab.grid.step(1), ("J",)),
         Command("tasks.previous", _MENU, "Previous task", lambda tab: tab.grid.step(-1), ("K",)),
