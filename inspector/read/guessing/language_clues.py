@@ -24,6 +24,7 @@ class Clue(NamedTuple):
 NO_CLUE = Clue("", "")
 
 _LANGUAGE_IN_ID = re.compile(r"(?:^|[_-])([a-z]+)[/-]", re.IGNORECASE)
+_LANGUAGE_BEFORE_NUMBER = re.compile(r"-([a-z]+)[/-]\d+$", re.IGNORECASE)
 # Not MultiPL-E's HumanEval_0_name, which is the same in every language.
 _PYTHON_ID = re.compile(r"(?:(?:HumanEval|MBPP)(?:Plus|\+)?/|BigCodeBench/|ClassEval_)\d+", re.IGNORECASE)
 _PYTHON_LINE = re.compile(r"^[ \t]*(?:(?:async )?def \w+\(.*:\s*$|from [\w.]+ import )", re.MULTILINE)
@@ -34,7 +35,7 @@ _MOST_PARSED = 20_000
 
 def from_names(task_id: str, file: str) -> Clue:
     """By an id such as project_cc_python/397, HumanEval/0 or sort.c, or by the target file's ending."""
-    for word in _LANGUAGE_IN_ID.findall(task_id):
+    for word in _LANGUAGE_IN_ID.findall(task_id) + _LANGUAGE_BEFORE_NUMBER.findall(task_id):
         if word.lower() in languages.KNOWN:
             return Clue(word.lower(), "id")
     if language := languages.from_path(file):
