@@ -59,7 +59,7 @@ def _answers(record: Record) -> list[Record]:
 def reshape(records: Iterator[Record], _reading: Reading) -> Iterator[Record]:
     for record in records:
         own = {"task_id": record.get("custom_id"), "run": at(record, "response", "body", "model")}
-        yield from (scalars(record, "id", "custom_id") | own | answer for answer in _answers(record))
+        yield from (scalars(record) | own | answer for answer in _answers(record))
 
 
 FORMAT = Format("OpenAI batch", claims_records=claims, reshape=reshape, layout=one_run)
