@@ -21,7 +21,7 @@ from inspector.read.containers.batching import CHUNK_BYTES, CHUNK_ROWS
 from inspector.read.containers.reader import naming_the_file
 from inspector.read.folder_runs import Answers, Place
 from inspector.read.format import Sample, own_fields
-from inspector.read.formats import source_code
+from inspector.read.formats import lm_eval, source_code
 from inspector.read.layout import SCOPED_ID, Layout, MappingNeeded
 from inspector.read.parts import parts_of
 from inspector.read.registry import Read
@@ -29,7 +29,7 @@ from inspector.read.source import SAMPLE_ROWS, Source
 from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_RUN
 
-_FILE_COLUMN = "source_file"
+FILE_COLUMN = "source_file"
 _SMALL_BYTES = 32 << 10
 _SETTINGS = re.compile(r"(.*[_.-])?(config|args|settings)\.json|(package|package-lock|tsconfig)\.json")
 
@@ -53,8 +53,12 @@ def _is_result(source: Source) -> bool:
     layout = source.layout
     if layout.columns_only or "scored_completion" in source.sample.schema.names:  # Our own output.
         return False
+    if source.sample.num_rows and lm_eval.holds_likelihoods(source.sample):
+        return False
     if not layout.has_answers:
-        return bool(layout.columns.get("task_id"))
+        # A summary of scores beside its settings reads as an object of tasks by id.
+        ids = layout.columns.get("task_id")
+        return bool(ids) and "config" not in _texts(source.sample, ids)
     return bool(source.sample.num_rows > 1 or layout.columns.get("task_id") or layout.has_tasks)
 
 
@@ -188,7 +192,13 @@ class FolderReader:
                 )
             layout = table.layout
             alone = table.path if layout.scores_only or table.path.is_dir() else None
-            form = layout.name, tuple(layout.columns.items()), layout.prepare, layout.id_scope
+            form = (
+                layout.name,
+                tuple(layout.columns.items()),
+                layout.prepare,
+                layout.id_scope,
+                layout.languages,
+            )
             groups[runs.get(table.place), form, alone].append(table)
         sources = []
         for group in groups.values():
@@ -213,8 +223,8 @@ class FolderReader:
                 name = valid_name("/".join(table.place))
                 for chunk in self._chunks(table, name, warn):
                     batch, count = chunk.batch, chunk.batch.num_rows
-                    if _FILE_COLUMN not in batch.schema.names:
-                        batch = batch.append_column(_FILE_COLUMN, pa.array([name] * count, schemas.TEXT))
+                    if FILE_COLUMN not in batch.schema.names:
+                        batch = batch.append_column(FILE_COLUMN, pa.array([name] * count, schemas.TEXT))
                     share = (done + chunk.progress) / len(tables)
                     yield Chunk(batch, np.arange(rows, rows + count), share, chunk.untyped)
                     rows += count

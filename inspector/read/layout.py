@@ -27,6 +27,10 @@ class Layout:
     spreads: bool = False  # Whether `prepare` gives a row for each object of a list of samples.
     inferred: tuple[str, ...] = ()  # The fields whose column was chosen, or refused, by its content.
     id_scope: str = ""  # The benchmark within which alone the ids are unique. Rows then hold SCOPED_ID.
+    repeats_prompt: bool = False  # The tool saves an answer with its prompt in front.
+    ids_are_positions: bool = False  # They tell the tasks of one file apart, and no more.
+    languages: tuple[str, ...] = ()  # The only ones that a row which names none can be in.
+    notes: tuple[str, ...] = ()  # For the join report: how the file was read.
 
     def remarks(self) -> list[str]:
         return [

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from inspector.read.chunks import Chunk, Record
 from inspector.read.containers import json_steps
 from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.json_cursor import Cursor
-from inspector.read.format import Format, Precedence, Reading, Start
+from inspector.read.format import Format, Precedence, Reading, Sample, Start, own_fields
+from inspector.read.layout import Layout
 
 _LISTS_OF_TEXTS = re.compile(r'\s*\[\s*(?:\[\s*\]\s*,\s*)*\[\s*"([^"]*)')
 _CODE_MARK = re.compile(r"[\\(=;]")  # A backslash starts an escaped line break or quote.
@@ -33,4 +35,8 @@ def read(reading: Reading) -> Iterator[Chunk]:
         yield from chunks_of(_records(cursor), reading.warn, progress)
 
 
-FORMAT = Format("bigcode-evaluation-harness", Precedence.LOOSE, claims=claims, read=read)
+def layout(sample: Sample) -> Layout:
+    return replace(own_fields(sample), repeats_prompt=True, ids_are_positions="task_id" not in sample.given)
+
+
+FORMAT = Format("bigcode-evaluation-harness", Precedence.LOOSE, claims=claims, read=read, layout=layout)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -63,7 +64,7 @@ def read(reading: Reading) -> Iterator[Chunk]:
 
 def layout(sample: Sample) -> Layout:
     if sample.has("completion"):
-        return own_fields(sample, language="python")
+        return replace(own_fields(sample, language="python"), repeats_prompt=True)
     return Layout({name: name for name in ("task_id", "run", "sample")}, columns_only=True)
 
 

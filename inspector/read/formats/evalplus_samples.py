@@ -13,7 +13,7 @@ def recognise(sample: Sample) -> Layout | None:
     mapped_otherwise = sample.given.get("reference") == "solution"
     if mapped_otherwise or not {"task_id", "solution"} <= set(schema.names) <= _KEYS:
         return None
-    return Layout(usual_names.find(schema, {"completion": "solution", **sample.given}))
+    return Layout(usual_names.find(schema, {"completion": "solution", **sample.given}), repeats_prompt=True)
 
 
 FORMAT = Format("EvalPlus samples", layout=recognise)

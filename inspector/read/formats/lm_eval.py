@@ -1,38 +1,64 @@
 """lm-evaluation-harness's samples_*.jsonl, from --log_samples."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
+
+import pyarrow as pa
 
 from inspector.read import field_values
 from inspector.read.chunks import Record, ignore, records_of
 from inspector.read.containers.printed_values import is_chat, parsed
 from inspector.read.containers.reader import read_chunks
 from inspector.read.format import Format, Precedence, Reading, Sample, own_fields
+from inspector.read.guessing import prose, wrapped_prompts
 from inspector.read.guessing.benchmarks import looks_like_test
-from inspector.read.layout import Layout
+from inspector.read.layout import SCOPED_ID, Layout
 from inspector.read.loose_values import listed, record
+from inspector.table.mapping import PROMPT_KIND, derived
+
+DATED = re.compile(r"_\d{4}-\d\d-\d\dT[\d-]+(?:\.\d+)?(?=\.json)")  # As the names of its files end.
 
 _Document = tuple[str, str, int]
 _NOT_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
+_LIKELIHOODS = re.compile(r"(?:[\[\]'\", ]|-?\d++(?:\.\d++)?(?:e-?\d++)?|-inf|True|False)*+")
+_STOP_SEQUENCES = re.compile(r"""until['"]: """)
+_BEFORE, _FILTERS = derived("before"), derived("filters")
 
 
 def _responses(logged: Record) -> list[Any]:
     return [each for request in listed(logged.get("resps")) for each in listed(request)]
 
 
-def _claims(sample: Sample) -> bool:
-    """Multiple-choice tasks log likelihoods, not text."""
-    return sample.has("doc_id", "resps", "filtered_resps") and any(
-        isinstance(response, str) for logged in sample.records for response in _responses(logged)
+def holds_likelihoods(batch: pa.RecordBatch) -> bool:
+    """Multiple-choice and perplexity tasks log numbers, as text, and ask for no stop sequence."""
+    return {"doc_id", "arguments", "resps", "filtered_resps"} <= set(batch.schema.names) and all(
+        not _STOP_SEQUENCES.search(str(logged["arguments"]))
+        and re.search(r"-\d", text := str(logged["resps"]))
+        and _LIKELIHOODS.fullmatch(text)
+        for logged in records_of(batch.slice(0, 5))
     )
+
+
+def _claims(sample: Sample) -> bool:
+    return (
+        sample.has("doc_id", "resps", "filtered_resps")
+        and any(isinstance(response, str) for logged in sample.records for response in _responses(logged))
+        and not holds_likelihoods(sample.batch)
+    )
+
+
+def document_of(logged: Record) -> tuple[str, str]:
+    return str(logged.get("doc_id")), str(logged.get("doc_hash"))
 
 
 def _numbered(records: Iterable[Record]) -> Iterator[tuple[_Document, Record]]:
     """A document that comes again under one filter is another answer, as in files joined with `cat`."""
     seen: Counter[tuple[str, ...]] = Counter()
     for logged in records:
-        key = tuple(str(logged.get(name)) for name in ("doc_id", "doc_hash", "filter"))
+        key = (*document_of(logged), str(logged.get("filter")))
         seen[key] += 1
         yield (key[0], key[1], seen[key]), logged
 
@@ -46,7 +72,7 @@ def _metrics(logged: Record) -> Record:
     }
 
 
-def _prompt(logged: Record) -> str | None:
+def _prompt(logged: Record) -> Record:
     asked = logged.get("arguments")
     if isinstance(asked, dict):  # Older versions keep the arguments in lists.
         asked = record(asked.get("gen_args_0")).get("arg_0")
@@ -54,11 +80,28 @@ def _prompt(logged: Record) -> str | None:
         asked = asked[0]
     if isinstance(asked, str) and is_chat(chat := parsed(asked)):  # As it is sent to an API.
         asked = chat
-    return field_values.prompt(asked or record(logged.get("doc")).get("prompt"))[0] or None
+    doc = record(logged.get("doc"))
+    prompt = field_values.prompt(asked or doc.get("prompt"))
+    text, code, suffix = prompt.text, doc.get("prompt"), doc.get("suffix")
+    if wrapped_prompts.unwrap(text):
+        return {"prompt": text}
+    if suffix and isinstance(code, str) and text == f"{suffix}\n\n{code}":  # HumanEval's infilling.
+        return {"prompt": code, "suffix": suffix, "sent": text}
+    # A task's `gen_prefix` may open a fence, and start the code in it.
+    begun = "" if prose.looks_like_code(text) else wrapped_prompts.opened_fence(prompt.prefill or text)[1]
+    return {"prompt": text or None, _BEFORE: begun}
+
+
+def _target(logged: Record) -> str | None:
+    """The tool prints a list of accepted answers as Python does."""
+    target = logged.get("target")
+    answers = parsed(target) if isinstance(target, str) else None
+    is_printed = isinstance(answers, list) and answers and answers in record(logged.get("doc")).values()
+    return field_values.reference(answers if is_printed else target)
 
 
 def _task(logged: Record) -> Record:
-    doc, target = record(logged.get("doc")), field_values.reference(logged.get("target"))
+    doc, target = record(logged.get("doc")), _target(logged)
     is_humaneval, is_mbpp = bool(doc.get("entry_point")), bool(doc.get("test_list"))
     tested = is_humaneval or is_mbpp or looks_like_test(target or "")
     return {
@@ -66,11 +109,16 @@ def _task(logged: Record) -> Record:
         "language": logged.get("language")
         or doc.get("language")
         or ("python" if is_mbpp or (is_humaneval and "def check(" in str(doc.get("test"))) else None),
-        "prompt": _prompt(logged),
+        **_prompt(logged),
         "reference": (doc.get("canonical_solution") or (doc.get("code") if is_mbpp else None))
         if tested
         else target,
     }
+
+
+def _benchmark(name: str) -> str:
+    dated = DATED.search(name)
+    return name[: dated.start()].removeprefix("samples_") if dated and name.startswith("samples_") else ""
 
 
 def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
@@ -80,12 +128,7 @@ def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
     for document, logged in _numbered(whole):
         by_filter[document][str(logged.get("filter"))] = _metrics(logged)
     filters = list(dict.fromkeys(name for each in by_filter.values() for name in each))
-    if len(filters) > 1:
-        reading.warn(
-            f"each answer is logged once for each filter ({', '.join(filters)}) and was read once; "
-            "a metric's column ends in the filter's name",
-            None,
-        )
+    benchmark = _benchmark(reading.path.name)
     done: set[_Document] = set()
     for document, logged in _numbered(records):
         if document in done:
@@ -95,6 +138,9 @@ def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
         row = {name: value for name, value in logged.items() if name not in dropped} | _task(logged)
         if len(filters) > 1:
             row |= {f"{k}_{name}": v for name, each in by_filter[document].items() for k, v in each.items()}
+            row[_FILTERS] = ", ".join(filters)
+        if benchmark and record(logged.get("doc")).get("task_id") is None:
+            row[SCOPED_ID] = f"{benchmark}/{row['task_id']}"
         responses = _responses(logged)
         if len(responses) > 1:
             row.pop("resps")  # Each row would hold all the others' answers.
@@ -104,11 +150,26 @@ def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
 
 def _layout(sample: Sample) -> Layout:
     layout = own_fields(sample)
+    columns = dict(layout.columns)
     if sample.has("model") and not sample.has("run") and "run" not in sample.given:
-        return Layout({**layout.columns, "run": "model"})
-    return layout
+        columns["run"] = "model"
+    if "prompt" not in sample.given and PROMPT_KIND not in sample.given:
+        columns["before"] = _BEFORE
+    if filters := sample.records[0].get(_FILTERS):
+        note = (
+            f"each answer is logged once for each filter ({filters}) and was read once; "
+            "a metric's column ends in the filter's name"
+        )
+        layout = replace(layout, notes=(note,))
+    # Every benchmark's documents are numbered from 0.
+    scoped = sample.has(SCOPED_ID) and "task_id" not in sample.given
+    return replace(layout, columns=columns, id_scope=_benchmark(sample.path.name) if scoped else "")
 
 
 FORMAT = Format(
-    "lm-evaluation-harness", Precedence.EXACT, claims_records=_claims, reshape=_reshape, layout=_layout
+    "lm-evaluation-harness",
+    Precedence.EXACT,
+    claims_records=_claims,
+    reshape=_reshape,
+    layout=_layout,
 )

@@ -4,10 +4,26 @@ import re
 
 from inspector.read import usual_names
 from inspector.read.format import Format, Sample
+from inspector.read.guessing import single_lines
 from inspector.read.layout import Layout
+from inspector.table import schemas
 from inspector.table.mapping import DEFAULT_LANGUAGE
 
 _RESULTS_FOLDER = re.compile(r"-(python|java)$")  # The tool writes to MODEL-LANGUAGE/.
+_NAMED = re.compile(r"(?<![a-z])(python|java)(?![a-z])")
+_LANGUAGES = ("python", "java")
+_JUDGED_ROWS = 200
+
+
+def _languages(sample: Sample, reference: str | None) -> tuple[str, ...]:
+    """The tool writes a file for each language, so all the references speak for each row."""
+    lines = schemas.as_text(schemas.at_path(sample.batch.slice(0, _JUDGED_ROWS), reference)).to_pylist()
+    marks = single_lines.marks(filter(None, lines))
+    told = marks.total() - marks[""]
+    if plain := tuple(name for name in _LANGUAGES if marks[name] > 0.9 * told):
+        return plain
+    named = set(_NAMED.findall("/".join(sample.path.absolute().parts[-3:]).lower()))
+    return tuple(named) if len(named) == 1 and not told else _LANGUAGES
 
 
 def recognise(sample: Sample) -> Layout | None:
@@ -23,7 +39,7 @@ def recognise(sample: Sample) -> Layout | None:
         columns.setdefault("task_id", "idx")
     if folder := _RESULTS_FOLDER.search(sample.path.absolute().parent.name):
         columns.setdefault(DEFAULT_LANGUAGE, folder[1])
-    return Layout(columns, prompt_is_code=True)
+    return Layout(columns, prompt_is_code=True, languages=_languages(sample, columns.get("reference")))
 
 
 FORMAT = Format("RepoBench", layout=recognise)

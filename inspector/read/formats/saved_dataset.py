@@ -11,7 +11,7 @@ from inspector.read.containers import arrow
 from inspector.read.format import Format, Precedence, Reading
 from inspector.read.loose_values import listed, record
 
-_INDEX = "dataset_dict.json"
+INDEX = "dataset_dict.json"
 
 
 def _named_in(index: Path, key: str) -> list[Path]:
@@ -32,7 +32,7 @@ def _shards(folder: Path) -> list[Path]:
 
 
 def _parts(folder: Path) -> list[Path]:
-    if not (index := folder / _INDEX).is_file():
+    if not (index := folder / INDEX).is_file():
         return _shards(folder)
     states = (split / "state.json" for split in _named_in(index, "splits"))
     # The index is a part too, or it would be read as a table of its own.
@@ -43,7 +43,7 @@ def _read(reading: Reading) -> Iterator[Chunk]:
     files = {
         shard: {} if shard.parent == reading.path else {"split": valid_name(shard.parent.name)}
         for shard in reading.parts
-        if shard.name != _INDEX
+        if shard.name != INDEX
     }
     return arrow.read_files(files, reading.warn)
 

@@ -14,10 +14,13 @@ from inspector.core.errors import Cancelled, Problem
 from inspector.core.printable import valid_name
 from inspector.read import field_values, nested_samples
 from inspector.read.chunks import Chunk
+from inspector.read.guessing import single_lines
+from inspector.read.guessing.language_clues import Clue
 from inspector.read.joining import attached_scores, inferences, outcomes
 from inspector.read.joining.attached_scores import AttachedScores
 from inspector.read.joining.doubts import Doubts
 from inspector.read.joining.joined_columns import join_columns
+from inspector.read.joining.repeated_prompts import RepeatedPrompts
 from inspector.read.joining.task_index import TaskIndex
 from inspector.read.source import Source
 from inspector.read.sources import ReadOptions, open_sources
@@ -147,7 +150,7 @@ class _Join:
         if waiting and len(waiting) < len(answering):
             self._learn_carried_tasks([s for _, s in answering if s.layout.has_tasks], waiting[0][0], head)
         for number, source in answering:
-            for chunk in self._prepared(source):
+            for chunk in self._without_prompts(source):
                 self._add_generations(number, source, chunk)
         for scores in itertools.chain.from_iterable(self.attached.values()):
             scores.report_unused()
@@ -173,8 +176,9 @@ class _Join:
                 )
             )
             source.chunks = iter(chunks)
+        by_id = answering and not any(source.layout.ids_are_positions for source in answering)
         for source in task_files:
-            source.chunks = _only(replace(source), wanted) if answering else iter(_head(source, rows))
+            source.chunks = _only(replace(source), wanted) if by_id else iter(_head(source, rows))
 
     def _prepared(self, source: Source) -> Iterator[Chunk]:
         doubts = Doubts(source)
@@ -187,6 +191,27 @@ class _Join:
                 self.progress(source.path, chunk.progress)
         doubts.report()
 
+    def _without_prompts(self, source: Source) -> Iterator[Chunk]:
+        if not source.layout.repeats_prompt:
+            yield from self._prepared(source)
+            return
+        store = self.index.store
+        prompts = RepeatedPrompts(
+            source.layout, map(store.__getitem__, np.flatnonzero(store.has_prompt).tolist())
+        )
+        yield from map(prompts.cut, self._prepared(source))
+        source.remarks += prompts.remarks()
+
+    def _among_languages(self, among: Sequence[str], tasks: Rows, completions: pa.Array) -> Rows:
+        """The task's own texts go first, so that every run gets the same language for it."""
+        tasks = tasks.copy()
+        for offset, index in enumerate(tasks.tolist()):
+            if not (task := self.index.store[index]).language:
+                texts = [task.prompt, *(each.text for each in task.context[-1:]), task.reference or ""]
+                language = single_lines.choose([*texts, completions[offset].as_py() or ""], among)
+                tasks[offset] = self.index._in_language(index, Clue(language, "code"))
+        return tasks
+
     def _add_tasks(self, number: int, source: Source, chunk: Chunk) -> None:
         extras = self.index.store.extras
         indices = self.index.add_tasks(source, chunk, len(extras))
@@ -198,9 +223,10 @@ class _Join:
         columns = source.layout.columns
         given = schemas.at_path(chunk.batch, columns.get("completion"))
         completions, records = field_values.completions(given)
-        tasks = self.index.with_languages(
-            self.index.resolve(source, chunk)[records], completions, self.cancel
-        )
+        tasks = self.index.resolve(source, chunk)[records]
+        if source.layout.languages:
+            tasks = self._among_languages(source.layout.languages, tasks, completions)
+        tasks = self.index.with_languages(tasks, completions, self.cancel)
         several = len(records) > chunk.batch.num_rows
         batch = chunk.batch.take(records) if several else chunk.batch
         rows = chunk.rows[records]
@@ -315,7 +341,9 @@ class _Join:
                 for n, s in enumerate(self.sources)
             ),
             problems=tuple(problem for source in self.sources for problem in source.problems),
-            remarks=tuple(f"{s.path.name}: {remark}" for s in self.sources for remark in s.remarks)
+            remarks=tuple(
+                f"{s.path.name}: {remark}" for s in self.sources for remark in (*s.remarks, *s.layout.notes)
+            )
             + tuple(inferred),
             guessed_columns=tuple(
                 f"{s.path.name}: {each}" for s in self.sources for each in s.layout.remarks()
