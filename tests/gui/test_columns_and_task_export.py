@@ -1,11 +1,18 @@
 import json
+import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
+from inspector.engine.inputs import Inputs
+from inspector.export.tasks.plan import plan
 from inspector.gui.dialogs import task_export
 from inspector.gui.dialogs.column_chooser import ColumnChooser
 from inspector.scorers.registry import Profiles
+from inspector.study import Study
 
 ROWS = [{"task_id": f"t{n}", "prompt": "x = ", "reference": "1", "completion": f"{n}\n  y"} for n in range(3)]
 
@@ -42,3 +49,11 @@ def test_the_filtered_tasks_are_exported(window, settle, tmp_path):
     dialog.accept()
     settle(window)
     assert json.loads((tmp_path / "kept-g.jsonl").read_text()) == ROWS[1]
+
+
+def test_a_logs_tasks_are_offered_as_a_plain_file(qtbot, tmp_path):
+    log = shutil.copy(Path(__file__).parents[1] / "read/harnesses/inspect_log.eval", tmp_path)
+    qtbot.addWidget(parent := QWidget())
+    dialog = task_export.TaskExportDialog(plan(Study.open(Inputs((Path(log),))), np.array([0])), parent)
+    assert dialog.output == tmp_path / "kept-tasks.jsonl"
+    assert "plain file" in dialog.summary.text()

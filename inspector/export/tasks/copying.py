@@ -1,4 +1,4 @@
-"""Copying some of a file's records to a file of the same kind. Nothing is held whole in memory."""
+"""Copying some of a file's records to a file of the same kind. Only one JSON object is held whole."""
 
 import codecs
 import csv
@@ -13,8 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from inspector.core.errors import InputError
+from inspector.export.tasks import documents
 from inspector.read.chunks import ignore
-from inspector.read.containers import arrow, delimited, json_records, parquet
+from inspector.read.containers import arrow, delimited, json_records, json_shapes, json_steps, parquet
 from inspector.read.containers.arrow_sizes import FILE_MAGIC
 from inspector.read.containers.batching import Bad
 from inspector.read.containers.delimited_header import find_header
@@ -79,6 +81,20 @@ def _copy_json(text: OpenText, out: IO[str], wanted: Wanted) -> int:
     return count
 
 
+def _copy_document(source: Path, out: IO[str], wanted: Wanted) -> int | None:
+    """None, with nothing written, unless the file is one JSON object that can keep its shape."""
+    try:
+        with json_steps.document(source, ignore) as (cursor, _):
+            document = cursor.value()[0]
+        records = json_shapes.records_in(document, ignore)
+    except InputError:  # JSON Lines, or too large to hold.
+        return None
+    if (left := documents.pruned(document, records, wanted(0, len(records)).tolist())) is None:
+        return None
+    out.write(json.dumps(left, ensure_ascii=False, indent=None if records == [document] else 1) + "\n")
+    return len(records)
+
+
 def _copy_delimited(text: OpenText, out: IO[str], wanted: Wanted) -> int:
     header, count = find_header(text.head), 0
     table = csv.writer(out, delimiter=header.delimiter)
@@ -100,6 +116,8 @@ def copy_records(source: Path, target: Path, wanted: Wanted) -> int:
             encoding = "utf-8-sig" if file.head.startswith(codecs.BOM_UTF8) else "utf-8"
             # Half a surrogate pair is written as the JSON escape that it came as.
             with io.TextIOWrapper(sink, encoding, "backslashreplace", newline="") as out:
+                if text.head.lstrip().startswith("{") and (count := _copy_document(source, out, wanted)):
+                    return count
                 copy = _copy_json if json_records.looks_like_json(text.head) else _copy_delimited
                 return copy(text, out, wanted)
 

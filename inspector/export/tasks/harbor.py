@@ -7,10 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from inspector.core.errors import FileError
 from inspector.export.tasks.copying import between, parquet_batches
 from inspector.export.tasks.plan import Plan
-from inspector.read.containers import parquet
 from inspector.read.containers.opened import open_bytes
 from inspector.table.rows import Rows
 
@@ -20,8 +18,6 @@ _REASON = "archive_reason"
 
 def _schema(path: Path) -> pa.Schema:
     with open_bytes(path) as file:
-        if not file.head.startswith(parquet.MAGIC):
-            raise FileError(path, "a Harbor set can be exported only from parquet files")
         return parquet_batches(file)[0]
 
 

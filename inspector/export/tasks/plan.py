@@ -1,27 +1,19 @@
 """Which records of which files an export of tasks keeps."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from inspector.core.errors import InputError
+from inspector.export.tasks.holders import HARBOR, Form, Holder, find
+from inspector.read.containers import parquet
+from inspector.read.containers.opened import open_bytes
 from inspector.study import Study
-from inspector.table.join_report import FileReport
 from inspector.table.rows import Mask, Rows
 
-HARBOR = "Harbor tasks"
 _OWN_WORDS = ("tag", "note")
-_TASK_TEXTS = ("prompt", "reference", "before", "context")
-
-
-@dataclass(frozen=True, eq=False)
-class Holder:
-    """A file with tasks in it, and the task of each record that was read from it."""
-
-    file: FileReport
-    tasks: Rows
-    positions: Rows | None  # None for a file of tasks alone, whose records follow one another.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +27,30 @@ class Plan:
     dropped: Mask
     archived: Mask  # Before this export.
 
-    @property
+    @cached_property
     def is_harbor(self) -> bool:
-        """A packed set: unpacked tasks are folders, and are copied as such."""
-        return all(each.file.layout == HARBOR and not is_unpacked(each.file.path) for each in self.holders)
+        """A set in parquet files. In any other form, its tasks are copied with no archive."""
+        return all(
+            each.file.layout == HARBOR
+            and (each.form is Form.SHARDS or (each.form is Form.TABLE and _is_parquet(each.file.path)))
+            for each in self.holders
+        )
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all the tasks go to one plain file."""
+        return all(each.form is Form.LOG for each in self.holders)
 
     @property
     def needs_folder(self) -> bool:
-        return self.is_harbor or len(self.holders) > 1 or self.holders[0].file.path.is_dir()
+        several = self.is_harbor or len(self.holders) > 1 or self.holders[0].file.path.is_dir()
+        return several and not self.is_plain
+
+    @cached_property
+    def ids(self) -> dict[int, str]:
+        store = self.study.dataset.tasks
+        names = store.labels("id").to_arrow(np.arange(len(store))).to_pylist()
+        return dict(zip(self.numbers.tolist(), names, strict=True))
 
     def own_reasons(self) -> dict[int, str]:
         """What the user's tags and notes say of the dropped tasks."""
@@ -56,8 +64,9 @@ class Plan:
         return {task: "; ".join(said) for task, said in words.items()}
 
 
-def is_unpacked(path: Path) -> bool:
-    return path.is_dir() and (any(path.glob("*/instruction.md")) or (path / "instruction.md").is_file())
+def _is_parquet(path: Path) -> bool:
+    with open_bytes(path) as file:
+        return file.head.startswith(parquet.MAGIC)
 
 
 def _task_numbers(study: Study) -> Rows:
@@ -69,34 +78,15 @@ def _task_numbers(study: Study) -> Rows:
     return np.unique(keys, return_inverse=True)[1]
 
 
-def _holders(study: Study, numbers: Rows) -> list[Holder]:
-    dataset = study.dataset
-    places = np.array(dataset.tasks.extra_position, dtype=np.int64)
-    listed = np.zeros(len(dataset.tasks.extras), dtype=np.int64)
-    listed[places[places >= 0]] = numbers[places >= 0]
-    holders, start = [], 0
-    for code, file in enumerate(dataset.report.files):
-        if file.tasks:
-            holders.append(Holder(file, listed[start : start + file.tasks], None))
-            start += file.tasks
-        elif any(map(file.columns.get, _TASK_TEXTS)):
-            rows = np.flatnonzero(dataset.source.codes == code)
-            tasks = numbers[dataset.task_index[rows]]
-            if not np.isin(tasks, listed).all():
-                holders.append(Holder(file, tasks, dataset.position[rows]))
-    # Beside a Harbor set, an agent's answers to other tasks are no tasks of the set.
-    return [each for each in holders if each.file.layout == HARBOR] or holders
-
-
 def plan(study: Study, rows: Rows) -> Plan:
     """A task is kept if any of its rows is among `rows`. One that was archived stays so."""
     numbers = _task_numbers(study)
-    holders = _holders(study, numbers)
-    if not holders:
-        raise InputError("the open files hold answers but no tasks; open the file of tasks with them")
     held, passing, archived = np.zeros((3, len(numbers)), dtype=bool)
     task_of_row = numbers[study.dataset.task_index]
     passing[task_of_row[rows]] = True
+    holders = find(study.dataset, numbers, passing)
+    if not holders:
+        raise InputError("the open files hold answers but no tasks; open the file of tasks with them")
     archived[numbers[~study.dataset.tasks.labels("excluded").missing()]] = True
     for holder in holders:
         held[holder.tasks] = True

@@ -37,6 +37,8 @@ def _summary(chosen: Plan) -> str:
     layout = (
         "The folder gets tasks.parquet, and archive.parquet for the dropped tasks."
         if chosen.is_harbor
+        else "These tasks cannot be written back in their layout, and go to a plain file of tasks."
+        if chosen.is_plain
         else f"The layout is that of {names}{', …' if len(chosen.holders) > 3 else ''}."
     )
     return f"{counts}\nA task is kept if any of its rows passes the filter.\n{layout}"
@@ -53,9 +55,8 @@ class TaskExportDialog(QDialog):
         source = next(
             (each for each in chosen.study.dataset.paths if each.absolute() in source.parents), source
         )
-        self.place = QLineEdit(
-            str(source.absolute().parent / ("kept" if chosen.needs_folder else f"kept-{source.name}"))
-        )
+        name = "kept-tasks.jsonl" if chosen.is_plain else f"kept-{chosen.holders[0].file.path.name}"
+        self.place = QLineEdit(str(source.absolute().parent / ("kept" if chosen.needs_folder else name)))
         self.place.setAccessibleName("Where to write")
         self.reason = QLineEdit(self)
         self.reason.setPlaceholderText("If empty: each task's tags and note, or else the filter")

@@ -1,0 +1,106 @@
+"""The files behind a holder of tasks, and which task each of their records belongs to."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.parquet as pq
+
+from inspector.core.errors import FileError, InputError
+from inspector.export.tasks.holders import Form, Holder
+from inspector.export.tasks.plan import Plan
+from inspector.read import field_values, registry
+from inspector.read.chunks import ignore, records_of
+from inspector.read.containers import arrow, parquet
+from inspector.read.containers.reader import naming_the_file, read_chunks
+from inspector.read.formats import lm_eval, saved_dataset
+from inspector.table import schemas
+from inspector.table.rows import Rows
+
+CHANGED = "it has changed since it was opened; open it again"
+
+
+class Part(NamedTuple):
+    path: Path
+    tasks: Rows  # -1 where a record could not be read.
+
+
+def _tasks_by_position(plan: Plan, holder: Holder) -> Rows:
+    file, positions = holder.file, holder.positions
+    if positions is None:
+        found = registry.recognise(file.path, frozenset(), lambda _: file.given, ignore)
+        places, ids = [], []
+        for chunk in found.chunks:
+            places.append(chunk.rows)
+            ids += field_values.ids(schemas.at_path(chunk.batch, file.columns.get("task_id")))
+        positions = np.concatenate(places)
+        # A file of answers may name its tasks otherwise than the join does.
+        named = zip(ids, holder.tasks.tolist(), strict=True) if file.tasks else ()
+        if len(ids) != len(holder.tasks) or any(name and name != plan.ids[task] for name, task in named):
+            raise FileError(file.path, CHANGED)
+    tasks = np.full(positions.max(initial=-1) + 1, -1)
+    tasks[positions] = holder.tasks
+    return tasks
+
+
+def _with_repeats(holder: Holder, tasks: Rows) -> Rows:
+    """lm-evaluation-harness logs a document again for each further filter, and only the first was read."""
+    if holder.file.layout != lm_eval.FORMAT.name:
+        return tasks
+    by_key: dict[object, int] = {}
+    found = dict(enumerate(tasks.tolist()))
+    for chunk in read_chunks(holder.file.path, ignore):
+        for row, record in zip(chunk.rows.tolist(), records_of(chunk.batch), strict=True):
+            if found.get(row, -1) >= 0:
+                by_key[lm_eval.document_of(record)] = found[row]
+            else:
+                found[row] = by_key.get(lm_eval.document_of(record), -1)
+    return np.array([found.get(row, -1) for row in range(max(found) + 1)])
+
+
+def _record_count(path: Path, form: Form) -> int:
+    """As far as the folder's reader numbers them."""
+    if form is Form.SHARDS:
+        return int(pq.read_metadata(path).num_rows)
+    count = 0
+    try:
+        for chunk in (
+            read_chunks(path, ignore) if form is Form.STEPS else arrow.read_files({path: {}}, ignore)
+        ):
+            count = int(chunk.rows.max(initial=count - 1)) + 1
+    except InputError:  # The last step of a job that was killed.
+        pass
+    return count
+
+
+def _problems(plan: Plan, holder: Holder, files: list[Path]) -> list[Part]:
+    numbers = {plan.ids[task]: task for task in holder.tasks.tolist()}
+    parts = []
+    for path in files:
+        try:
+            first = registry.recognise(path, frozenset(), lambda _: {}, ignore).first
+        except InputError:
+            continue
+        name = field_values.ids(schemas.at_path(first, "task_id"))[0]
+        parts.append(Part(path, np.array([numbers.get(name or "", -1)])))
+    return parts
+
+
+def parts_of(plan: Plan, holder: Holder) -> list[Part]:
+    path, form = holder.file.path, holder.form
+    with naming_the_file(path):
+        if form in (Form.PROBLEM_FILES, Form.SOURCE_FILES) and not path.is_dir():
+            return [Part(path, holder.tasks[:1])]
+        if form is Form.SOURCE_FILES:
+            return [Part(path / plan.ids[task], np.array([task])) for task in holder.tasks.tolist()]
+        if form is Form.TABLE:
+            return [Part(path, _with_repeats(holder, _tasks_by_position(plan, holder)))]
+        files = parquet.find_shards(path) if form is Form.SHARDS else registry.folder_format(path)[1]
+        if form is Form.PROBLEM_FILES:
+            return _problems(plan, holder, files)
+        tasks = _tasks_by_position(plan, holder)
+        if form is Form.TASK_FOLDERS:
+            return [Part(task, tasks[place : place + 1]) for place, task in enumerate(files)]
+        files = [file for file in files if file.name != saved_dataset.INDEX]
+        ends = np.cumsum([_record_count(file, form) for file in files])
+        return list(map(Part, files, np.split(tasks, ends[:-1])))
