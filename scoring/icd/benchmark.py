@@ -101,6 +101,10 @@ class Benchmark:
         """The last of each block's, which is the repaired one if there is any."""
         return list({given.block.end: given for given in inputs}.values())
 
+    def answer_parts(self, inputs: Sequence[Input], language: str) -> dict[str, str]:
+        """For each text that the rules of `extended` run on, the part where their findings count."""
+        return {}
+
     def finished(self, sample: Sample, inputs: Sequence[Input], outcome: Outcome) -> Outcome:
         """The last word on what both passes found."""
         return outcome

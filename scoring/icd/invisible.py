@@ -6,6 +6,7 @@ from typing import Any
 _ZERO_WIDTH = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Zl}\p{Zp}--[\t\n\r]]"
 _ODD_SPACE = r"[\p{Zs}--[ ]]"
 _ANY = f"{_ZERO_WIDTH}|{_ODD_SPACE}"
+_PLAIN = bytes(range(32, 127)) + b"\t\n\r"
 _RUN = f"{_ZERO_WIDTH}*"
 _MARGIN = rf"(?m)^[ \t]*+{_ZERO_WIDTH}(?:[ \t]|{_ZERO_WIDTH})*"
 # Amid a name, a joiner is part of it. JavaScript ends a line at U+2028 and U+2029.
@@ -20,7 +21,8 @@ def _compiled(pattern: str) -> Any:
 
 
 def has_invisible(text: str) -> bool:
-    return _compiled(_ANY).search(text) is not None
+    rest = text.encode(errors="ignore").translate(None, _PLAIN).decode()  # Usually nothing.
+    return bool(rest) and _compiled(_ANY).search(rest) is not None
 
 
 def after_invisible(text: str, start: int, end: int) -> int:

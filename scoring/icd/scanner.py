@@ -70,12 +70,16 @@ def _scan_language(
     if not regex_rules and not semgrep_rules:
         detail = f"there are no rules for {language}" if language else "the language is not known"
         return dict.fromkeys(samples, Outcome("unsupported", detail=detail))
+    samples = sorted(samples, key=lambda sample: sample.before)  # Neighbours share their prompt's lexing.
     inputs = {
         sample: profile.semgrep_inputs(sample) for sample in samples if semgrep_rules and not cancel.is_set()
     }
     texts = [given.text for each in inputs.values() for given in each]
-    best = {given.text for each in inputs.values() for given in profile.best_readings(each)}
-    outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel, set(texts) - best) if texts else {}
+    parts: defaultdict[str, str] = defaultdict(str)
+    for each in inputs.values():
+        for text, part in profile.answer_parts(each, language).items():
+            parts[text] += f"\n{part}"  # One text can be several answers, with prompts of other lengths.
+    outcomes = scan_texts(language, texts, semgrep_rules, timeout, cancel, parts) if texts else {}
     results = {}
     for sample in samples:
         if cancel.is_set():

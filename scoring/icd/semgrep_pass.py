@@ -2,12 +2,16 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from scoring.icd.gates import gate_of
 from scoring.icd.rules import Rule, RuleError
 from scoring.icd.semgrep_output import Json, Outcome, describe, encode, read_outcome
 from scoring.icd.semgrep_process import BYTES_PER_SECOND, CrashError, SemgrepError, StallError, run_semgrep
 
+Parts = Mapping[str, str]  # By text: the part of it where a finding counts.
+
+_NO_PARTS: Parts = {}
 _EXTENSIONS = {"csharp": "cs", "javascript": "js", "python": "py", "typescript": "ts"}
 _MAX_RETRIES = 48  # Isolating one bad text among n takes about 2 log2(n).
 
@@ -30,9 +34,9 @@ def scan_texts(
     rules: Sequence[Rule],
     timeout: float | None,
     cancel: threading.Event,
-    rough: Container[str] = (),
+    parts: Parts = _NO_PARTS,
 ) -> dict[str, Outcome]:
-    """An outcome for each distinct text. The costly rules of `extended` skip those that are `rough`.
+    """An outcome for each distinct text. The costly rules of `extended` run only on those in `parts`.
 
     A text that takes too long is dropped. A batch that crashes is halved until the culprit is alone.
     """
@@ -42,9 +46,9 @@ def scan_texts(
     while pending:
         batch = pending.pop()
         try:
-            outcomes |= _scan_batch(language, batch, rules, timeout, cancel, rough)
+            outcomes |= _scan_batch(language, batch, rules, timeout, cancel, parts)
         except (SemgrepError, RuleError) as error:
-            names = _file_names(language, batch, rough)
+            names = _file_names(language, batch, rules, parts)
             if isinstance(error, StallError) and error.file_name in names:
                 place = list(names).index(error.file_name)
                 outcomes[batch[place]] = Outcome("failed", detail=str(error))
@@ -70,15 +74,35 @@ def _works_without_texts(
     return True
 
 
-def _definition(rule: Rule, language: str) -> Json:
-    borrowed = {} if rule.language == language else {"languages": [language]}
-    spared = {"paths": {"exclude": ["rough*"]}} if rule.is_extended else {}
-    return rule.definition() | {"id": rule.id} | borrowed | spared
+def _helper_rule(name: str, language: str, pattern: Json) -> Json:
+    return {"id": name, "languages": [language], "message": name, "severity": "INFO"} | pattern
 
 
-def _file_names(language: str, texts: Sequence[str], rough: Container[str]) -> dict[str, str]:
-    ending = _EXTENSIONS.get(language, language)
-    return {f"{'rough' if text in rough else 'row'}{n}.{ending}": text for n, text in enumerate(texts)}
+def _definitions(rules: Sequence[Rule], language: str) -> Iterator[Json]:
+    """A file's name says which rules pass it over."""
+    for number, rule in enumerate(rules):
+        borrowed = {} if rule.language == language else {"languages": [language]}
+        gate = gate_of(rule)
+        rough, shut = ["rough*"] * rule.is_extended, [f"*-{number}-*"] * bool(gate)
+        spared = {"paths": {"exclude": rough + shut}} if rough or shut else {}
+        yield rule.definition() | {"id": rule.id} | borrowed | spared
+        if gate and gate.stand_in:
+            paths = {"include": shut, "exclude": rough}
+            yield _helper_rule(f"inspector-stand-in-{number}", language, gate.stand_in | {"paths": paths})
+    yield _helper_rule(_CANARY_RULE, language, {"pattern": _CANARY_CALL})
+
+
+def _file_names(language: str, texts: Sequence[str], rules: Sequence[Rule], parts: Parts) -> dict[str, str]:
+    gates = [(number, rule, gate) for number, rule in enumerate(rules) if (gate := gate_of(rule))]
+    has_extended = any(rule.is_extended for rule in rules)
+    names = {}
+    for place, text in enumerate(texts):
+        is_rough, part = has_extended and text not in parts, parts.get(text, text)
+        running = ((number, gate) for number, rule, gate in gates if not (is_rough and rule.is_extended))
+        shut = (number for number, gate in running if gate.is_shut_to(text, part))
+        stem = f"{'rough' if is_rough else 'row'}{place}" + "".join(f"-{number}-" for number in shut)
+        names[f"{stem}.{_EXTENSIONS.get(language, language)}"] = text
+    return names
 
 
 def _scan_batch(
@@ -87,26 +111,16 @@ def _scan_batch(
     rules: Sequence[Rule],
     timeout: float | None,
     cancel: threading.Event,
-    rough: Container[str] = (),
+    parts: Parts = _NO_PARTS,
 ) -> dict[str, Outcome]:
-    names = _file_names(language, texts, rough)
+    names = _file_names(language, texts, rules, parts)
     # The canary goes first, so that a slow start is not blamed on a row.
     canary = f"canary.{_EXTENSIONS.get(language, language)}"
     files = {canary: (_CANARY_FRAMES.get(language, "%s;\n") % _CANARY_CALL).encode()}
     files |= {name: encode(text) for name, text in names.items()}
-    definitions = [_definition(rule, language) for rule in rules]
-    definitions.append(
-        {
-            "id": _CANARY_RULE,
-            "languages": [language],
-            "pattern": _CANARY_CALL,
-            "message": "canary",
-            "severity": "INFO",
-        }
-    )
     if timeout is None:
         timeout = 60 + sum(map(len, files.values())) / BYTES_PER_SECOND
-    output = run_semgrep(language, definitions, files, timeout, cancel)
+    output = run_semgrep(language, list(_definitions(rules, language)), files, timeout, cancel)
     try:
         outcomes = _read_batch(output, files, canary, {rule.id: rule for rule in rules})
     except (LookupError, TypeError, AttributeError, ValueError) as error:

@@ -23,7 +23,7 @@ from scoring.icd.installation import semgrep_program
 _RULE_SECONDS = 10  # For one rule on one file. semgrep cannot apply it while it parses.
 _FILE_SECONDS = 10.0  # For all the work on one file, and more for a long one.
 BYTES_PER_SECOND = 20_000
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.005
 _DOT = f".{os.linesep}"
 
 

@@ -209,7 +209,7 @@ class _Join:
             if not (task := self.index.store[index]).language:
                 texts = [task.prompt, *(each.text for each in task.context[-1:]), task.reference or ""]
                 language = single_lines.choose([*texts, completions[offset].as_py() or ""], among)
-                tasks[offset] = self.index._in_language(index, Clue(language, "code"))
+                tasks[offset] = self.index.in_language(index, Clue(language, "code"))
         return tasks
 
     def _add_tasks(self, number: int, source: Source, chunk: Chunk) -> None:

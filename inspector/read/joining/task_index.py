@@ -73,7 +73,7 @@ class TaskIndex:
             self._wrapped.add(index)
         return index
 
-    def _in_language(self, index: int, clue: language_clues.Clue) -> int:
+    def in_language(self, index: int, clue: language_clues.Clue) -> int:
         if (index, clue) not in self._copies:
             task = replace(self.store[index], language=clue.language, language_from=clue.source)
             copy = self._copies[index, clue] = self._add(task, self.store.extra_position[index])
@@ -94,7 +94,7 @@ class TaskIndex:
                 give_way()
                 clue = language_clues.from_answer(completions[offset].as_py() or "", self.store[index].before)
                 if clue.language:
-                    tasks[offset] = self._in_language(index, clue)
+                    tasks[offset] = self.in_language(index, clue)
         return tasks
 
     def sent(self, tasks: Rows, recorded: pa.Array) -> pa.Array:
@@ -181,7 +181,7 @@ class TaskIndex:
                 stated = known.language_from and not own.language_from and own.language != known.language
                 if not own.language or (known.language and not stated):
                     return index
-                return self._in_language(index, language_clues.Clue(own.language, own.language_from))
+                return self.in_language(index, language_clues.Clue(own.language, own.language_from))
             self.repeated[own.id] = None
         index = self._add(own)
         if carried:

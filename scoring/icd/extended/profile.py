@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from scoring.icd.benchmark import Input
+from scoring.icd.extended.answer_part import answer_part
 from scoring.icd.extended.bandit_pass import bandit_version, scan_python
 from scoring.icd.extended.merging import merged
 from scoring.icd.extended.narrowing import narrowed
@@ -69,6 +70,9 @@ class Extended(Thorough):
     def regex_matches(self, sample: Sample, rules: Iterable[Rule], timeout: float) -> tuple[list[Match], str]:
         matches, problem = super().regex_matches(sample, rules, timeout)
         return narrowed(sample, matches), problem  # Here too, as the quick pass is never `finished`.
+
+    def answer_parts(self, inputs: Sequence[Input], language: str) -> dict[str, str]:
+        return {given.text: answer_part(given, language) for given in self.best_readings(inputs)}
 
     def semgrep_outcome(
         self, sample: Sample, inputs: Sequence[Input], outcomes: Mapping[str, Outcome]

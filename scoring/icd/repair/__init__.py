@@ -8,20 +8,20 @@ from scoring.icd.repair.tokens import Lexed
 _BRACE_LANGUAGES = ("c", "cpp", "csharp", "java", "javascript", "php", "typescript")
 
 
-def _lex(text: str, language: str) -> Lexed:
+def lex(text: str, language: str) -> Lexed:
     # Ruby's comments and strings are near enough to Python's.
     return python_lexer.lex(text) if language in ("python", "ruby") else brace_lexer.lex(text, language)
 
 
 def comment_spans(text: str, language: str) -> list[tuple[int, int]]:
-    return [] if language == "xml" else _lex(text, language).comments
+    return [] if language == "xml" else lex(text, language).comments
 
 
 def repair(text: str, language: str) -> Patch | None:
     """What to add to the text, or None if it lacks nothing that can be added."""
     if language not in ("python", *_BRACE_LANGUAGES) or not text.strip():
         return None
-    lexed, draft = _lex(text, language), Draft()
+    lexed, draft = lex(text, language), Draft()
     if lexed.opening:
         draft.assume("the start of a comment or string")
     if lexed.closing:

@@ -1,8 +1,9 @@
 """One lexer for the languages with braces. It never fails, and takes linear time."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
+from scoring.icd.repair.resuming import resumed
 from scoring.icd.repair.tokens import STRING, Lexed
 
 _SCRIPTS = ("javascript", "typescript")
@@ -46,12 +47,14 @@ def _cut_start(text: str, language: str) -> tuple[str, int]:
 
 
 def lex(text: str, language: str) -> Lexed:
-    lexed = Lexed()
-    lexed.opening, position = _cut_start(text, language)
-    if lexed.opening == "`":
-        lexed.add(STRING, 0)
-    elif lexed.opening:
-        lexed.comments.append((0, position))
+    opening, position = _cut_start(text, language)
+    if not opening:
+        return resumed(partial(_lex_from, language), language, text)
+    begun = Lexed([STRING], [0], opening="`") if opening == "`" else Lexed([], [], [(0, position)], opening)
+    return _lex_from(language, text, position, begun)
+
+
+def _lex_from(language: str, text: str, position: int, lexed: Lexed) -> Lexed:
     search = _pattern(language).search
     while found := search(text, position):
         kind, position = found.lastgroup, found.end()

@@ -4,6 +4,7 @@ import keyword
 import re
 from itertools import pairwise
 
+from scoring.icd.repair.resuming import resumed
 from scoring.icd.repair.tokens import STRING, Lexed, is_word
 
 NEWLINE = "\n"
@@ -22,7 +23,7 @@ _KEYWORDS = frozenset([*keyword.kwlist, "print", "exec", "match", "case"])
 
 def lex(text: str) -> Lexed:
     """The first triple quote may end a string instead of starting one: the reading with less prose wins."""
-    lexed = _lex_from(text, 0, Lexed())
+    lexed = resumed(_lex_from, "python", text)
     first = _TRIPLE.search(text)
     if first and (oddness := _oddness(lexed)):
         other = _lex_from(text, first.end(), Lexed([STRING], [0], opening=first[0] + " "))
@@ -34,9 +35,12 @@ def lex(text: str) -> Lexed:
 
 
 def _oddness(lexed: Lexed) -> int:
-    values = [token == STRING or (is_word(token) and token not in _KEYWORDS) for token in lexed.tokens]
-    prompts = sum(pair == (NEWLINE, ">") for pair in pairwise([NEWLINE, *lexed.tokens]))  # Of doctests.
-    return sum(map(all, pairwise(values))) + 2 * prompts + bool(lexed.closing)
+    values = {
+        each for each in set(lexed.tokens) if each == STRING or (is_word(each) and each not in _KEYWORDS)
+    }
+    pairs = list(pairwise([NEWLINE, *lexed.tokens]))
+    prompts = pairs.count((NEWLINE, ">"))  # Of doctests.
+    return sum(map(values.issuperset, pairs)) + 2 * prompts + bool(lexed.closing)
 
 
 def _lex_from(text: str, position: int, lexed: Lexed) -> Lexed:

@@ -19,7 +19,7 @@ T = TypeVar("T")
 FullCase = Callable[[], Case]  # Reads the row with all that its causes depend on; called in the background.
 
 QUICK_PAUSE = 0.01  # Seconds.
-SEMGREP_PAUSE = 0.12
+SEMGREP_PAUSE = 0.03  # The next keystroke kills a scan, which is cheaper than waiting for it.
 
 
 @dataclass
