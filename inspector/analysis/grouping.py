@@ -7,7 +7,7 @@ import numpy as np
 from inspector.core.errors import InputError
 from inspector.table import filters, selection
 from inspector.table.columns import Labels, Numbers, Tags, Text, as_labels
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 
 Key = tuple[str | None, ...]
 
@@ -18,7 +18,7 @@ def _split(column: Labels | Tags, order: np.ndarray, rows: Rows) -> list[tuple[s
     if isinstance(column, Tags):  # A row is in the group of each of its tags.
         own = column.take(rows)
         width = len(column.names) + 1
-        pairs = np.unique(
+        pairs = distinct(
             np.concatenate([own.rows * width + own.labels.codes + 1, np.flatnonzero(own.missing()) * width])
         )
         pairs = pairs[(pairs % width > 0) | own.missing()[pairs // width]]

@@ -14,7 +14,7 @@ from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
 from inspector.table import selection
 from inspector.table.columns import Floats, Labels
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 
 OUTCOMES = ("fixed", "broken", "both", "neither")
 RESAMPLES = 10_000
@@ -130,7 +130,7 @@ def _clusters(table: ScoredTable, rows: Rows) -> tuple[Rows, str]:
     """Numbered by name, so that the order of the files does not move the interval."""
     repositories, tasks = (table.dataset.labels(name).take(rows) for name in ("repository", "task_id"))
     keys = np.where(repositories.missing(), -tasks.sort_keys(), repositories.sort_keys())
-    if repositories.missing().all() or len(np.unique(keys)) < 2:
+    if repositories.missing().all() or len(distinct(keys)) < 2:
         return np.unique(tasks.sort_keys(), return_inverse=True)[1], "task"
     return np.unique(keys, return_inverse=True)[1], "repository"
 

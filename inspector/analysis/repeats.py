@@ -9,7 +9,7 @@ import numpy as np
 from inspector.engine.table import ScoredTable
 from inspector.table.columns import Labels, Numbers, as_labels
 from inspector.table.dataset import Dataset
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 
 _CONDITION_WORDS = re.compile("template|step|checkpoint|ckpt|temperature|variant|condition|language")
 _SAMPLE_WORDS = re.compile("samples?|seed|epoch|trial|rollout|repeat|repetition|rep|replicate|attempt|draw")
@@ -57,9 +57,9 @@ def _is_planned(dataset: Dataset, column: Labels, rows: Rows) -> bool:
     cells, counts = np.unique(units(dataset, rows) * width + column.codes[rows], return_counts=True)
     if not len(cells):
         return False
-    distinct, starts, values = np.unique(cells // width, return_index=True, return_counts=True)
-    run = distinct % runs
-    run_values = np.bincount(np.unique(cells // width % runs * width + cells % width) // width)
+    units_seen, starts, values = np.unique(cells // width, return_index=True, return_counts=True)
+    run = units_seen % runs
+    run_values = np.bincount(distinct(cells // width % runs * width + cells % width) // width)
     even = np.minimum.reduceat(counts, starts) == np.maximum.reduceat(counts, starts)
     planned = np.bincount(run, even & (values > 1) & (values >= _MOST * run_values[run]))
     repeated = np.bincount(run, np.add.reduceat(counts, starts) > 1)
@@ -70,7 +70,7 @@ def _detect(table: ScoredTable) -> dict[str, Labels]:
     dataset = table.dataset
     rows = np.arange(dataset.generations)
     unit_of = units(dataset, rows)
-    if len(np.unique(unit_of)) == len(rows):
+    if len(distinct(unit_of)) == len(rows):
         return {}
     mapped = {path for file in dataset.report.files for path in file.columns.values()}
     users = [name for name in dataset.extras.paths() if name not in mapped and table.is_users(name)]

@@ -12,7 +12,7 @@ from inspector.core.scorer import OFF
 from inspector.engine.flagged import flagged_rows
 from inspector.engine.table import ScoredTable
 from inspector.table.columns import Labels, Tags
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 from inspector.table.schemas import TEXT
 from scoring import icd
 
@@ -54,7 +54,7 @@ def _rows_with_own_findings(table: ScoredTable, other: ScoredTable) -> Rows:
         return pc.binary_join_element_wise(findings["row"].cast(TEXT), findings["key"], pa.scalar(" ", TEXT))
 
     own = table.icd.findings().filter(pc.invert(pc.is_in(places(table), places(other).combine_chunks())))
-    return np.unique(own["row"].to_numpy())
+    return distinct(own["row"].to_numpy())
 
 
 def find_gap(table: ScoredTable, rescoring: Callable[[ScoredTable], object]) -> ProfileGap:

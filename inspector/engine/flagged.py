@@ -23,7 +23,7 @@ class Flagged(NamedTuple):
 def flagged_rows(table: ScoredTable, rows: Rows, of: Scores | None = None) -> Iterator[Flagged]:
     """Only the rows that have a finding."""
     flagged = (table if of is None else of).findings()["row"].to_numpy()
-    return described_rows(table, np.intersect1d(rows, flagged), of)
+    return described_rows(table, np.sort(rows[np.isin(rows, flagged)]), of)
 
 
 def described_rows(table: ScoredTable, rows: Rows, of: Scores | None = None) -> Iterator[Flagged]:

@@ -16,7 +16,7 @@ from inspector.review.store import SamplePlan, VerdictStore
 from inspector.review.verdicts import UNREVIEWED, Ledger
 from inspector.table.columns import Labels, Tags
 from inspector.table.dataset import Dataset
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Mask, Rows, distinct
 from inspector.table.schemas import TEXT
 
 ROW_KEY_PREFIX = "row-"
@@ -78,7 +78,7 @@ def disputed_rows(table: ScoredTable, row_keys: RowKeys, rows: Rows, ledger: Led
     found = findings["row"].to_numpy()[among(findings["key"], disputed)]
     if any(key.startswith(ROW_KEY_PREFIX) for key in disputed):
         found = np.append(found, rows[among(row_keys.keys.take(rows), disputed)])
-    return np.unique(found)
+    return distinct(found)
 
 
 def verdict_column(table: ScoredTable, row_keys: RowKeys, ledger: Ledger) -> Tags:

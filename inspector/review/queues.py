@@ -14,7 +14,7 @@ from inspector.review.judgements import Judgements, RowKeys, among, findings_of,
 from inspector.review.sampling import Population, current_sample
 from inspector.review.verdicts import Ledger
 from inspector.table.columns import Labels
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Mask, Rows, distinct
 from inspector.table.schemas import TEXT
 from scoring import icd
 from scoring.icd.extended.own_rules import with_own_rules
@@ -182,7 +182,11 @@ def _members(
         plans = current_sample(population, judgements)
         return population.sample(plans[-1]) if plans else (none, none)
     if kind == "unflagged":
-        return none, np.setdiff1d(rows[_scanned(table, rows)], table.findings()["row"].to_numpy())
+        return none, np.setdiff1d(
+            np.sort(rows[_scanned(table, rows)]),
+            distinct(table.findings()["row"].to_numpy()),
+            assume_unique=True,
+        )
     if kind == "unscanned":
         failed = [scores.failed for scores in _other_detectors(table).values()]
         return none, rows[np.logical_or.reduce([table.having_status(_INCOMPLETE), *failed])[rows]]

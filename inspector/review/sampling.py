@@ -17,7 +17,7 @@ from inspector.review.judgements import ROW_KEY_PREFIX, Judgements
 from inspector.review.plans import Design, SamplePlan
 from inspector.table import filters
 from inspector.table.columns import Labels, Numbers, as_labels
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Mask, Rows, distinct
 
 MOST_SEED = 2**31 - 1
 _MOST_GROUPS = 200
@@ -181,7 +181,7 @@ class Population:
             sizes[not kind] += min(quota, len(places))
             cutoff = int(ranks[places[quota]]) - 1 if quota < len(places) else _LAST_RANK
             cutoffs.append((_stratum_name(kind, group), cutoff))
-        answers = (np.unique(self.identities[each]).astype("<u8").tobytes() for each in (kinds, ~kinds))
+        answers = (distinct(self.identities[each]).astype("<u8").tobytes() for each in (kinds, ~kinds))
         design = Design(tuple(by), quotas, tuple(cutoffs), *answers)
         return SamplePlan(self.digest, seed, sizes[0], sizes[1], design)
 
@@ -215,7 +215,7 @@ class Population:
             return float(plan.population == self.digest)
         then, now = (
             np.unique(_identities(plan.design.flagged + plan.design.unflagged)),
-            np.unique(self.identities),
+            distinct(self.identities),
         )
         shared = len(np.intersect1d(then, now, assume_unique=True))
         return shared / (len(then) + len(now) - shared)

@@ -7,3 +7,9 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
+
+
+def distinct(numbers: Rows) -> Rows:
+    """As `np.unique`, which hashes: on a million numbers that holds Python's lock for half a second."""
+    ordered = np.sort(numbers)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

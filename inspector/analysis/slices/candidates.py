@@ -8,6 +8,7 @@ from inspector.analysis import metrics, pairing, repeats
 from inspector.analysis.metrics import Metric
 from inspector.engine.table import ScoredTable
 from inspector.table.columns import Codes, Labels, Numbers, Tags, Text, as_labels
+from inspector.table.rows import distinct
 
 Sliceable = Numbers | Labels | Tags
 
@@ -34,7 +35,7 @@ def is_constant(column: Sliceable, groups: Codes) -> bool:
     if isinstance(column, Tags):
         named = ~column.labels.missing()
         width, codes = len(column.names), column.labels.codes[named]
-        pairs = np.unique(column.rows[named] * width + codes)
+        pairs = distinct(column.rows[named] * width + codes)
         cells, counts = np.unique(groups[pairs // width] * width + pairs % width, return_counts=True)
         return bool((counts == np.bincount(groups)[cells // max(width, 1)]).all())
     codes = as_labels(column).codes

@@ -5,9 +5,9 @@ import math
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from inspector.core.errors import Cancelled
 from inspector.table.columns import Codes, Floats
@@ -18,6 +18,12 @@ DRAWS = 999
 FEWEST_TASKS = 5
 MOST_SLICES = 20
 _MOST_CLUSTERS = 5000  # More tasks than this share clusters, which bounds the cost of the draws.
+
+
+def _sparse() -> Any:
+    from scipy import sparse  # Slow to load, and the window imports this module on its own thread.
+
+    return sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +37,10 @@ class Variable:
     def mask(self, term: int) -> Mask:
         return (self.bins >= self.spans[term].start) & (self.bins < self.spans[term].stop)
 
-    def cover(self) -> sparse.csr_array:
+    def cover(self) -> Any:
         """Terms by bins."""
         bins = np.arange(max(span.stop for span in self.spans))
-        return sparse.csr_array(np.array([np.isin(bins, span) for span in self.spans], dtype=float))
+        return _sparse().csr_array(np.array([np.isin(bins, span) for span in self.spans], dtype=float))
 
 
 Conjunction = tuple[tuple[Variable, int], ...]
@@ -81,17 +87,17 @@ class _Chance:
     def trial(self, variables: Sequence[Variable]) -> tuple[list[Conjunction], Floats, Floats]:
         """The conjunctions with a term of each variable, their strengths, and each draw's strongest."""
         covers = [each.cover() for each in variables]
-        cover = sparse.csr_array(sparse.kron(*covers)) if len(covers) > 1 else covers[0]
+        cover = _sparse().csr_array(_sparse().kron(*covers)) if len(covers) > 1 else covers[0]
         known = np.logical_and.reduce([each.bins >= 0 for each in variables])
         cells = np.ravel_multi_index([v.bins[known] for v in variables], [c.shape[1] for c in covers])
         places, shape = (cells, self.clusters[known]), (cover.shape[1], len(self.means))
-        counts = cover @ sparse.csr_array((np.ones(len(cells)), places), shape)
+        counts = cover @ _sparse().csr_array((np.ones(len(cells)), places), shape)
         sizes, total = counts.sum(axis=1), len(self.losses)
         kept = np.flatnonzero((np.diff(counts.indptr) >= FEWEST_TASKS) & (sizes <= total - FEWEST_TASKS))
         cover, sizes = cover[kept], sizes[kept]
         drawn = counts[kept] @ self.means
         if self.signs is not None:
-            drawn += cover @ sparse.csr_array((self.deviations[known], places), shape) @ self.signs
+            drawn += cover @ _sparse().csr_array((self.deviations[known], places), shape) @ self.signs
         # No surer than independent rows would be: a few rows that happen to agree show no spread.
         independent = self.variance * sizes * (1 - sizes / total)
         errors = np.sqrt(np.maximum((drawn**2).mean(axis=1), independent))

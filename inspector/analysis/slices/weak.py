@@ -16,7 +16,7 @@ from inspector.core.errors import InputError
 from inspector.engine.table import ScoredTable
 from inspector.table import filters, selection
 from inspector.table.columns import Floats
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Mask, Rows, distinct
 
 _MOST_VARIABLES = 30
 
@@ -88,7 +88,7 @@ def _pairs(table: ScoredTable, metric: Metric, sides: list[Rows]) -> _Units:
     for name in (name for name in mixed[0] if name in mixed[1]):
         column = conditions[name]
         keys = np.unique(keys * (len(column.names) + 1) + column.codes + 1, return_inverse=True)[1]
-    common = np.intersect1d(keys[sides[0]], keys[sides[1]])
+    common = np.intersect1d(distinct(keys[sides[0]]), distinct(keys[sides[1]]), assume_unique=True)
     if not len(common):
         raise InputError("the two sides have no scored task in common")
     sides = [side[np.isin(keys[side], common)] for side in sides]
@@ -168,7 +168,7 @@ def find(
         size = len(table.generations(selection.select(table, whole, cancel)))
         means = tuple(float(side[mask].mean()) for side in units.sides)
         rest = float(units.values[~mask].mean())
-        return Slice(text, whole, size, len(np.unique(tasks[mask])), estimate, rest, means, strength, p_value)
+        return Slice(text, whole, size, len(distinct(tasks[mask])), estimate, rest, means, strength, p_value)
 
     # Where B merely gains less than elsewhere, it does not lose.
     def loses(each: Slice) -> bool:
@@ -180,7 +180,7 @@ def find(
         bool(units.sides),
         list(filter(loses, found)) if units.sides else found,
         float(units.values.mean()),
-        len(np.unique(tasks)),
+        len(distinct(tasks)),
         tried,
         list(variables),
         left_out,

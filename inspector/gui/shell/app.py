@@ -21,6 +21,7 @@ from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 # window lively beside long work, but slow everything else down.
 _SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
+_MANY_MODULES = 30
 
 
 def _share_time_fairly(window: MainWindow) -> None:
@@ -35,6 +36,19 @@ def _share_time_fairly(window: MainWindow) -> None:
     assert dispatcher is not None
     dispatcher.awake.connect(courtesy.main_thread_idle.clear)
     dispatcher.aboutToBlock.connect(courtesy.main_thread_idle.set)
+
+
+def _spare_imports_from_collection() -> None:
+    """A full collection would stop the window to visit every object of every library."""
+    spared = 0
+
+    def freeze(_phase: str, _details: object) -> None:
+        nonlocal spared
+        if len(sys.modules) > spared + _MANY_MODULES:
+            spared = len(sys.modules)
+            gc.freeze()
+
+    gc.callbacks.append(freeze)
 
 
 def catch_unexpected(window: MainWindow) -> None:
@@ -53,7 +67,6 @@ def _start_once_painted(window: MainWindow) -> None:
         if window.windowHandle().isExposed() or deadline.hasExpired():
             timer.stop()
             window.start()
-            gc.freeze()  # A full collection would otherwise stop the window to visit every imported object.
 
     timer.timeout.connect(check)
     timer.start()
@@ -65,6 +78,7 @@ def make_window(inputs: Inputs) -> MainWindow:
     application.setDesktopFileName(APP_NAME)
     application.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
     keep_arrow_from_loading_pandas()
+    _spare_imports_from_collection()
     window = MainWindow(inputs)
     catch_unexpected(window)
     _share_time_fairly(window)

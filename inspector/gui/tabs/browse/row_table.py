@@ -14,7 +14,7 @@ from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
 from inspector.gui.widgets.text_table import style_table
 from inspector.table.columns import Labels
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 
 _PADDING = 22
 _NARROW = 120
@@ -111,7 +111,7 @@ class RowTable(QTableView):
         positions[view.rows] = np.arange(len(view.rows))
         now = positions[moved[old.rows]]
         spans = [now[span.top() : span.bottom() + 1] for span in self.selectionModel().selection().toList()]
-        chosen = np.unique(np.concatenate([now[:0], *spans]))
+        chosen = distinct(np.concatenate([now[:0], *spans]))
         current = int(now[self.position]) if self.position >= 0 else -1
         scrolled = self.verticalScrollBar().value()
         top = max(0, self.rowAt(0))

@@ -22,7 +22,7 @@ from inspector.review.annotation_keys import Scope
 from inspector.review.annotations import Annotation
 from inspector.review.tagging import fields_in_use
 from inspector.scorers.causes.plugin import Causes
-from inspector.table.rows import Rows
+from inspector.table.rows import Rows, distinct
 
 _NOTHING_OPEN = (
     "No files are open",
@@ -81,7 +81,7 @@ class BrowseTab(QWidget):
     def selection_to_tag(self) -> tuple[Scope, Rows]:
         view, chosen = self.rows.row_model.view, self.rows.selectionModel().selection()
         spans = [view.rows[span.top() : span.bottom() + 1] for span in chosen.toList()] if view else []
-        return "rows", np.unique(np.concatenate([np.empty(0, dtype=np.int64), *spans]))
+        return "rows", distinct(np.concatenate([np.empty(0, dtype=np.int64), *spans]))
 
     def _look_up_tags(self, row: int) -> None:
         study, known = self._session.study, self._session.desk.seen.annotations
