@@ -10,6 +10,7 @@ from pathlib import Path
 import awkward
 import detectors
 import scorers
+import shapes
 import window
 from inputs import DATA
 
@@ -18,21 +19,25 @@ from inspector.system_libraries import has_display
 BENCHMARKS = {
     "cceval": scorers.cceval_speed,
     "icd": scorers.icd_speed,
+    "profiles": scorers.profile_costs,
     "detectors": detectors.agreement,
     "streaming": scorers.streaming,
     "longer": scorers.longer_texts,
     "awkward": awkward.awkward_texts,
     "start": window.start,
     "million": window.million,
+    "shapes": shapes.shapes,
     "editing": window.editing,
     "huge": window.huge_texts,
     "simulation": window.simulation,
 }
+LONG = {"ten_million": scorers.ten_million}  # Only when named.
 
 
 def main(names):
-    if unknown := set(names) - set(BENCHMARKS):
-        raise SystemExit(f"there is no benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    known = BENCHMARKS | LONG
+    if unknown := set(names) - set(known):
+        raise SystemExit(f"there is no benchmark {min(unknown)}; choose from {', '.join(known)}")
     if not DATA.is_dir():
         raise SystemExit(f"the benchmarks need the reference data in {DATA}")
     if not has_display() and shutil.which("xvfb-run"):
@@ -45,7 +50,7 @@ def main(names):
         )  # Name one to keep the inputs between runs.
         os.environ["INSPECTOR_HOME"] = scratch
         for name in names or BENCHMARKS:
-            for what, figure in BENCHMARKS[name](folder):
+            for what, figure in known[name](folder):
                 print(f"{name:<11}{what:<72} {figure}", flush=True)
 
 

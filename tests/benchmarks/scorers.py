@@ -69,20 +69,36 @@ def icd_speed(folder):
         )
 
 
+def profile_costs(folder):
+    """Medians of three, taken in turn, since the machine's speed drifts."""
+    cceval_rows = [DATA / "cceval" / "tasks.parquet", DATA / "cceval" / "generations.parquet"]
+    for name, files, profiles in (
+        ("1,600 cceval rows", cceval_rows, ("off", "thorough", "extended")),
+        ("1,104 instruct answers", [instruct_file(folder, 1104)], ("thorough", "extended")),
+    ):
+        options = (*files, "-o", folder / "out.parquet", "--no-cache", "--icd")
+        seconds = np.median([[score(*options, each).seconds for each in profiles] for _ in range(3)], axis=0)
+        for place in range(1, len(profiles)):
+            ratio = f"{seconds[place] / seconds[place - 1]:.1f}x {profiles[place - 1]}"
+            yield f"{name}, --icd {profiles[place]}", f"{seconds[place]:.1f} s: {ratio}"
+
+
+def _scoring_cost(folder, tasks):
+    files = cceval_files(folder, tasks, 5, 10)
+    cost = score(*files, "-o", folder / "out.parquet", "--icd", "off", "--no-cache")
+    return cost, (f"score, {50 * tasks:,} rows", f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
+
+
+def ten_million(folder):
+    yield _scoring_cost(folder, 200_000)[1]
+
+
 def streaming(folder):
     costs = []
     for tasks in (2000, 20_000):
-        costs.append(
-            score(
-                *cceval_files(folder, tasks, 5, 10),
-                "-o",
-                folder / "out.parquet",
-                "--icd",
-                "off",
-                "--no-cache",
-            )
-        )
-        yield f"score, {50 * tasks:,} rows", f"{costs[-1].seconds:.1f} s, {costs[-1].megabytes:.0f} MB"
+        cost, line = _scoring_cost(folder, tasks)
+        costs.append(cost)
+        yield line
     small, large = costs
     yield (
         "growth",

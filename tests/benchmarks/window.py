@@ -12,20 +12,19 @@ import psutil
 from inputs import cceval_files
 from processes import measure
 
-PROBE = Path(__file__).with_name("window_probe.py")
 
-
-def _probe(job, *files):
+def probe(job, *files, script="window_probe.py"):
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"BENCHMARK_STARTED": str(time.time()), "INSPECTOR_HOME": home}
-        process = psutil.Popen([sys.executable, PROBE, job, *files], env=environment, stdout=subprocess.PIPE)
+        command = [sys.executable, Path(__file__).with_name(script), job, *files]
+        process = psutil.Popen(command, env=environment, stdout=subprocess.PIPE)
         yield from map(json.loads, process.stdout)
         if process.wait():
             raise SystemExit(f"the window failed in {job}")
 
 
 def start(_folder):
-    times = sorted(value for _ in range(5) for _, value in _probe("start"))
+    times = sorted(value for _ in range(5) for _, value in probe("start"))
     yield "window on screen, median of 5 warm starts", times[2]
 
 
@@ -39,11 +38,11 @@ def million(folder):
     )
     yield "pandas.read_parquet alone", f"{float(seconds):.2f} s"
     yield "pandas.read_parquet as a process", f"{measure(sys.executable, '-c', script, *paths).seconds:.2f} s"
-    yield from _probe("browse", *paths)
+    yield from probe("browse", *paths)
 
 
 def simulation(_folder):
-    return _probe("simulation")
+    return probe("simulation")
 
 
 def huge_texts(folder):
@@ -54,8 +53,8 @@ def huge_texts(folder):
         row | {"completion": "f(" + "a, " * 33_333},
     ]
     (folder / "huge.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
-    return _probe("huge_texts", folder / "huge.jsonl")
+    return probe("huge_texts", folder / "huge.jsonl")
 
 
 def editing(folder):
-    return _probe("editing", *cceval_files(folder, 100, 1, 1))
+    return probe("editing", *cceval_files(folder, 100, 1, 1))

@@ -134,24 +134,37 @@ def browse(window):
 
 
 def simulation(window):
+    from inspector.simulation.presets import PRESETS
+
     tab = window.show_tab("simulation")
-    pause(4)
-    drawings = []
+    controls, titles, drawings = tab.controls, [preset.title for preset in PRESETS], []
     tab.plots.drawn.connect(lambda: drawings.append(time.perf_counter()))
-    for name in ("visible_tests", "learning_rate", "episodes", "seed"):
-        slider, times = tab.controls.numbers[name].slider, []
-        for _ in range(7):
-            drawings.clear()
-            start = time.perf_counter()
-            slider.setValue(slider.value() + 1)
-            until(lambda: drawings)
-            times.append(1000 * (drawings[0] - start))
-            until(lambda: tab.result.run.training == tab.controls.current.training)
-            pause(0.5)  # The refined run is drawn too.
-        tell(
-            f"{name} slider to plots, median and slowest",
-            f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms",
-        )
+    pause(4)
+    until(lambda: not window.session.scoring.busy)
+
+    def move(slider):
+        drawings.clear()
+        return timed(lambda: slider.setValue(slider.value() - 1 or 10), lambda: drawings)
+
+    for label, title, group, names in (
+        ("usual", "The blind spot", 1, ("visible_tests", "learning_rate", "episodes", "seed")),
+        ("GRPO", "A better optimiser", 8, ("learning_rate",)),
+        ("GRPO in groups of 32", "A better optimiser", 32, ("group_size",)),
+        ("KL", "Stay near the start", 8, ("kl", "episodes")),
+    ):
+        controls.choose_preset(titles.index(title))
+        controls.numbers["group_size"].box.setValue(group)
+        for name in names:
+            until(lambda: (tab.result.run.world, tab.result.run.training) == controls.current)
+            times = []
+            for _ in range(7):
+                pause(0.45)  # So the move interrupts the refining, where that is slow.
+                until(lambda: not tab.plots._drawing.busy)  # An earlier move's picture must not count.
+                times.append(move(controls.numbers[name].slider))
+            tell(
+                f"{label}: {name} slider to plots, median and slowest",
+                f"{sorted(times)[3]:.0f} ms, {max(times):.0f} ms",
+            )
 
 
 def editing(window):
@@ -197,4 +210,5 @@ def main(job, *files):
     window.close()
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])
