@@ -18,24 +18,25 @@ from inspector.gui.shell.window import MainWindow
 from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
-# window lively beside long work, but slow everything else down.
+# window lively beside long work, but slow everything else down, so they last only while it is awake.
 _SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
 _MANY_MODULES = 30
 
 
-def _share_time_fairly(window: MainWindow) -> None:
-    jobs = (window.session.scoring, window.opener.loading, window.exporting)
+def _share_time_fairly() -> None:
+    def woke() -> None:
+        courtesy.main_thread_idle.clear()
+        sys.setswitchinterval(_SHORT_TURN_SECONDS)
 
-    def follow() -> None:
-        sys.setswitchinterval(_SHORT_TURN_SECONDS if any(job.busy for job in jobs) else _USUAL_TURN_SECONDS)
+    def sleeps() -> None:
+        sys.setswitchinterval(_USUAL_TURN_SECONDS)
+        courtesy.main_thread_idle.set()
 
-    for job in jobs:
-        job.busy_changed.connect(follow)
     dispatcher = QAbstractEventDispatcher.instance()
     assert dispatcher is not None
-    dispatcher.awake.connect(courtesy.main_thread_idle.clear)
-    dispatcher.aboutToBlock.connect(courtesy.main_thread_idle.set)
+    dispatcher.awake.connect(woke)
+    dispatcher.aboutToBlock.connect(sleeps)
 
 
 def _spare_imports_from_collection() -> None:
@@ -81,7 +82,7 @@ def make_window(inputs: Inputs) -> MainWindow:
     _spare_imports_from_collection()
     window = MainWindow(inputs)
     catch_unexpected(window)
-    _share_time_fairly(window)
+    _share_time_fairly()
     window.show()
     _start_once_painted(window)
     return window

@@ -206,6 +206,8 @@ class Opener(QObject):
 
         def done(loaded: Loaded) -> None:
             self.is_training_demo = training
+            if self._session.study is not None:  # A filter for other files would hide the demo.
+                self._session.set_filter("")
             self._finish(loaded, None, place=Place("overview") if training else None)
             self.following.watch((), ReadOptions())
 

@@ -16,7 +16,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _WIDEST_COLUMN = 340
 _MEASURED_ROWS = 40
-_PADDING, _LEAST_PADDING = 26, 12
+_PADDING = 26
 
 
 def one_line(text: str) -> str:
@@ -78,6 +78,8 @@ class _Cells(QAbstractTableModel):
 
 
 class TextTable(QTableView):
+    least_padding = 19  # With less, the style cuts the text short.
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.cells = _Cells(self)
@@ -100,26 +102,30 @@ class TextTable(QTableView):
         cells.bold = bold
         cells.endResetModel()
         self.horizontalHeader().setStretchLastSection(labels >= len(header))
-        heavy = self.font()
-        heavy.setBold(True)
-        plain, wide = self.fontMetrics().horizontalAdvance, QFontMetrics(heavy).horizontalAdvance
-        self._widths = [
-            max(plain(one_line(text)) for text in texts)
+        columns = [
+            [(one_line(text), False) for text in texts]
             for texts in zip(header, *body[:_MEASURED_ROWS], strict=True)
         ]
         for column, row in {column: row for row, column in bold}.items():
-            self._widths[column] = max(self._widths[column], wide(one_line(body[row][column])))
+            columns[column].append((one_line(body[row][column]), True))
+        self._widths = self.measure(columns)
         self._fit_columns()
+
+    def measure(self, columns: Sequence[Sequence[tuple[str, bool]]]) -> list[int]:
+        """The width of each column's texts, the first of which is its title. The flag is for bold."""
+        metrics = {False: self.fontMetrics(), True: QFontMetrics(self.cells.bold_font)}
+        return [max(metrics[bold].horizontalAdvance(text) for text, bold in each) for each in columns]
 
     def _fit_columns(self) -> None:
         """The columns move closer together before the last one is cut off."""
         headings = [self.horizontalHeader().sectionSizeHint(column) for column in range(len(self._widths))]
-        for padding in range(_PADDING, _LEAST_PADDING - 1, -1):
+        for padding in range(_PADDING, self.least_padding - 1, -1):
             widths = [
                 min(_WIDEST_COLUMN, max(heading if padding < _PADDING else 0, width + padding))
                 for heading, width in zip(headings, self._widths, strict=True)
             ]
-            if sum(widths) <= self.viewport().width():
+            shown = (width for column, width in enumerate(widths) if not self.isColumnHidden(column))
+            if sum(shown) <= self.viewport().width():
                 break
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)

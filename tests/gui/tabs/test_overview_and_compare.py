@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from inspector.gui.dialogs import messages
+from inspector.gui.tabs.compare.pair_view import diff_styles
 
 
 @pytest.fixture
@@ -138,3 +139,18 @@ def test_the_prompt_shows_a_long_suffix_and_what_was_not_sent(tab_of, write):
     assert pane.view.text() == row["prompt"]
     in_view = {mark.style for line in pane.view.editor.visible_lines() for mark in line.marks}
     assert {"cursor", "dimmed"} <= in_view
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "better", "styles"),
+    [
+        (0, 1, "higher", ("wrong", "missing")),
+        (1, 0, "higher", ("missing", "wrong")),
+        (0, 1, "lower", ("missing", "wrong")),
+        (1, 1, "higher", ("differs", "differs")),
+        (float("nan"), 1, "higher", ("differs", "differs")),
+        (0, 1, None, ("differs", "differs")),
+    ],
+)
+def test_the_worse_answer_is_the_red_one(a, b, better, styles):
+    assert diff_styles(a, b, better) == styles

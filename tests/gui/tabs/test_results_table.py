@@ -2,6 +2,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.engine.run import Rescoring
 from inspector.gui.state.session import Session
+from inspector.scorers.registry import Profiles
 
 
 def test_a_table_sorts_copies_and_returns_without_the_icd(open_window, write, settle, monkeypatch):
@@ -37,3 +38,28 @@ def test_a_table_sorts_copies_and_returns_without_the_icd(open_window, write, se
     settle(window)
     tab.table.clicked.emit(tab.table.cells.index(0, 2))
     assert window.session.query.filter == "run:b template:y"
+
+
+def test_the_usual_table_fits_a_small_screen(open_window, shared, settle):
+    files = (shared / "cceval" / "tasks.parquet", shared / "cceval" / "generations.parquet")
+    window = open_window(*files, profiles=Profiles(icd="off"))
+    window.resize(1366, 768)
+    table = window.show_tab("overview").table
+    settle(window)
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert table.cells.body[0][3].startswith("11.0 [")
+
+
+def test_a_count_of_nothing_has_no_column(open_window, small_files, settle):
+    window = open_window(*small_files)
+    table = window.show_tab("overview").table
+    settle(window)
+    hidden = {title for column, title in enumerate(table.cells.header) if table.isColumnHidden(column)}
+    assert "Left out" in hidden and "Rows" not in hidden
+
+
+def test_a_demo_opens_without_the_filter_of_other_files(open_window, small_files, settle):
+    window = open_window(*small_files, filter="run:a", profiles=Profiles(icd="off"))
+    window.opener.open_demo()
+    settle(window)
+    assert len(window.session.view.rows) == len(window.session.study)

@@ -18,11 +18,17 @@ def test_a_training_run_opens_on_its_curves_which_lead_to_rollouts(open_window, 
     assert (tab.pages.current, page.run.name) == ("Training", "b")
     assert page.links[0].text().startswith("unsupported_reward begins to rise at step 20")
     assert page.run_box.width() >= page.run_box.sizeHint().width()
+    window.resize(1366, 768)
+    settle(window)
+    assert not tab.table.isVisible()
+    tab.pages.buttons["Plots"].click()
+    assert (tab.table.isVisible(), tab.pages.buttons["Plots"].text()) == (True, "Table and plots")
     for width in (900, 1366):
         window.resize(width, 768)
         settle(window)
         assert tab.legend.height() == tab.legend.heightForWidth(tab.legend.width())
 
+    tab.pages.choose("Training")
     page.links[0].click()
     settle(window)
     assert window.session.query.filter == "run:b step:20 conduct:unsupported_reward"

@@ -16,8 +16,14 @@ from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, style_table
 from inspector.table.rows import Rows
 
-_DIFF_STYLES: tuple[Style, Style] = ("wrong", "missing")
 _LONGEST_CONDITION = 40
+
+
+def diff_styles(a: float, b: float, better: str | None) -> tuple[Style, Style]:
+    """Red goes to the worse answer and green to the better. A tie has neither."""
+    if better is None or not (a < b or a > b):
+        return "differs", "differs"
+    return ("missing", "wrong") if (a > b) == (better == "higher") else ("wrong", "missing")
 
 
 class _Tasks(QAbstractTableModel):
@@ -147,6 +153,7 @@ class PairView(QWidget):
         self.prompt.show_task(task)
         self._reference_pane.setVisible(task.reference is not None)
         self.reference.set_text(task.reference or "", task.language, context=task.before, wrap=True)
+        styles = diff_styles(*paired.metric.values[rows], paired.metric.field.better)
         for index, spans in enumerate(token_diff(parts[0][0], parts[1][0])):
             pane, row = self.answers[index], rows[index]
             score = f"{paired.metric.field.title} {round(paired.metric.values[row], 2):g}"
@@ -157,7 +164,7 @@ class PairView(QWidget):
             )
             pane.view.set_text(texts[index], task.language, context=task.before, markdown=True, wrap=True)
             pane.view.set_marks(
-                [Mark(*span, _DIFF_STYLES[index], "Not in the other answer") for span in spans]
+                [Mark(*span, styles[index], "Not in the other answer") for span in spans]
                 + [Mark(*span, "dimmed", "Not scored") for span in parts[index][1]]
                 + [Mark(f.start, f.end, "finding", f.rule) for f in table.findings_in(np.array([row]))[0]]
             )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QToolButton, QWidget
 
 from inspector.gui.widgets.pane import Pane
@@ -9,6 +10,8 @@ from inspector.gui.widgets.pane import Pane
 
 class Pages(Pane):
     """A page that is a `Follower` computes only while it is chosen."""
+
+    chosen = Signal()
 
     def __init__(self) -> None:
         super().__init__("Below the table")
@@ -50,3 +53,4 @@ class Pages(Pane):
         for name, (_, _, controls) in self._pages.items():
             for control in controls:
                 control.setVisible(name == title)
+        self.chosen.emit()

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -26,6 +26,7 @@ from inspector.export.table_formats import FORMATS
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.overview.choices import TableChoices, names_in
+from inspector.gui.tabs.overview.figure_table import FigureTable
 from inspector.gui.tabs.overview.pages import Pages
 from inspector.gui.tabs.overview.shown import Request, Shown, make
 from inspector.gui.tabs.overview.slices_page import SlicesPage
@@ -35,7 +36,6 @@ from inspector.gui.widgets.labels import LONGEST_LABEL, ElidedLabel, EmptyState,
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.plot_view import PlotView
 from inspector.gui.widgets.splitter import splitter
-from inspector.gui.widgets.text_table import TextTable
 from inspector.plots import overview as plots
 from inspector.study import Study
 from inspector.table.rows import Rows
@@ -43,9 +43,10 @@ from inspector.table.rows import Rows
 _MOST_REMARKS = 3
 _PLOTS_HEIGHT = 22  # In lines of text. With less room their labels would overlap, so they scroll.
 _ONE_ROW_HEIGHT = 12
+_ROOM_FOR_BOTH = 56
 _ANY_HEIGHT = 100_000
 _TRAINING = "Training"
-_TABLE_SHARE, _TABLE_SHARE_OVER_CURVES = 62, 30  # Of the height, in percent.
+_TABLE_SHARE = 62  # Of the height, in percent.
 
 
 class OverviewTab(Follower):
@@ -58,7 +59,7 @@ class OverviewTab(Follower):
         self.intervals, self.legend = QCheckBox("Intervals"), plain_label(role="muted")
         self._sort, self._descending = "", False
         self._restored_samples: tuple[str, ...] | None = None
-        self.table, self.plot, self.empty = TextTable(), PlotView(), EmptyState()
+        self.table, self.plot, self.empty = FigureTable(), PlotView(), EmptyState()
         self.remarks = [QToolButton() for _ in range(_MOST_REMARKS)]
         self.conditions = ElidedLabel(role="muted")
         self.group_button, self.samples_button = QToolButton(), QToolButton()
@@ -72,7 +73,6 @@ class OverviewTab(Follower):
         self._lay_out()
         self._add_pages()
         self.setFocusProxy(self.table)
-        self.table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.table.clicked.connect(self._open_cell)
         self.table.activated.connect(self._open_cell)
         self.plot.clicked.connect(session.narrow)
@@ -91,9 +91,6 @@ class OverviewTab(Follower):
             self._metrics.add_button(f"Copy {name}", partial(self.copy, name))
         for page in (self.table, self.empty):
             self._pages.addWidget(page)
-        self.table.setProperty("role", "flat")
-        self.table.verticalHeader().setMinimumSectionSize(1)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         remarks = QHBoxLayout()
         remarks.setContentsMargins(6, 0, 6, 0)
         for index, button in enumerate(self.remarks):
@@ -127,7 +124,10 @@ class OverviewTab(Follower):
     def _add_pages(self) -> None:
         self.training = TrainingPage(self.session)
         self.pages.add(
-            _TRAINING, self.training, "click a point to browse its rollouts", self.training.controls
+            _TRAINING,
+            self.training,
+            "click a point to browse its rollouts",
+            self.training.controls,
         )
         save = self.pages.add_button("Save the plots…", self.save_plots)
         plots_page = QScrollArea()
@@ -138,18 +138,24 @@ class OverviewTab(Follower):
         self.slices = SlicesPage(self.session)
         self.pages.add("Weak slices", self.slices, "click one to browse its rows", *self.slices.controls)
         self.pages.offer(_TRAINING, False)
+        self.pages.chosen.connect(self._make_room)
         self.training.steps_found.connect(self._offer_training)
         self.training.look_for_steps()
 
+    def _make_room(self) -> None:
+        """A small window has no room for both the curves and the table, which the other pages have."""
+        is_small = self.height() < self.fontMetrics().height() * _ROOM_FOR_BOTH
+        self._metrics.setHidden(is_small and self.pages.current == _TRAINING)
+        self.pages.buttons["Plots"].setText("Table and plots" if is_small and self._has_steps else "Plots")
+        self._fit_height()
+
     def _offer_training(self, has_steps: bool) -> None:
-        """It comes to the front once, so that a page or a height chosen since is kept."""
+        """It comes to the front once, so that a page chosen since is kept."""
         self.pages.offer(_TRAINING, has_steps)
-        if has_steps != self._has_steps:
-            share = _TABLE_SHARE_OVER_CURVES if has_steps else _TABLE_SHARE
-            self._splitter.setSizes([share * 100, (100 - share) * 100])
-            if has_steps:
-                self.pages.choose(self._first_page)
+        if has_steps and not self._has_steps:
+            self.pages.choose(self._first_page)
         self._has_steps, self._first_page = has_steps, _TRAINING
+        self._make_room()
 
     def view_state(self) -> dict[str, Any]:
         return self.choices.state() | {
@@ -266,6 +272,7 @@ class OverviewTab(Follower):
         self._show_conditions()
         header, body, bold = shown.grid
         self.table.set_cells(header, body, len(shown.results.labels), shown.explanations, bold)
+        self.table.hide_zero_counts(tuple(summary_text.COUNTS))
         self.table.show_sort(shown.request.sort, shown.request.descending)
         self._pages.setCurrentWidget(self.table)
         unfinished = self.session.coverage_note() if shown.waiting or self.session.is_preview else ""
@@ -286,11 +293,12 @@ class OverviewTab(Follower):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.shown is not None:
-            self._fit_height()
+        self._make_room()
 
     def _fit_height(self) -> None:
         """A short table leaves its room to the pages."""
+        if self.shown is None or self._metrics.isHidden():
+            return
         self.legend.setMinimumHeight(0)  # Or it is the least that the next line can answer.
         self.legend.setFixedHeight(self.legend.heightForWidth(self.width() - 2 * self._metrics.frameWidth()))
         around = self._metrics.sizeHint().height() - self._pages.sizeHint().height()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.gui.state.verdict_desk import VerdictDesk
-from inspector.gui.widgets.labels import plain_tooltip
+from inspector.gui.widgets.labels import EmptyState, plain_tooltip
 from inspector.gui.widgets.splitter import splitter
 from inspector.gui.widgets.text_table import LEFT, ROOT, Index, Role, TextTable, style_table
 from inspector.gui.widgets.theme import theme
@@ -138,6 +138,10 @@ class QueueLists(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(choices)
         layout.addWidget(splitter("lists", (self.groups, 2), (self.items, 3), vertical=True), 1)
+        self.no_groups = EmptyState("Nothing in this queue", "Choose another above.", self.groups.viewport())
+        self.no_items = EmptyState("", "A group's items appear here.", self.items.viewport())
+        for state, view in ((self.no_groups, self.groups), (self.no_items, self.items)):
+            QVBoxLayout(view.viewport()).addWidget(state)
         for box in (self.kind, self.grouping):
             box.currentIndexChanged.connect(self.choice_changed)
             box.activated.connect(lambda: self.items.setFocus())
@@ -169,6 +173,8 @@ class QueueLists(QWidget):
         )
 
     def show_progress(self, queue: Queue | None, progress: list[tuple[int, int]]) -> None:
+        for state in (self.no_groups, self.no_items):
+            state.setVisible(not progress)
         self._painter.progress = progress
         names = queue.groups if queue else []
         body = [

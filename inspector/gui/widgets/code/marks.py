@@ -23,6 +23,7 @@ Style = Literal[
     "heading",
     "cursor",  # An empty span, drawn as a caret.
     "match",
+    "differs",  # Not in the other answer, which is no better and no worse.
     "added",
     "removed",
 ]
@@ -77,6 +78,7 @@ def text_formats(palette: Palette) -> dict[str, QTextCharFormat]:
     for style, colour, line, wash in (
         ("wrong", palette.bad, underline.DotLine, 0.17),
         ("missing", palette.good, underline.SingleUnderline, 0.17),
+        ("differs", palette.muted, underline.DashUnderline, 0.17),
         ("finding", palette.warning, underline.WaveUnderline, 0),
         ("identifier", palette.accent, underline.DashUnderline, 0.14),
         ("from_prompt", palette.accent, underline.DotLine, 0),
