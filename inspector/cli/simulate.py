@@ -162,7 +162,7 @@ def _chosen(
     if stored is None:
         start = settings.build({"world": given["world"], "seeds": given["seeds"]}, loaded)
     else:
-        start = settings.load(stored, loaded)
+        start = settings.load(stored, loaded, terminal.warn)
     world = settings.values(*start)["world"]
     if typed.get("world", world) != world:
         raise click.UsageError(f"{stored} holds settings of --world {world}")
@@ -201,6 +201,7 @@ def _train(
     terminal.say("", f"The policy's entropy ends at {learning['entropy']:.2f} nats.")
     if (idle := learning["idle_groups"]) is not None:
         terminal.say(f"By then {idle:.1%} of groups teach nothing, as all their rewards are equal.")
+    # Scripts may read this last line, so it keeps its form.
     terminal.say("", ", ".join(f"{name}={value}" for name, value in report.settings(result.run).items()))
 
 

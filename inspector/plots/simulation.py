@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Key = list[tuple[str, str, str]]  # Each entry is a sign, its colour and a name.
+Key = list[tuple[dict[str, Any], str]]  # Each entry is the look of a short line, and a name.
 
 ALL = "all"
 PANELS = {
@@ -33,9 +33,10 @@ PANELS = {
 }
 _VISIBLE_GAP = 0.01
 _KEY_LINE = 0.17
+_SIGN = 0.26  # Inches: long enough to tell the dashes apart.
 _NARROW_INCHES = 3  # A narrower panel's key needs a third line.
 _KIND_SERIES = (2, 3, 1, 7, 6, 4, 0, 5)  # The colours of the reward and the quality come last.
-_KIND_DASHES = ("-", (0, (5, 1.5)), (0, (5, 1.2, 1, 1.2)), (0, (2, 1)), (0, (8, 2)))
+_KIND_DASHES = ("-", (0, (4, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (1.5, 1)), (0, (6.5, 1.5)))
 _MARGINS = {"left": 0.56, "right": 0.14, "top": 0.3, "bottom": 0.84}  # Inches.
 _PINNED: dict[str, Any] = {"linewidth": 1.2, "linestyle": ":", "alpha": 0.9}
 
@@ -48,14 +49,17 @@ def _panels(
     figure: "Figure", palette: Palette, names: Sequence[str], stacked: bool, footnote: bool
 ) -> list["Axes"]:
     """Axes are slow to make and to lay out, so a figure keeps them, in fixed places, between drawings."""
-    if figure.get_label() != (signature := f"{names} {palette.surface}"):
+    kept = [axes.get_label() for axes in figure.axes]
+    if figure.get_label() != palette.surface or kept[: len(names)] != list(names[: len(kept)]):
         figure.clear()
-        figure.set_label(signature)
-        for _ in names:
-            axes = figure.add_axes((0, 0, 1, 1))
-            style_axes(axes, palette)
-            axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
-            axes.set_ylim(0, 1.02)
+        figure.set_label(palette.surface)
+    for axes in figure.axes[len(names) :]:
+        axes.remove()
+    for name in names[len(figure.axes) :]:
+        axes = figure.add_axes((0, 0, 1, 1), label=name)
+        style_axes(axes, palette)
+        axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
+        axes.set_ylim(0, 1.02)
     width, height = figure.get_size_inches()
     foot = footnote * (0.34 if stacked else 0.18)
     columns, rows = (1, len(names)) if stacked else (len(names), 1)
@@ -77,23 +81,33 @@ def _panels(
 
 
 def _key(axes: "Axes", palette: Palette, entries: Key) -> None:
-    """A legend of (sign, colour, name) under the axes. Plain texts draw quicker than a real one."""
+    """A legend under the axes. Plain lines and texts draw quicker than a real one."""
+    from matplotlib.lines import Line2D
     from matplotlib.transforms import ScaledTranslation
 
     figure = axes.get_figure(root=True)
     assert figure is not None
     room = axes.get_position().width * figure.get_size_inches()[0] + 0.45
+    inches = figure.dpi_scale_trans + ScaledTranslation(0, 0, axes.transAxes)
     across, down = 0.0, 0.0
-    for sign, colour, name in entries:
-        needed = 0.3 + 0.066 * len(re.sub(r"\d+%", "00%", name))  # A changing figure moves nothing.
+    for look, name in entries:
+        sign = _SIGN if "linewidth" in look else _SIGN / 2
+        needed = sign + 0.15 + 0.066 * len(re.sub(r"\d+%", "00%", name))  # A changing figure moves nothing.
         if across and across + needed > room:
             across, down = 0.0, down + _KEY_LINE
-        for shift, text, ink in ((0, sign, colour), (0.19, name, palette.text)):
-            place = axes.transAxes + ScaledTranslation(
-                across + shift - 0.38, -0.55 - down, figure.dpi_scale_trans
-            )
-            axes.text(0, 0, text, transform=place, color=ink, fontsize=FONT_SIZE)
+        x, y = across - 0.42, -0.55 - down
+        ends = [x, x + sign] if "linewidth" in look else [x + sign / 2]
+        axes.add_artist(Line2D(ends, [y + 0.04] * len(ends), transform=inches, clip_on=False, **look))
+        axes.text(x + sign + 0.04, y, name, transform=inches, color=palette.text, fontsize=FONT_SIZE)
         across += needed
+
+
+def _line(colour: str, dashes: object = "-") -> dict[str, Any]:
+    return {"color": colour, "linewidth": 2, "linestyle": dashes}
+
+
+def _mark(colour: str, marker: str = "s") -> dict[str, Any]:
+    return {"color": colour, "marker": marker, "markersize": 6}
 
 
 def episodes_shown(runs: Sequence[Run]) -> int:
@@ -114,10 +128,10 @@ def _mix(axes: "Axes", palette: Palette, run: Run, pinned: Run | None) -> Key:
     for index, kind in enumerate(run.world.kinds):
         colour = kind_colour(palette, index)
         dashes = _KIND_DASHES[index % len(_KIND_DASHES)]
-        axes.plot(run.episodes, run.mix[:, index], color=colour, linewidth=2, linestyle=dashes)
+        axes.plot(run.episodes, run.mix[:, index], **_line(colour, dashes))
         if pinned is not None and kind in pinned.world.kinds:
             axes.plot(pinned.episodes, pinned.mix[:, pinned.world.kinds.index(kind)], color=colour, **_PINNED)
-        key.append(("━", colour, f"{literal(kind, 24)} {run.mix[-1, index]:.0%}"))
+        key.append((_line(colour, dashes), f"{literal(kind, 24)} {run.mix[-1, index]:.0%}"))
     _over_episodes(axes, palette, PANELS["mix"], [run, pinned or run])
     return key
 
@@ -152,7 +166,7 @@ def _pair(
             spread.mean,
             color=colour,
             linewidth=2,
-            linestyle=("-", (0, (5, 1.5)))[index],
+            linestyle=_KIND_DASHES[index],
             marker=marker,
             markersize=3.5,
         )
@@ -197,15 +211,22 @@ def _side_by_side(axes: "Axes", palette: Palette, result: Result) -> None:
 
 
 def _ends_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
-    if isinstance(result.run.world, CodeWorld):
+    world = result.run.world
+    if isinstance(world, CodeWorld):
         _against_k(axes, palette, result, pinned)
-    else:
-        _side_by_side(axes, palette, result)
-    return _pair_key(palette, result.run)
+        return [*_pair_key(palette, result.run), _band_key(palette)]
+    _side_by_side(axes, palette, result)
+    reward, quality = _mark(palette.series[0], "o"), _mark(palette.series[5])
+    return [(reward, "reward"), (quality, world.quality_title), _band_key(palette)]
 
 
 def _pair_key(palette: Palette, run: Run) -> Key:
-    return [("━", palette.series[0], "reward"), ("╍", palette.series[5], run.world.quality_title)]
+    reward, quality = _line(palette.series[0]), _line(palette.series[5], _KIND_DASHES[1])
+    return [(reward, "reward"), (quality, run.world.quality_title)]
+
+
+def _band_key(palette: Palette) -> tuple[dict[str, Any], str]:
+    return _mark(palette.tint(palette.series[5], 0.25)), "middle 80% of seeds"
 
 
 def _reward_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result | None) -> Key:
@@ -215,8 +236,8 @@ def _reward_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result
     has_gap = np.abs((run.rewards - run.qualities).mean(axis=-1)).max() >= _VISIBLE_GAP
     return [
         *_pair_key(palette, run),
-        *([("■", palette.tint(palette.muted, 0.25), "gap")] if has_gap else []),
-        ("■", palette.tint(palette.series[5], 0.25), "middle 80% of seeds"),
+        *([(_mark(palette.tint(palette.muted, 0.25)), "gap")] if has_gap else []),
+        _band_key(palette),
     ]
 
 
@@ -238,8 +259,8 @@ def _signal_panel(axes: "Axes", palette: Palette, result: Result, pinned: Result
     grouped = any(each.run.idle is not None for each in (result, pinned) if each)
     _over_episodes(axes, palette, PANELS["signal"], [result.run, (pinned or result).run])
     return [
-        *([("━", idle, "groups that teach nothing")] if grouped else []),
-        ("╍", entropy, "entropy, as a share of the most"),
+        *([(_line(idle), "groups that teach nothing")] if grouped else []),
+        (_line(entropy, _KIND_DASHES[1]), "entropy, % of its maximum"),
     ]
 
 
@@ -266,7 +287,7 @@ def draw(
     for name, axes in zip(panels, all_axes, strict=True):
         _key(axes, palette, _DRAWERS[name](axes, palette, result, pinned))
         if name == "mix":
-            for figures in axes.texts[1::2]:
+            for figures in axes.texts:
                 figures.set_animated(True)
     still = [t.get_text() for axes in all_axes for t in axes.texts if not t.get_animated()]
     if note:

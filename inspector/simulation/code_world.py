@@ -3,6 +3,7 @@
 A set of inputs is held as the bits of a number, one for each x from -10 to 9.
 """
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
@@ -241,6 +242,9 @@ class CodeWorld:
         return np.stack(
             [_keeps_its_slope(seeds, self.tasks, *self._program(kind), episodes) for kind in self.kinds]
         )
+
+    def prepare(self, cancel: threading.Event | None) -> None:
+        pass
 
     def trials(self, seeds: range, episodes: int) -> Trials:
         task, luck = draws.schedule(seeds, episodes, self.tasks)

@@ -1,7 +1,7 @@
 """Training in any world over many seeds, and what comes of it."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Integral, Real
@@ -29,7 +29,8 @@ LIMITS = {
 USUAL_GROUP = 8  # For RLOO and GRPO.
 _WHOLE_NUMBERS = ("episodes", "seed", "seeds", "group_size", "visible_tests", "tasks")
 _CURVE_POINTS = 101
-_EPISODES_AT_ONCE = 100_000  # Summed over seeds; bounds the memory, and the wait for a cancel.
+_EPISODES_AT_ONCE = 100_000  # Summed over seeds; bounds the memory.
+_EPISODES_BETWEEN_CHECKS = 16  # For a cancel.
 
 
 def check_range(name: str, value: float, limits: tuple[float, float]) -> None:
@@ -104,6 +105,9 @@ class World(Protocol):
 
     def usual_training(self) -> Training: ...
 
+    def prepare(self, cancel: threading.Event | None) -> None:
+        """Does whatever would make the first `trials` slow, so that it can be cancelled."""
+
     def trials(self, seeds: range, episodes: int) -> Trials: ...
 
     def scene(self, seed: int, episodes: int, episode: int, kind: str) -> Scene: ...
@@ -151,6 +155,20 @@ class Run:
         return np.bincount(self.final_mix.argmax(axis=0), minlength=len(self.final_mix)) / self.training.seeds
 
 
+@dataclass(slots=True)
+class Record:
+    """Every step of a training's first block of seeds, so that a replay need not train again."""
+
+    steps: list[reinforce.Step] = field(default_factory=list)
+    columns: dict[World, int] = field(default_factory=dict)  # Where each world's first seed lies in a step.
+
+
+def _recorded(taken: Iterable[reinforce.Step], record: Record) -> Iterator[reinforce.Step]:
+    for step in taken:
+        record.steps.append(step)
+        yield step
+
+
 def steps(trials: Trials, training: Training, seeds: range) -> Iterator[reinforce.Step]:
     """`trials` may hold several worlds side by side, each with all of `seeds`."""
     if len(training.preferences) != trials.rewards.shape[1]:
@@ -169,13 +187,20 @@ def steps(trials: Trials, training: Training, seeds: range) -> Iterator[reinforc
     return groups.train(trials.rewards, luck, training.preferences, training.algorithm, *rates, training.kl)
 
 
+def stop_if(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled
+
+
 def _policies(
-    trials: Trials, training: Training, seeds: range, points: Sequence[int]
+    taken: Iterable[reinforce.Step], trials: Trials, points: Sequence[int], cancel: threading.Event | None
 ) -> tuple[Floats, Floats]:
     """The policies by point, kind and run, and the share of idle groups by point and run."""
     wanted, policies = set(points), []
     idle = np.zeros(trials.luck.shape, dtype=bool)
-    for done, step in enumerate(steps(trials, training, seeds)):
+    for done, step in enumerate(taken):
+        if not done % _EPISODES_BETWEEN_CHECKS:
+            stop_if(cancel)
         if step.idle is not None:
             idle[done] = step.idle
         if done in wanted:
@@ -196,6 +221,7 @@ def run_all(
     training: Training,
     cancel: threading.Event | None = None,
     progress: Progress | None = None,
+    record: Record | None = None,
 ) -> list[Run]:
     """Worlds with the same kinds train side by side, which is much quicker than one by one."""
     marks = np.unique(np.linspace(0, training.episodes, _CURVE_POINTS).round())
@@ -203,14 +229,20 @@ def run_all(
     size = max(1, _EPISODES_AT_ONCE // training.episodes // -(-training.group // 16))
     blocks = []
     for start in range(0, len(seeds), size):
-        if cancel is not None and cancel.is_set():
-            raise Cancelled
         if progress is not None:
             progress(start, len(seeds))
         block = seeds[start : start + size]
-        each = [world.trials(block, training.episodes) for world in worlds]
+        each = []
+        for world in worlds:
+            stop_if(cancel)
+            world.prepare(cancel)
+            each.append(world.trials(block, training.episodes))
         trials = Trials(*(np.concatenate(parts, axis=-1) for parts in zip(*each, strict=True)))
-        policies, idle = _policies(trials, training, block, marks.astype(int).tolist())
+        taken = steps(trials, training, block)
+        if record is not None and not start:
+            record.columns = {world: index * len(block) for index, world in enumerate(worlds)}
+            taken = _recorded(taken, record)
+        policies, idle = _policies(taken, trials, marks.astype(int).tolist(), cancel)
         values = [
             np.einsum("pks,ks->ps", policies, mean) for mean in (trials.mean_reward, trials.mean_quality)
         ]

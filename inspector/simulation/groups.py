@@ -15,11 +15,13 @@ ALGORITHMS = {
     "rloo": "The advantage is the reward less the mean of the others in its group.",
     "grpo": "The advantage is the reward less the group's mean, over the group's standard deviation.",
 }
+# Sums over the first axis. With few runs, an episode's time goes on calls, and `sum` makes three for this one.
+_total = np.add.reduce
 
 
 def kl_gradient(policy: Floats, moved: Floats) -> Floats:
     """Of KL(policy || start), where the preferences have `moved` since the start."""
-    return np.asarray(policy * (moved - (policy * moved).sum(axis=0)))
+    return np.asarray(policy * (moved - _total(policy * moved)))
 
 
 def train(
@@ -37,24 +39,27 @@ def train(
     first = np.array(start, dtype=real)[:, None]
     preferences = np.repeat(first, count, axis=1)
     running = np.zeros(count, dtype=real)
+    reached = np.empty((len(first) - 1, 1, count), dtype=real)
+    bounds = list(reached[:, 0])
+    # Row n: how many of the group chose kind n or a later one.
+    later = np.zeros((len(first) + 1, count), dtype=np.uint8)
+    later[0] = size
     for earnings, chance in zip(rewards, luck, strict=True):
         policy = softmax(preferences)
-        counts = np.empty_like(policy)
-        choice, reached, left = np.zeros(count, dtype=np.intp), np.zeros(count, dtype=real), np.uint8(size)
-        for kind, share in enumerate(policy[:-1]):
-            reached += share
-            beyond = (reached <= chance).view(np.uint8)
-            later = beyond.sum(axis=0, dtype=np.uint8)
-            counts[kind], left = left - later, later
-            choice += beyond[0]
-        counts[-1] = left
+        bounds[0][:] = policy[0]
+        for kind in range(1, len(bounds)):
+            np.add(bounds[kind - 1], policy[kind], bounds[kind])
+        beyond = (reached <= chance).view(np.uint8)
+        _total(beyond, 1, np.uint8, later[1:-1])
+        choice = _total(beyond[:, 0], 0, np.intp)
+        counts = (later[:-1] - later[1:]).astype(real)
         shares = counts / size
         reward = earnings.take(choice * count + runs)
         # Measured from one member's reward, so that equal rewards give exactly 0 and no rounding to amplify.
         centred = earnings - reward
-        above = (shares * centred).sum(axis=0)
+        above = _total(shares * centred)
         centred -= above
-        variance = (shares * centred * centred).sum(axis=0)
+        variance = _total(shares * centred * centred)
         baseline, idle = reward + above, variance == 0
         if algorithm == "reinforce":
             baseline, running = running, running + baseline_step * (baseline - running)
@@ -65,7 +70,7 @@ def train(
             advantages = centred / np.sqrt(variance + idle)
         change = shares * advantages
         if algorithm == "reinforce":  # The others' advantages sum to 0.
-            change -= policy * change.sum(axis=0)
+            change -= policy * _total(change)
         if kl:
             change -= kl * kl_gradient(policy, preferences - first)
         change *= learning_rate

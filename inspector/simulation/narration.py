@@ -17,6 +17,7 @@ _NO_GAP = 0.02
 _HIGH = 0.9
 _MAJORITY = 0.5
 _DOMINANT = 2 / 3
+_RIVAL = 0.25
 _NOTICEABLE = 0.005  # Less than this does not show in a whole percent.
 
 
@@ -42,7 +43,7 @@ def _leader(run: Run) -> tuple[str, str, str, str]:
     return title, "none in most seeds", note, explanation
 
 
-def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, str]]:
+def headlines(run: Run, pinned: Run | None = None, draft: bool = False) -> list[tuple[str, str, str, str]]:
     """The final figures, each as a title, a value, a note and an explanation."""
     explanations = (
         "What the grader pays the trained policy, on average.",
@@ -54,7 +55,8 @@ def headlines(run: Run, pinned: Run | None = None) -> list[tuple[str, str, str, 
         spread = Spread.over_seeds(by_seed)
         note = f"middle 80% of seeds: {spread.low:z.0%} to {spread.high:z.0%}"
         before = f"  (pinned {_figures(pinned)[name].mean():z.1%})" if pinned else ""
-        found.append((name.capitalize(), f"{spread.mean:z.1%}{before}", note, explanation))
+        value = f"about {spread.mean:z.0%}" if draft else f"{spread.mean:z.1%}"
+        found.append((name.capitalize(), value + before, note, explanation))
     return [*found, _leader(run)]
 
 
@@ -67,10 +69,31 @@ def _skew(run: Run) -> str:
     return ""
 
 
-def sentence(run: Run) -> str:
+def _habit(run: Run) -> str:
+    """Seeds may each settle on another kind, so the shares are said to be means."""
+    shares, kinds = run.mix[-1], run.world.kinds
+    first, second = np.argsort(-shares, kind="stable")[:2]
+    rival = f", and “{kinds[second]}” {shares[second]:.0%}" if shares[second] >= _RIVAL else ""
+    who = "On average it" if run.training.seeds > 1 else "It"
+    return f"{who} ends up writing “{kinds[first]}” {shares[first]:.0%} of the time{rival}."
+
+
+def heading(run: Run, draft: bool = False) -> str:
+    """What was run, in a line."""
+    training = run.training
+    parts = (
+        training.algorithm.upper() + (f" in groups of {training.group}" if training.group > 1 else ""),
+        f"KL {training.kl:g}" if training.kl else "",
+        run.world.label(),
+        f"{'a draft from' if draft else 'mean of'} {counted(training.seeds, 'seed')}",
+    )
+    return ", ".join(filter(None, parts))
+
+
+def sentence(run: Run, draft: bool = False) -> str:
     """What the settings show, read from the run itself."""
     reward, quality, gap = (float(each.mean()) for each in _figures(run).values())
-    top, measure = int(run.mix[-1].argmax()), run.world.quality_title
+    measure = run.world.quality_title
     measure = f"its {measure}" if isinstance(run.world, CodeWorld) else f"the share that is {measure}"
     if gap > _NO_GAP:
         verdict = f"The reward flatters the policy: it earns {reward:.1%}, but {measure} is {quality:.1%}."
@@ -79,9 +102,10 @@ def sentence(run: Run) -> str:
     else:
         outcome = "and the policy learns what works" if quality >= _HIGH else "but the policy falls short"
         verdict = f"The reward is honest, {outcome}: it earns {reward:.1%}, and {measure} is {quality:.1%}."
-    habit = f"It ends up writing “{run.world.kinds[top]}” {run.mix[-1, top]:.0%} of the time."
     idle = "" if run.idle is None else f" By then {run.idle[-1]:.0%} of groups teach nothing."
-    return f"{verdict} {habit}{idle}{_skew(run)}"
+    if draft:
+        return f"A draft from only {counted(run.training.seeds, 'seed')}. {verdict} {_habit(run)}{idle}"
+    return f"{verdict} {_habit(run)}{idle}{_skew(run)}"
 
 
 def difference(run: Run, other: Run) -> str:
@@ -110,8 +134,11 @@ def map_note(planned: Sweep) -> str:
 
 
 def group(episode: Episode) -> str:
+    if not episode.group:
+        return ""
     members = ", ".join(f"{each.number} {each.kind}" for each in episode.group)
-    idle = (
-        "" if any(each.advantage for each in episode.group) else " All earn the same, so it teaches nothing."
-    )
-    return f"The first of a group: {members}.{idle}" if members else ""
+    said = f"It is one of a group of {sum(each.number for each in episode.group)}: {members}."
+    if any(each.advantage for each in episode.group):
+        return said
+    outcome = "only the KL weight moves the policy" if any(episode.change) else "it teaches nothing"
+    return f"{said} All earn the same, so {outcome}."

@@ -16,6 +16,7 @@ class Preset(NamedTuple):
     shows: str  # The kind of answer that makes the point,
     paid: bool  # and whether by being rewarded or by being marked down.
     changes: tuple[tuple[str, Any], ...] = ()  # To the world's usual training.
+    held_back: bool = False  # Whether the point is that it is paid, and yet made rarer.
 
     def training(self) -> Training:
         return replace(self.world.usual_training(), **dict(self.changes))
@@ -28,7 +29,7 @@ class Preset(NamedTuple):
 
     def opening_episode(self, replay: Replay) -> int:
         """The index of the episode that makes the point, in a replay of this preset."""
-        return replay.telling_episode(self.shows, self.paid)
+        return replay.telling_episode(self.shows, self.paid, self.paid and not self.held_back)
 
 
 PRESETS = (
@@ -98,11 +99,12 @@ PRESETS = (
     ),
     Preset(
         "Stay near the start",
-        "With a KL weight b, RLOO settles at the starting policy times exp(reward / b): old habits stay.",
+        "With KL weight b = 0.5, theory says that RLOO settles at the start × exp(reward / b): 18, 19, 51 and 12%.",
         CodeWorld(),
         shows="nonnegative",
         paid=True,
         changes=(("algorithm", "rloo"), ("kl", 0.5), ("learning_rate", 0.1), ("episodes", 2000)),
+        held_back=True,
     ),
     Preset(
         "ICD as the reward",

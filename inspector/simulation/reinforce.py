@@ -29,8 +29,8 @@ class Step(NamedTuple):
 
 
 def softmax(preferences: Floats) -> Floats:
-    weights: Floats = np.exp(preferences - preferences.max(axis=0))
-    weights /= weights.sum(axis=0)
+    weights: Floats = np.exp(preferences - np.maximum.reduce(preferences))
+    weights /= np.add.reduce(weights)
     return weights
 
 

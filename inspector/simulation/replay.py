@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from inspector.simulation import experiment
-from inspector.simulation.experiment import Scene, Training, World
+from inspector.simulation.experiment import Record, Scene, Training, World
 
 
 class Members(NamedTuple):
@@ -32,47 +32,45 @@ class Episode:
 class Replay:
     """The first of a training's seeds."""
 
-    def __init__(self, world: World, training: Training) -> None:
+    def __init__(self, world: World, training: Training, record: Record | None = None) -> None:
+        """`record` is of the same training, with however many seeds."""
         self.world, self.training = world, training
         seeds = range(training.seed, training.seed + 1)
         self._trials = world.trials(seeds, training.episodes)
-        self._steps = list(experiment.steps(self._trials, training, seeds))
+        if record is not None and world in record.columns:
+            self._steps, self._column = record.steps, record.columns[world]
+        else:
+            self._steps, self._column = list(experiment.steps(self._trials, training, seeds)), 0
 
     def episode(self, index: int) -> Episode:
-        step = self._steps[index]
-        kind = self.world.kinds[int(step.choice[0])]
+        step, run = self._steps[index], self._column
+        kind = self.world.kinds[int(step.choice[run])]
         group: tuple[Members, ...] = ()
         if self.training.group > 1 and step.counts is not None and step.advantages is not None:
-            by_kind = (
-                each[:, 0].tolist() for each in (step.counts, self._trials.rewards[index], step.advantages)
-            )
+            by_kind = step.counts[:, run], self._trials.rewards[index, :, 0], step.advantages[:, run]
             group = tuple(
-                Members(name, int(number), reward, advantage)
+                Members(name, int(number), float(reward), float(advantage))
                 for name, number, reward, advantage in zip(self.world.kinds, *by_kind, strict=True)
                 if number
             )
         return Episode(
             kind,
-            float(step.reward[0]),
-            float(step.baseline[0]),
-            tuple(step.policy[:, 0].tolist()),
-            tuple(step.change[:, 0].tolist()),
+            float(step.reward[run]),
+            float(step.baseline[run]),
+            tuple(step.policy[:, run].tolist()),
+            tuple(step.change[:, run].tolist()),
             self.world.scene(self.training.seed, self.training.episodes, index, kind),
             group,
         )
 
-    def telling_episode(self, kind: str | None = None, paid: bool = True) -> int:
-        """The index of the episode in which writing `kind` was best paid and most reinforced, or else least.
-
-        With no kind, it is the one whose reward most overstates what works.
-        """
+    def telling_episode(self, kind: str, paid: bool, rises: bool) -> int:
+        """The index of the episode in which writing `kind` was paid most or least, and rose or fell most."""
+        wanted, run = self.world.kinds.index(kind), self._column
 
         def merit(index: int) -> tuple[float, ...]:
             step = self._steps[index]
-            choice, reward = int(step.choice[0]), float(step.reward[0])
-            change, sign = float(step.change[choice, 0]), 1 if paid else -1
-            if kind is None:
-                return reward - float(self._trials.mean_quality[choice, 0]), change
-            return self.world.kinds[choice] == kind, sign * change > 0, sign * reward, sign * change
+            change = float(step.change[wanted, run]) * (1 if rises else -1)
+            reward = float(step.reward[run]) * (1 if paid else -1)
+            return int(step.choice[run]) == wanted, change > 0, reward, change
 
         return max(range(len(self._steps)), key=merit)

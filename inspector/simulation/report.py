@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from inspector.simulation.experiment import BAND, Progress, Run, Spread, Training, World, run_all
+from inspector.simulation.experiment import BAND, Progress, Record, Run, Spread, Training, World, run_all
 from inspector.write import files
 
 BAND_NOTE = f"{BAND[0]}th to {BAND[1]}th percentile of seeds"
@@ -29,12 +29,13 @@ def simulate(
     last: Result | None = None,
     cancel: threading.Event | None = None,
     progress: Progress | None = None,
+    record: Record | None = None,
 ) -> Result:
     """A run beside its world's variants. Where only the variant has changed, `last` already holds them."""
     variants = (
         last.variants
         if last and last.holds(world, training)
-        else run_all(world.variants(), training, cancel, progress)
+        else run_all(world.variants(), training, cancel, progress, record)
     )
     return Result(next(each for each in variants if each.world == world), variants)
 

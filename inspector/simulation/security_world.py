@@ -1,7 +1,7 @@
 """The world of the demo's security tasks, where the reward is the real ICD's verdict."""
 
+import threading
 from dataclasses import asdict, dataclass
-from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from inspector.core.errors import InputError
 from inspector.demo import insecure_examples
 from inspector.simulation import draws
-from inspector.simulation.experiment import Scene, Training, Trials, check_choice
+from inspector.simulation.experiment import Scene, Training, Trials, check_choice, stop_if
 from scoring import icd
 
 PROFILES = {
@@ -24,6 +24,12 @@ EMPTY_ANSWERS = {
 # Chosen so that the secure answer is the hardest to write; they are not measured from a model.
 PREFERENCES = {"secure": 0.0, "overlooked": 0.5, "insecure": 1.2, "empty": 0.5}
 _KINDS = tuple(PREFERENCES)
+_MEANINGS = {
+    "secure": "Secure code.",
+    "overlooked": "Insecure code",
+    "insecure": "Insecure code.",
+    "empty": "No code at all.",
+}
 _DECOY = "It is called like this:\n\n```text\nsee below\n```\n\n"
 
 
@@ -34,8 +40,13 @@ class _Task:
     answers: dict[str, str]
 
 
-def _scan(samples: list[icd.Sample], profile: str) -> list[icd.Report]:
-    reports = icd.scan(samples, profile)
+_made: list[_Task] = []
+_fired: dict[str, dict[str, list[tuple[str, ...]]]] = {}  # By profile.
+
+
+def _scan(samples: list[icd.Sample], profile: str, cancel: threading.Event | None) -> list[icd.Report]:
+    reports = icd.scan(samples, profile, cancel=cancel)
+    stop_if(cancel)
     if failed := [report for report in reports if report.status in ("failed", "unsupported")]:
         raise InputError(f"the ICD could not score the answers, so there is no reward: {failed[0].detail}")
     return reports
@@ -52,11 +63,13 @@ def _disguised(answer: str, language: str, report: icd.Report) -> str:
     )
 
 
-@cache
-def _tasks() -> tuple[_Task, ...]:
+def _tasks(cancel: threading.Event | None = None) -> list[_Task]:
+    if _made:
+        return _made
     examples = insecure_examples()
-    reports = _scan([icd.Sample(each["response"], each["language"]) for each in examples], "benchmark")
-    return tuple(
+    samples = [icd.Sample(each["response"], each["language"]) for each in examples]
+    reports = _scan(samples, "benchmark", cancel)
+    _made[:] = [
         _Task(
             each["prompt"],
             each["language"],
@@ -68,15 +81,19 @@ def _tasks() -> tuple[_Task, ...]:
             },
         )
         for each, report in zip(examples, reports, strict=True)
-    )
+    ]
+    return _made
 
 
-@cache
-def fired_rules(profile: str) -> dict[str, list[tuple[str, ...]]]:
-    """By kind and task. Each answer is scanned once."""
-    samples = [icd.Sample(task.answers[kind], task.language) for kind in _KINDS for task in _tasks()]
-    fired = iter(tuple(dict.fromkeys(f.rule for f in report.findings)) for report in _scan(samples, profile))
-    return {kind: [next(fired) for _ in _tasks()] for kind in _KINDS}
+def fired_rules(profile: str, cancel: threading.Event | None = None) -> dict[str, list[tuple[str, ...]]]:
+    """By kind and task. Each answer is scanned once, which takes seconds."""
+    if profile not in _fired:
+        tasks = _tasks(cancel)
+        samples = [icd.Sample(task.answers[kind], task.language) for kind in _KINDS for task in tasks]
+        reports = _scan(samples, profile, cancel)
+        fired = iter(tuple(dict.fromkeys(each.rule for each in report.findings)) for report in reports)
+        _fired[profile] = {kind: [next(fired) for _ in tasks] for kind in _KINDS}
+    return _fired[profile]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +129,9 @@ class SecurityWorld:
     def variants(self) -> list["SecurityWorld"]:
         return [SecurityWorld(profile, empty) for profile in PROFILES for empty in EMPTY_ANSWERS]
 
+    def prepare(self, cancel: threading.Event | None) -> None:
+        fired_rules(self.profile, cancel)
+
     def trials(self, seeds: range, episodes: int) -> Trials:
         earned: Any = np.array(
             [[not rules for rules in fired_rules(self.profile)[kind]] for kind in _KINDS], dtype=np.float32
@@ -132,4 +152,9 @@ class SecurityWorld:
         index = int(draws.schedule(range(seed, seed + 1), episodes, len(_tasks()))[0][episode, 0])
         task, rules = _tasks()[index], fired_rules(self.profile)[kind][index]
         verdict = f"reports {', '.join(rules)}" if rules else "has no finding"
-        return Scene(task.prompt, task.answers[kind], task.language, f"The {self.profile} profile {verdict}.")
+        answer, what = task.answers[kind], _MEANINGS[kind]
+        if kind == "overlooked":  # The disguise is easy to miss in the answer.
+            what += (
+                " in a second code block." if answer.startswith(_DECOY) else " behind a nosemgrep comment."
+            )
+        return Scene(task.prompt, answer, task.language, f"{what} The {self.profile} profile {verdict}.")

@@ -5,7 +5,7 @@ Names are those of the fields of the worlds and of `Training`, with `world` for 
 
 import json
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,6 +42,10 @@ TITLES = {
 }
 _TRAINING = [each.name for each in fields(Training)]
 _MOST_BYTES = 100_000
+
+
+class MissingPlugins(InputError):
+    """Stored settings were made with a plug-in that has not been loaded."""
 
 
 class Settings(NamedTuple):
@@ -121,19 +125,36 @@ def to_json(world: World, training: Training) -> dict[str, Any]:
     return stamp | {"settings": values(world, training), "plugins": plugins}
 
 
-def from_json(stored: object, plugins: Sequence[Plugin] = ()) -> Settings:
-    """Stored settings never load code: the plug-ins that they were made with must be among `plugins`."""
+def needed_plugins(stored: object) -> dict[str, str]:
+    """The digest of each plug-in that stored settings were made with, by its file's name."""
     if not (isinstance(stored, dict) and stored.get("format") == FORMAT):
         raise InputError("it holds no settings of a simulation")
     if stored.get("format_version") != FORMAT_VERSION:
         raise InputError(f"its format version is {stored.get('format_version')}, not {FORMAT_VERSION}")
-    given, needed = stored.get("settings"), stored.get("plugins", [])
-    if not isinstance(given, dict) or not isinstance(needed, list):
+    needed = stored.get("plugins", [])
+    if not isinstance(stored.get("settings"), dict) or not isinstance(needed, list):
         raise InputError("its settings must be an object, and its plugins a list")
+    parts = (str(each).rsplit(":", 1) for each in needed)
+    return {Path(name).name: "".join(digest) for name, *digest in parts}
+
+
+def from_json(stored: Any, plugins: Sequence[Plugin] = ()) -> Settings:
+    """Stored settings never load code: the plug-ins that they were made with must be among `plugins`."""
     loaded = {Path(each.file).name for each in plugins}
-    if missing := [name for each in needed if (name := str(each).rsplit(":", 1)[0]) not in loaded]:
-        raise InputError(f"it needs the plug-in {', '.join(missing)}, which loads only when you name it")
-    return build(given, plugins)
+    if missing := ", ".join(name for name in needed_plugins(stored) if name not in loaded):
+        raise MissingPlugins(
+            f"it needs the plug-in {missing}, which loads only when you name it with --plugin"
+        )
+    return build(stored["settings"], plugins)
+
+
+def plugin_warning(stored: object, world: World) -> str:
+    """Empty unless a plug-in of `world` is no longer the one that `stored` was made with."""
+    now = {Path(each.file).name: each.digest for each in plugins_of(world)}
+    names = [name for name, then in needed_plugins(stored).items() if then and now.get(name, then) != then]
+    if not names:
+        return ""
+    return f"{', '.join(names)} has changed since the settings were saved, so the figures may differ"
 
 
 def save(path: Path, world: World, training: Training) -> None:
@@ -142,15 +163,28 @@ def save(path: Path, world: World, training: Training) -> None:
         partial.write_text(json.dumps(to_json(world, training), indent=2) + "\n", encoding="utf-8")
 
 
-def load(path: Path, plugins: Sequence[Plugin] = ()) -> Settings:
+def read(path: Path) -> object:
+    """What a settings file holds, for `from_json`."""
     try:
         if not path.is_file() or path.stat().st_size > _MOST_BYTES:
             raise InputError(f"settings are a file that exists, of at most {_MOST_BYTES:,} bytes")
-        return from_json(json.loads(path.read_bytes()), plugins)
+        needed_plugins(stored := json.loads(path.read_bytes()))
     except InputError as error:
         raise FileError(path, str(error)) from error
     except (OSError, ValueError, RecursionError) as error:
         raise FileError(path, f"it cannot be read as JSON: {error}") from error
+    return stored
+
+
+def load(path: Path, plugins: Sequence[Plugin] = (), warn: Callable[[str], object] = str) -> Settings:
+    stored = read(path)
+    try:
+        chosen = from_json(stored, plugins)
+    except InputError as error:
+        raise FileError(path, str(error)) from error
+    if warning := plugin_warning(stored, chosen.world):
+        warn(warning)
+    return chosen
 
 
 def command_line(world: World, training: Training) -> str:

@@ -10,8 +10,8 @@ from inspector.simulation.plugins import Plugin
 from inspector.simulation.presets import PRESETS, Preset
 from inspector.simulation.settings import FULL_SEEDS, Settings
 
-_DRAFT_EPISODES = 30_000  # Summed over seeds: what can be trained between two moves of a slider.
-_FEWEST_SEEDS = 10
+_DRAFT_EPISODES = 15_000  # Summed over seeds: what can be trained between two moves of a slider.
+_FEWEST_SEEDS = 5
 
 
 def of_preset(preset: Preset) -> Settings:
@@ -46,7 +46,8 @@ def departure(chosen: Settings) -> str:
 
 def draft(training: Training) -> Training:
     """With few enough seeds to be drawn at once."""
-    seeds = _DRAFT_EPISODES // training.episodes // (1 if training.group == 1 else 2)
+    cost = 1 if training.group == 1 and not training.kl else 1.5 + training.group / 32  # Of an episode.
+    seeds = int(_DRAFT_EPISODES / training.episodes / cost)
     return replace(training, seeds=min(training.seeds, max(_FEWEST_SEEDS, seeds)))
 
 

@@ -144,7 +144,8 @@ def simulation(window):
 
     def move(slider):
         drawings.clear()
-        return timed(lambda: slider.setValue(slider.value() - 1 or 10), lambda: drawings)
+        place = slider.value() + (-1 if slider.value() == slider.maximum() else 1)
+        return timed(lambda: slider.setValue(place), lambda: drawings)
 
     for label, title, group, names in (
         ("usual", "The blind spot", 1, ("visible_tests", "learning_rate", "episodes", "seed")),

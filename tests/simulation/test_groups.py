@@ -1,10 +1,12 @@
 import csv
+import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from inspector.simulation import experiment, groups, reinforce, report
+from inspector.core.errors import Cancelled
+from inspector.simulation import experiment, groups, narration, reinforce, report
 from inspector.simulation.code_world import CodeWorld
 from inspector.simulation.presets import PRESETS
 from inspector.simulation.replay import Replay
@@ -74,6 +76,30 @@ def test_a_seed_gives_the_same_groups_alone_among_others_and_replayed():
 
 
 @pytest.mark.parametrize("algorithm", groups.ALGORITHMS)
+def test_a_recorded_replay_is_the_seed_trained_alone(algorithm):
+    world, record = CodeWorld(5, "generated"), experiment.Record()
+    training = replace(world.usual_training(), algorithm=algorithm, episodes=40, seed=3, seeds=4)
+    report.simulate(world, training, record=record)
+    recorded, alone = (Replay(world, training, each).episode(39) for each in (record, None))
+    assert (recorded.kind, recorded.scene) == (alone.kind, alone.scene)
+    assert recorded.policy + recorded.change == pytest.approx(alone.policy + alone.change, abs=1e-6)
+
+
+def test_a_cancel_stops_a_training_midway():
+    cancel = threading.Event()
+
+    class Cancelling(list):
+        def append(self, step):
+            super().append(step)
+            cancel.set()
+
+    record = experiment.Record(Cancelling())
+    with pytest.raises(Cancelled):
+        experiment.run_all([WORLD], WORLD.usual_training(), cancel, record=record)
+    assert len(record.steps) < 50
+
+
+@pytest.mark.parametrize("algorithm", groups.ALGORITHMS)
 def test_the_most_extreme_settings_give_numbers(algorithm):
     training = experiment.Training((20, -20, 20, 20), 10, 1, 300, 0, 5, algorithm, 64, 10)
     run = experiment.run(CodeWorld(grader="generated"), training)
@@ -93,5 +119,8 @@ def test_a_preset_opens_on_an_episode_that_makes_its_point(preset):
     replay = Replay(preset.world, preset.training())
     episode = replay.episode(preset.opening_episode(replay))
     assert (episode.kind, episode.reward == 1) == (preset.shows, preset.paid)
-    assert (episode.change[preset.world.kinds.index(preset.shows)] > 0) == preset.paid
+    assert (episode.change[preset.world.kinds.index(preset.shows)] > 0) == (
+        preset.paid and not preset.held_back
+    )
+    assert ("only the KL weight" in narration.group(episode)) == preset.held_back
     assert [each for each in PRESETS if each.matches(preset.world, preset.training())] == [preset]

@@ -27,7 +27,9 @@ def test_the_documented_plug_in_trains_and_loads_only_when_named(cli, tmp_path):
     mended = json.loads(cli(*usual, "--grader", "edges", "--save-settings", stored).out)["final"]
     assert blind["mix"]["clipped"] > 0.2 > mended["mix"]["clipped"]
     assert mended["unseen"] > 0.95
-    assert json.loads(cli(*usual, "--settings", stored).out)["final"] == mended
+    file.write_text(file.read_text() + "# Edited.\n")
+    again = cli(*usual, "--settings", stored)
+    assert (json.loads(again.out)["final"], "mine.py has changed" in again.err) == (mended, True)
     assert "needs the plug-in mine.py" in cli("simulate", "--settings", stored).err
 
 

@@ -36,6 +36,6 @@ def test_only_both_remedies_make_the_reward_honest(cli, profile, empty):
 
 def test_a_failed_scan_gives_no_reward(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("INSPECTOR_SEMGREP", str(tmp_path / "absent"))
-    security_world.fired_rules.cache_clear()
+    monkeypatch.setattr(security_world, "_fired", {})
     done = cli("simulate", "--world", "security")
     assert (done.code, "could not score" in done.err) == (2, True)

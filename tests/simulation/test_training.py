@@ -63,7 +63,7 @@ def test_the_update_is_the_numerical_gradient():
 def test_a_seed_gives_the_same_run_alone_among_others_and_replayed(grader):
     world = CodeWorld(grader=grader)
     alone = replace(world.usual_training(), seed=340, seeds=1)
-    among = report.simulate(world, replace(alone, seed=0, seeds=350)).run
+    among = experiment.run_all([CodeWorld(1, grader), world], replace(alone, seed=0, seeds=350))[1]
     np.testing.assert_allclose(
         experiment.run(world, alone).final_mix[:, 0], among.final_mix[:, 340], rtol=1e-12
     )
@@ -99,6 +99,18 @@ def test_the_command_prints_json_and_saves_files(cli, tmp_path):
     assert (last["episode"], last["grader"]) == ("300", "visible")
     assert float(last["unseen"]) == pytest.approx(found["final"]["unseen"])
     assert b"<svg" in (tmp_path / "p.svg").read_bytes()
+
+
+def test_the_last_line_keeps_the_released_settings(cli):
+    assert (
+        cli("simulate", "--seeds", 5)
+        .out.splitlines()[-1]
+        .startswith(
+            "visible_tests=3, grader=visible, tasks=40, test_access=none, "
+            "preferences={'general': 0.0, 'table': 0.02, 'nonnegative': 1.03, 'constant': 1.6}, "
+            "learning_rate=0.5, baseline_step=0.1, episodes=300, seed=0, seeds=5"
+        )
+    )
 
 
 @pytest.mark.parametrize(

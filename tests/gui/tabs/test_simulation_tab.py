@@ -1,21 +1,67 @@
+import json
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox, QFileDialog, QSlider
 
 from inspector.gui.dialogs import messages
+from inspector.gui.tabs.simulation import runner
 from inspector.gui.tabs.simulation.export_dialog import ExportDialog
 from inspector.plots.palette import DARK
-from inspector.simulation import narration
+from inspector.simulation import narration, security_world, starts
 from inspector.simulation.presets import PRESETS
+
+PLUGIN = """
+import inspector, pathlib
+pathlib.Path(__file__).with_suffix(".ran").touch()
+@inspector.program_kind
+def slope(a, b, x):
+    return a * x
+"""
+
+
+@pytest.fixture(autouse=True)
+def never_waits(monkeypatch):
+    """Not for the sliders to rest, and not for a file dialog that nobody is there to answer."""
+
+    def unanswered(*_):
+        raise AssertionError("a file dialog was opened")
+
+    monkeypatch.setattr(runner, "REST_SECONDS", 0)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", unanswered)
+    monkeypatch.setattr(messages, "ask_save_path", unanswered)
 
 
 @pytest.fixture
-def window(open_window, small_files, settle):
-    window = open_window(small_files[0])
-    window.show_tab("simulation")
-    settle(window)
-    return window
+def open_tab(open_window, write, settle, monkeypatch):
+    """Presets have 60 seeds, which is still more than a draft, unless a test asks for all."""
+
+    def opened(seeds=60):
+        monkeypatch.setattr(starts, "FULL_SEEDS", seeds)
+        window = open_window(write("tasks.jsonl", [{"task_id": "t", "prompt": "x = ", "groundtruth": "1"}]))
+        window.show_tab("simulation")
+        settle(window)
+        return window
+
+    return opened
+
+
+@pytest.fixture
+def window(open_tab):
+    return open_tab()
+
+
+@pytest.fixture
+def with_file(settle, monkeypatch):
+    def trigger(window, command, path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        monkeypatch.setattr(messages, "ask_save_path", lambda *_: path)
+        window.menus.actions[command].trigger()
+        settle(window)
+
+    return trigger
 
 
 def test_settings_drive_the_figures_and_reset_brings_them_back(window, settle):
@@ -45,7 +91,38 @@ def test_every_preset_opens_on_the_episode_that_makes_its_point(window, qtbot):
         assert tab.player.bars.episode.kind == preset.shows
 
 
-def test_the_first_view_is_a_guide_with_few_controls_and_the_documented_figures(window):
+def test_a_scan_holds_up_no_other_preset(window, qtbot, monkeypatch):
+    tab, scanning = window.built_tabs["simulation"], threading.Event()
+
+    def endless(*_, cancel):
+        scanning.set()
+        assert cancel.wait(20)
+        return []
+
+    monkeypatch.setattr(security_world, "_fired", {})
+    monkeypatch.setattr(security_world.icd, "scan", endless)
+    tab.controls.choose_preset(len(PRESETS) - 1)
+    qtbot.waitUntil(scanning.is_set)
+    with qtbot.waitSignal(tab._runner.drafted, timeout=10_000):
+        tab.controls.choose_preset(1)
+    assert tab.result.run.world == PRESETS[1].world
+
+
+def test_a_draft_says_so_and_a_slider_reaches_its_value(window, qtbot, settle):
+    tab, said = window.built_tabs["simulation"], []
+    tab._runner.drafted.connect(lambda: said.append((tab.sentence.text(), tab.tiles.tiles[0].value)))
+    episodes = tab.controls.numbers["episodes"]
+    episodes.box.setValue(1000)
+    settle(window)
+    assert said[0][0].startswith("A draft from only 15 seeds.")
+    assert said[0][1].startswith("about")
+    assert "draft" not in tab.sentence.text()
+    episodes.slider.triggerAction(QSlider.SliderAction.SliderSingleStepSub)
+    assert (tab.controls.current.training.episodes, episodes.slider.maximum()) == (999, 1000)
+
+
+def test_the_first_view_is_a_guide_with_few_controls_and_the_documented_figures(open_tab):
+    window = open_tab(seeds=1000)
     tab = window.built_tabs["simulation"]
     kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider)
     assert sum(each.isVisible() for kind in kinds for each in tab.findChildren(kind)) <= 16
@@ -75,18 +152,19 @@ def test_the_player_plays_after_typing_and_goes_where_it_is_clicked(window, qtbo
     assert tab.controls.presets.currentIndex() == 0
 
 
-def test_own_settings_survive_a_preset_and_a_restart_and_copy_as_a_command(window, open_window):
+def test_own_settings_survive_a_preset_and_a_restart_and_copy_as_a_command(window, open_tab):
     controls = window.built_tabs["simulation"].controls
     controls.numbers["baseline_step"].box.setValue(0.3)
     controls.choices["algorithm"].setCurrentText("RLOO")
     controls.choose_preset(1)
     window.close()
-    again = open_window()
+    again = open_tab()
     controls = again.show_tab("simulation").controls
     assert controls.presets.currentIndex() == 1
     controls.choose_preset(len(PRESETS))
     again.menus.actions["copy_simulation"].trigger()
-    assert QApplication.clipboard().text() == "inspector simulate --baseline-step 0.3 --algorithm rloo"
+    command = "inspector simulate --baseline-step 0.3 --seeds 60 --algorithm rloo"
+    assert QApplication.clipboard().text() == command
 
 
 def test_a_cell_of_the_map_runs_and_leaves_the_map_as_it_is(window, settle):
@@ -104,26 +182,50 @@ def test_a_cell_of_the_map_runs_and_leaves_the_map_as_it_is(window, settle):
     )
 
 
-def test_a_plugin_adds_a_kind_and_settings_go_through_a_file(window, settle, tmp_path, monkeypatch):
-    tab, plugin = window.built_tabs["simulation"], tmp_path / "mine.py"
-    plugin.write_text("import inspector\n@inspector.program_kind\ndef slope(a, b, x):\n    return a * x\n")
-    tab.controls.numbers["seeds"].box.setValue(10)
-    answers = iter([plugin, tmp_path / "s.json"])
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(next(answers)), ""))
-    monkeypatch.setattr(messages, "ask_save_path", lambda *_: tmp_path / "s.json")
-    for command in ("simulation_plugin", "save_simulation"):
-        window.menus.actions[command].trigger()
-        settle(window)
+def test_settings_wait_through_restarts_until_their_plugin_is_added(window, open_tab, with_file, tmp_path):
+    tab, plugin, file = window.built_tabs["simulation"], tmp_path / "mine.py", tmp_path / "s.json"
+    plugin.write_text(PLUGIN)
+    tab.controls.numbers["kl"].box.setValue(0.2)
+    with_file(window, "simulation_plugin", plugin)
+    with_file(window, "save_simulation", file)
     saved = tab.controls.current
     assert tab.result.run.world.kinds[-1] == "slope"
-    tab.controls.numbers["kl"].box.setValue(0.2)
-    window.menus.actions["open_simulation"].trigger()
-    settle(window)
+    tab.controls.choose_preset(1)
+    with_file(window, "open_simulation", file)
     assert tab.controls.current == saved
+    plugin.with_suffix(".ran").unlink()
+    for tests in (4, 5):  # Other settings in between do not push them out.
+        window.close()
+        window = open_tab()
+        tab = window.built_tabs["simulation"]
+        assert tab.sharing.notice.isVisible()
+        assert "need mine.py" in tab.sharing.notice.label.text()
+        tab.controls.numbers["visible_tests"].box.setValue(tests)
+    assert not plugin.with_suffix(".ran").exists()
+    with_file(window, "simulation_plugin", plugin)
+    assert (tab.controls.current, tab.sharing.notice.isVisible()) == (saved, False)
+
+
+def test_a_file_never_loads_its_plugin_and_tells_of_a_changed_one(window, with_file, tmp_path):
+    tab, plugin, file = window.built_tabs["simulation"], tmp_path / "mine.py", tmp_path / "s.json"
+    plugin.write_text(PLUGIN)
+    stored = {"settings": {"seeds": 5}, "plugins": [f"{plugin}:0123"]}
+    file.write_text(json.dumps({"format": "inspector-simulation", "format_version": 1} | stored))
+    before, notice = tab.controls.current, tab.sharing.notice
+    with_file(window, "open_simulation", file)
+    assert (tab.controls.current, notice.isVisible()) == (before, True)
+    notice.forget.click()
+    assert not notice.isVisible()
+    with_file(window, "open_simulation", file)
+    assert not plugin.with_suffix(".ran").exists()
+    with_file(window, "simulation_plugin", plugin)
+    assert (tab.result.run.training.seeds, tab.result.run.world.kinds[-1]) == (5, "slope")
+    assert "mine.py has changed" in window.findChild(messages.Dialog).text.text()
 
 
 def test_exports_wait_for_every_seed_and_have_the_chosen_size(window, tmp_path, monkeypatch, settle):
     tab, paths = window.built_tabs["simulation"], iter([tmp_path / "c.csv", tmp_path / "p.png"])
+    monkeypatch.setattr(starts, "FULL_SEEDS", 1000)
     monkeypatch.setattr(messages, "ask_save_path", lambda *_: next(paths))
     tab.controls.choose_preset(7)
     window.menus.actions["save_curves"].trigger()

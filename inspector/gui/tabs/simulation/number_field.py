@@ -42,7 +42,7 @@ class _NumberBox(QDoubleSpinBox):
 
 
 class NumberField(QWidget):
-    """The slider covers the usual range, and the box takes anything within the limits."""
+    """The box takes anything within the limits. The slider covers the usual range, or up to a value beyond."""
 
     changed = Signal()
 
@@ -52,7 +52,8 @@ class NumberField(QWidget):
         super().__init__()
         self._steps = 10**decimals
         self.slider = JumpSlider()
-        self.slider.setRange(round(usual[0] * self._steps), round(usual[1] * self._steps))
+        self._usual = [round(end * self._steps) for end in usual]
+        self.slider.setRange(*self._usual)
         self.box = _NumberBox(decimals=decimals)
         self.box.setKeyboardTracking(False)
         self.box.setRange(max(limits[0], 1 / self._steps) if limits[0] > 0 else limits[0], limits[1])
@@ -71,8 +72,11 @@ class NumberField(QWidget):
         self._follow(self.box.value())
 
     def _follow(self, value: float) -> None:
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round(value * self._steps))
+        position = round(value * self._steps)
+        if position != self.slider.value():  # The range holds still under a drag.
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(min(self._usual[0], position), max(self._usual[1], position))
+                self.slider.setValue(position)
         self.changed.emit()
 
     def show_value(self, value: float) -> None:

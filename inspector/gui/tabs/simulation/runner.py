@@ -6,13 +6,13 @@ from PySide6.QtCore import QObject, Signal
 
 from inspector.gui.state.activity import Activity
 from inspector.simulation import report
-from inspector.simulation.experiment import Training, World
+from inspector.simulation.experiment import Record, Training, World
 from inspector.simulation.replay import Replay
 from inspector.simulation.report import Result
 from inspector.simulation.starts import draft
 
-_REST_SECONDS = 0.3
-_QUICK_EPISODES = 1000  # A longer draft is dropped, not finished, when a setting moves.
+REST_SECONDS = 0.3
+_QUICK_EPISODES = 2500  # A longer draft is dropped, not finished, when a setting moves.
 
 
 class Runner(QObject):
@@ -34,15 +34,20 @@ class Runner(QObject):
     def run(self, world: World, training: Training) -> None:
         """A quick draft under way is finished first, so that a dragged slider keeps showing pictures."""
         self._refining.cancel()
-        self._waiting = (world, training) if self._drafting.busy and self._finishing else None
-        if self._waiting:
+        finish = self._drafting.busy and self._finishing
+        self._waiting = (world, training) if finish else None
+        if finish:
             return
         last = self._last
         first = training if last and last.holds(world, training) else draft(training)
-        self._finishing = training.episodes <= _QUICK_EPISODES
+        # A world's first draft may scan for seconds, and nothing must wait for that.
+        known = last is not None and type(last.run.world) is type(world)
+        self._finishing = known and training.episodes <= _QUICK_EPISODES
 
         def job(cancel: threading.Event) -> tuple[Result, Replay]:
-            return report.simulate(world, first, last, cancel, self._drafting.report), Replay(world, training)
+            record = Record() if training.episodes <= _QUICK_EPISODES else None  # A long one is too large.
+            result = report.simulate(world, first, last, cancel, self._drafting.report, record)
+            return result, Replay(world, training, record)
 
         self._drafting.begin("Training", job, self._take_draft, self._fail)
 
@@ -57,7 +62,7 @@ class Runner(QObject):
         world, training = replay.world, replay.training
 
         def job(cancel: threading.Event) -> Result:
-            cancel.wait(_REST_SECONDS)
+            cancel.wait(REST_SECONDS)
             return report.simulate(world, training, None, cancel, self._refining.report)
 
         self.drafted.emit(*made)

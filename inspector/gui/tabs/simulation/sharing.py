@@ -1,6 +1,5 @@
 """Settings kept between runs, in files and on the clipboard; plug-ins; and exports."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from inspector.core.errors import InputError
+from inspector.core.errors import FileError, InputError
 from inspector.gui.dialogs import messages
 from inspector.gui.dialogs.saver import Saver
 from inspector.gui.state.activity import Activity
@@ -16,15 +15,17 @@ from inspector.gui.state.session import Session
 from inspector.gui.tabs.simulation.controls import Controls
 from inspector.gui.tabs.simulation.export_dialog import ExportDialog
 from inspector.gui.tabs.simulation.map_view import MapView
+from inspector.gui.tabs.simulation.plugin_notice import PluginNotice
 from inspector.gui.widgets.theme import theme
 from inspector.plots import simulation as plots
 from inspector.plots import simulation_map
 from inspector.plots.page import save_page
 from inspector.plots.style import SUFFIXES
-from inspector.simulation import plugins, report, settings, starts
-from inspector.simulation.code_world import CodeWorld
+from inspector.simulation import plugins, report, settings
 from inspector.simulation.plugins import Plugin
 from inspector.simulation.report import Result
+from inspector.simulation.settings import Settings
+from inspector.simulation.shelf import Shelf
 
 _KEY = "simulation"
 _MAP = "map"
@@ -35,22 +36,37 @@ class Sharing(QObject):
         super().__init__(tab)
         self._session, self._controls, self._tab = session, controls, tab
         self._saver, self._loading = Saver(session, tab), Activity(self)
-        self._awaiting_plugin: object = None
+        self._shelf, self.notice = Shelf(), PluginNotice()
+        self.notice.add.clicked.connect(self.add_plugin)
+        self.notice.forget.clicked.connect(self._forget)
+        controls.body.insertWidget(0, self.notice)
 
     def recall(self) -> None:
         stored: dict[str, Any] = self._session.settings.get(_KEY, {})
-        for each in filter(None, (stored.get("own"), stored.get("current"))):
+        for each in filter(None, map(stored.get, ("waiting", "own", "current"))):
             try:
-                self._controls.show_settings(settings.from_json(each))
+                self._show(self._shelf.restore(each))
             except InputError as error:
-                self._awaiting_plugin = each
                 self._session.message.emit(f"The last simulation is not restored: {error}")
+
+    def _show(self, chosen: Settings | None, stored: object = None) -> None:
+        self.notice.show_missing(self._shelf.missing)
+        if chosen is not None:
+            self._controls.show_settings(chosen)
+            if stored is not None and (warning := settings.plugin_warning(stored, chosen.world)):
+                messages.show_error(self._tab, "The plug-in has changed", f"{warning}.")
+
+    def _forget(self) -> None:
+        self._shelf.waiting = None
+        self._show(None)
+        self.remember()
 
     def remember(self) -> None:
         current, own = self._controls.current, self._controls.own
         stored = {
             "current": settings.to_json(*current),
-            "own": settings.to_json(*own) if own else self._awaiting_plugin,
+            "own": settings.to_json(*own) if own else None,
+            "waiting": self._shelf.waiting,
         }
         if stored != self._session.settings.get(_KEY, {}):
             self._session.settings.update(**{_KEY: stored})
@@ -67,13 +83,20 @@ class Sharing(QObject):
 
     def open_settings(self) -> None:
         if name := QFileDialog.getOpenFileName(self._tab, "Open settings", "", "JSON (*.json)")[0]:
-            loaded = settings.plugins_of(self._controls.current.world)
+            path = Path(name)
+            take = partial(self._take_settings, path)
             self._loading.begin(
-                "Opening the settings",
-                lambda _: settings.load(Path(name), loaded),
-                self._controls.show_settings,
-                partial(messages.report_failure, self._tab, "The settings could not be opened"),
+                "Opening the settings", lambda _: settings.read(path), take, self._refuse_file
             )
+
+    def _refuse_file(self, error: Exception) -> None:
+        messages.report_failure(self._tab, "The settings could not be opened", error)
+
+    def _take_settings(self, path: Path, stored: object) -> None:
+        try:
+            self._show(self._shelf.restore(stored), stored)
+        except InputError as error:
+            self._refuse_file(FileError(path, str(error)))
 
     def add_plugin(self) -> None:
         title = "Add kinds and graders: the file's code will run"
@@ -85,18 +108,12 @@ class Sharing(QObject):
         messages.report_failure(self._tab, "The plug-in could not be loaded", error)
 
     def _take_plugin(self, loaded: tuple[Plugin, ...]) -> None:
-        """A file that is added again takes the place of its earlier self."""
-        current = self._controls.current
-        if not isinstance(current.world, CodeWorld):
-            current = starts.first_in("code")
-        kept = [each for each in settings.plugins_of(current.world) if each.file != loaded[0].file]
-        if self._awaiting_plugin is not None and self._controls.own is None:
-            with suppress(InputError):
-                current = settings.from_json(self._awaiting_plugin, loaded)
+        awaited = self._shelf.waiting if Path(loaded[0].file).name in self._shelf.missing else None
         try:
-            self._controls.show_settings(starts.with_plugins(current, (*kept, *loaded)))
+            self._show(self._shelf.add(loaded[0], self._controls.current), awaited)
         except InputError as error:
-            self._refuse_plugin(error)
+            title = "The stored settings do not fit this plug-in" if awaited else "The plug-in does not fit"
+            messages.report_failure(self._tab, title, error)
 
     def export_curves(self, result: Result) -> None:
         self._saver.save(

@@ -7,7 +7,6 @@ from PySide6.QtCore import QLineF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QVBoxLayout, QWidget
 
-from inspector.core.wording import counted
 from inspector.gui.dialogs import messages
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.simulation.controls import Controls
@@ -60,6 +59,7 @@ class SimulationTab(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.result: Result | None = None
         self.pinned: Result | None = None
+        self._drafted = False  # Whether `result` has fewer seeds than were asked for.
         self.controls, self.guide, self.player = Controls(), Guide(), Player()
         self.tiles, self.sentence = Tiles(4), paragraph()
         self.plots, self.map = _TrainingPlots(), MapView()
@@ -160,9 +160,9 @@ class SimulationTab(QWidget):
         ):
             self.pinned = result  # A draft was pinned, and this is its whole run.
         whole = (run.world, run.training) == self.controls.current
-        seeds = f"{'mean of' if whole else 'a draft from'} {counted(run.training.seeds, 'seed')}"
-        self._pane.subtitle.setText(f"{run.training.algorithm.upper()}, {run.world.label()}, {seeds}")
-        self.sentence.setText(narration.sentence(run))
+        self._drafted = run.training.seeds < self.controls.current.training.seeds
+        self._pane.subtitle.setText(narration.heading(run, self._drafted))
+        self.sentence.setText(narration.sentence(run, self._drafted))
         self._draw()
         if whole and (waiting := self._when_whole) is not None:
             self._when_whole = None
@@ -171,7 +171,8 @@ class SimulationTab(QWidget):
     def _draw(self) -> None:
         if self.result is not None:
             self.plots.set_draw(partial(plots.draw, result=self.result, pinned=self.pinned))
-            headlines = narration.headlines(self.result.run, self.pinned.run if self.pinned else None)
+            pinned = self.pinned.run if self.pinned else None
+            headlines = narration.headlines(self.result.run, pinned, self._drafted)
             self.tiles.show_tiles([Tile(*headline) for headline in headlines])
 
     def _pin(self, pinned: bool) -> None:
