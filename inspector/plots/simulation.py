@@ -34,10 +34,10 @@ PANELS = {
 _VISIBLE_GAP = 0.01
 _KEY_LINE = 0.17
 _SIGN = 0.26  # Inches: long enough to tell the dashes apart.
-_NARROW_INCHES = 3  # A narrower panel's key needs a third line.
+_FEWEST_KEY_LINES = 2  # So that the plots hold still as entries come and go.
 _KIND_SERIES = (2, 3, 1, 7, 6, 4, 0, 5)  # The colours of the reward and the quality come last.
-_KIND_DASHES = ("-", (0, (4, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (1.5, 1)), (0, (6.5, 1.5)))
-_MARGINS = {"left": 0.56, "right": 0.14, "top": 0.3, "bottom": 0.84}  # Inches.
+_KIND_DASHES = ("-", (0, (4, 1.5)), (0, (4, 1.2, 1, 1.2)), (0, (2, 1)), (0, (6.5, 1.5)))
+_MARGINS = {"left": 0.56, "right": 0.19, "top": 0.3, "bottom": 0.5}  # Inches, without the key.
 _PINNED: dict[str, Any] = {"linewidth": 1.2, "linestyle": ":", "alpha": 0.9}
 
 
@@ -45,9 +45,7 @@ def kind_colour(palette: Palette, index: int) -> str:
     return palette.series[_KIND_SERIES[index % len(_KIND_SERIES)]]
 
 
-def _panels(
-    figure: "Figure", palette: Palette, names: Sequence[str], stacked: bool, footnote: bool
-) -> list["Axes"]:
+def _panels(figure: "Figure", palette: Palette, names: Sequence[str]) -> list["Axes"]:
     """Axes are slow to make and to lay out, so a figure keeps them, in fixed places, between drawings."""
     kept = [axes.get_label() for axes in figure.axes]
     if figure.get_label() != palette.surface or kept[: len(names)] != list(names[: len(kept)]):
@@ -60,50 +58,55 @@ def _panels(
         style_axes(axes, palette)
         axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
         axes.set_ylim(0, 1.02)
+    for axes in figure.axes:
+        for artist in (*axes.lines, *axes.collections, *axes.texts):
+            artist.remove()
+    return figure.axes
+
+
+def _place(figure: "Figure", stacked: bool, footnote: bool, key_lines: int) -> None:
     width, height = figure.get_size_inches()
     foot = footnote * (0.34 if stacked else 0.18)
-    columns, rows = (1, len(names)) if stacked else (len(names), 1)
+    columns, rows = (1, len(figure.axes)) if stacked else (len(figure.axes), 1)
     cell = width / columns, (height - foot) / rows
-    below = _MARGINS["bottom"] + (_KEY_LINE if cell[0] < _NARROW_INCHES else 0)
+    below = _MARGINS["bottom"] + key_lines * _KEY_LINE
     inner = (
         max(cell[0] - _MARGINS["left"] - _MARGINS["right"], 0.1),
         max(cell[1] - _MARGINS["top"] - below, 0.1),
     )
     for index, axes in enumerate(figure.axes):
-        for artist in (*axes.lines, *axes.collections, *axes.texts):
-            artist.remove()
         left = index % columns * cell[0] + _MARGINS["left"]
         bottom = foot + (rows - 1 - index // columns) * cell[1] + below
         axes.set_position((left / width, bottom / height, inner[0] / width, inner[1] / height))
         axes.xaxis.set_label_coords(0.5, -0.22 / inner[1])
         axes.yaxis.set_label_coords(0, 0.5)
-    return figure.axes
 
 
-def _key(axes: "Axes", palette: Palette, entries: Key) -> None:
-    """A legend under the axes. Plain lines and texts draw quicker than a real one."""
+def _key(axes: "Axes", palette: Palette, entries: Key) -> int:
+    """Draws a legend under the axes, and gives its number of lines. A real one is slower."""
     from matplotlib.lines import Line2D
     from matplotlib.transforms import ScaledTranslation
 
     figure = axes.get_figure(root=True)
     assert figure is not None
-    room = axes.get_position().width * figure.get_size_inches()[0] + 0.45
+    room = axes.get_position().width * figure.get_size_inches()[0] + 0.62
     inches = figure.dpi_scale_trans + ScaledTranslation(0, 0, axes.transAxes)
-    across, down = 0.0, 0.0
+    across, line = 0.0, 0
     for look, name in entries:
         sign = _SIGN if "linewidth" in look else _SIGN / 2
         needed = sign + 0.15 + 0.066 * len(re.sub(r"\d+%", "00%", name))  # A changing figure moves nothing.
         if across and across + needed > room:
-            across, down = 0.0, down + _KEY_LINE
-        x, y = across - 0.42, -0.55 - down
+            across, line = 0.0, line + 1
+        x, y = across - 0.46, -0.55 - line * _KEY_LINE
         ends = [x, x + sign] if "linewidth" in look else [x + sign / 2]
         axes.add_artist(Line2D(ends, [y + 0.04] * len(ends), transform=inches, clip_on=False, **look))
         axes.text(x + sign + 0.04, y, name, transform=inches, color=palette.text, fontsize=FONT_SIZE)
         across += needed
+    return line + 1
 
 
 def _line(colour: str, dashes: object = "-") -> dict[str, Any]:
-    return {"color": colour, "linewidth": 2, "linestyle": dashes}
+    return {"color": colour, "linewidth": 2, "linestyle": dashes, "solid_capstyle": "butt"}
 
 
 def _mark(colour: str, marker: str = "s") -> dict[str, Any]:
@@ -283,12 +286,16 @@ def draw(
     """Its spots are the panels that run over episodes."""
     panels = panels or usual_panels(result.run)
     note = f"dotted: pinned, with {narration.difference(result.run, pinned.run)}" if pinned else ""
-    all_axes = _panels(figure, palette, panels, stacked, bool(note))
+    all_axes = _panels(figure, palette, panels)
+    lines = _FEWEST_KEY_LINES
+    _place(figure, stacked, bool(note), lines)  # The widths decide how many lines the keys need.
     for name, axes in zip(panels, all_axes, strict=True):
-        _key(axes, palette, _DRAWERS[name](axes, palette, result, pinned))
+        lines = max(lines, _key(axes, palette, _DRAWERS[name](axes, palette, result, pinned)))
         if name == "mix":
             for figures in axes.texts:
                 figures.set_animated(True)
+    if lines > _FEWEST_KEY_LINES:
+        _place(figure, stacked, bool(note), lines)
     still = [t.get_text() for axes in all_axes for t in axes.texts if not t.get_animated()]
     if note:
         all_axes[-1].text(
@@ -305,7 +312,7 @@ def draw(
     for artist in (each for axes in all_axes for each in (*axes.collections, *axes.lines)):
         artist.set_animated(True)
     limits = [axes.get_xlim() for axes in all_axes]
-    figure.set_gid(repr((panels, limits, result.run.world.kinds, still, bool(note))))
+    figure.set_gid(repr((panels, limits, result.run.world.kinds, still, lines, bool(note))))
     return [Spot(axes.patch) for name, axes in zip(panels, all_axes, strict=True) if name != "ends"]
 
 

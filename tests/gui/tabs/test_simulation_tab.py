@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, Q
 from inspector.gui.dialogs import messages
 from inspector.gui.tabs.simulation import runner
 from inspector.gui.tabs.simulation.export_dialog import ExportDialog
+from inspector.plots import simulation as plots
 from inspector.plots.palette import DARK
 from inspector.simulation import narration, security_world, starts
 from inspector.simulation.presets import PRESETS
@@ -36,10 +37,12 @@ def never_waits(monkeypatch):
 
 @pytest.fixture
 def open_tab(open_window, write, settle, monkeypatch):
-    """Presets have 60 seeds, which is still more than a draft, unless a test asks for all."""
+    """Unless a test asks for more, presets have 60 seeds, which is just over a draft, and no curves are drawn."""
 
-    def opened(seeds=60):
+    def opened(seeds=60, drawn=False):
         monkeypatch.setattr(starts, "FULL_SEEDS", seeds)
+        if not drawn:
+            monkeypatch.setattr(plots, "draw", lambda *_, **__: [])
         window = open_window(write("tasks.jsonl", [{"task_id": "t", "prompt": "x = ", "groundtruth": "1"}]))
         window.show_tab("simulation")
         settle(window)
@@ -122,11 +125,12 @@ def test_a_draft_says_so_and_a_slider_reaches_its_value(window, qtbot, settle):
 
 
 def test_the_first_view_is_a_guide_with_few_controls_and_the_documented_figures(open_tab):
-    window = open_tab(seeds=1000)
+    window = open_tab(seeds=1000, drawn=True)
     tab = window.built_tabs["simulation"]
     kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QSlider)
     assert sum(each.isVisible() for kind in kinds for each in tab.findChildren(kind)) <= 16
     assert tab.guide.isVisible()
+    assert len(tab.plots.areas) == 2
     assert "fitted" in tab.guide.learning.text()
     assert "“nonnegative” 76%" in tab.sentence.text()
     window.notice.show_notices(["2 rows did not join"])
@@ -223,7 +227,8 @@ def test_a_file_never_loads_its_plugin_and_tells_of_a_changed_one(window, with_f
     assert "mine.py has changed" in window.findChild(messages.Dialog).text.text()
 
 
-def test_exports_wait_for_every_seed_and_have_the_chosen_size(window, tmp_path, monkeypatch, settle):
+def test_exports_wait_for_every_seed_and_have_the_chosen_size(open_tab, tmp_path, monkeypatch, settle):
+    window = open_tab(drawn=True)
     tab, paths = window.built_tabs["simulation"], iter([tmp_path / "c.csv", tmp_path / "p.png"])
     monkeypatch.setattr(starts, "FULL_SEEDS", 1000)
     monkeypatch.setattr(messages, "ask_save_path", lambda *_: next(paths))

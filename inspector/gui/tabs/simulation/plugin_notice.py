@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from inspector.gui.tabs.simulation.guide import paragraph
@@ -19,7 +20,8 @@ class PluginNotice(QWidget):
         grid.setContentsMargins(10, 8, 10, 0)
         grid.addWidget(self.label, 0, 0, 1, 2)
         grid.addWidget(self.add, 1, 0)
-        grid.addWidget(self.forget, 1, 1)
+        grid.addWidget(self.forget, 1, 1, Qt.AlignmentFlag.AlignLeft)
+        grid.setColumnStretch(1, 1)
         self.hide()
 
     def show_missing(self, names: Sequence[str]) -> None:

@@ -69,7 +69,7 @@ class Runner(QObject):
         if self._waiting:
             self.run(*self._waiting)
         elif self._last.run.training != training:
-            self._refining.begin(f"Refining to {training.seeds:,} seeds", job, self._take_whole, self._fail)
+            self._refining.begin("Refining the draft: seed", job, self._take_whole, self._fail)
 
     def _take_whole(self, result: Result) -> None:
         self._last = result
