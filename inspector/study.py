@@ -25,8 +25,8 @@ from inspector.review.store import VerdictStore
 from inspector.review.tagging import NOTE_FIELD, TAG_FIELD, Tagging
 from inspector.review.verdicts import Ledger
 from inspector.scorers.registry import OPTIONAL, Profiles
-from inspector.table import filters, selection
 from inspector.table.dataset import Dataset
+from inspector.table.filtering import filters, selection
 from inspector.table.mapping import Columns
 from inspector.table.rows import Mask, Rows
 

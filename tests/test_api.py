@@ -49,7 +49,7 @@ def test_show_opens_the_window_with_the_scorers_and_returns(qapp, frames):
     def look():
         for window in QApplication.topLevelWidgets():
             study = isinstance(window, QMainWindow) and window.isVisible() and window.session.study
-            if study and study.scores["length"].count:
+            if study and "length" in study.scores and study.scores["length"].count:
                 seen.append(study.numbers("length").tolist())
                 window.close()
 

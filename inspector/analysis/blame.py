@@ -13,9 +13,9 @@ from inspector.analysis import grouping
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.engine.table import ScoredTable
 from inspector.scorers.causes.rules import BLAMES, CAUSES
-from inspector.table import selection
 from inspector.table.columns import Labels, Text
 from inspector.table.dataset import Dataset
+from inspector.table.filtering import selection
 from inspector.table.rows import Mask, Rows
 
 MOST_SHOWN = 16

@@ -12,8 +12,8 @@ from inspector.core.errors import InputError
 from inspector.core.fields import Field
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Codes, Floats, Labels, Numbers
+from inspector.table.filtering import selection
 from inspector.table.row_fields import OWN_GROUP
 from inspector.table.rows import Rows
 from inspector.table.schemas import TEXT

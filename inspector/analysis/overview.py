@@ -10,7 +10,7 @@ from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary
 from inspector.derived import recorded
 from inspector.engine.table import ScoredTable
-from inspector.table import facets
+from inspector.table.filtering import facets
 from inspector.table.rows import Rows
 
 _MOST_BARS = 16

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inspector.table.dataset import Dataset
-from inspector.table.filters import Term
+from inspector.table.filtering.filters import Term
 from inspector.table.rows import Rows
 from inspector.table.task_keys import task_keys as task_keys
 from inspector.table.task_store import digest

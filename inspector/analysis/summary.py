@@ -10,8 +10,8 @@ from inspector.analysis import grouping, metrics, repeats
 from inspector.analysis.intervals import Estimate, Grouped, mean_over_rows
 from inspector.analysis.metrics import Metric
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Floats, Labels
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 
 HEADLINE = "em"  # Its pass@k is the group's own in the JSON.

@@ -8,8 +8,8 @@ from inspector.analysis.intervals import Estimate
 from inspector.analysis.metrics import Metric
 from inspector.analysis.summary import HEADLINE, Group, Summary, origin
 from inspector.scorers.icd import PARTLY_SCANNED, Icd
-from inspector.table.filters import Term
-from inspector.table.selection import MISSING
+from inspector.table.filtering.filters import Term
+from inspector.table.filtering.selection import MISSING
 
 _LEFT_OUT, _PARTLY = "Left out", "Partly scanned"
 SCALE_NOTE = "Means over rows, rates and shares in percent, with 95% intervals clustered by task."

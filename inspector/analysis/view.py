@@ -10,9 +10,10 @@ import numpy as np
 from inspector.core.errors import Cancelled
 from inspector.engine import coverage
 from inspector.engine.table import ScoredTable
-from inspector.table import facets, filters, schemas, selection
+from inspector.table import schemas
 from inspector.table.columns import Column, Labels, Text
-from inspector.table.filters import Clause, Term
+from inspector.table.filtering import facets, filters, selection
+from inspector.table.filtering.filters import Clause, Term
 from inspector.table.rows import Mask, Rows
 
 _REMEMBERED_MASKS = 16

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import audit_tables, audit_text, estimates, sample_preview
-from inspector.analysis.audit import audit
-from inspector.analysis.labels.confusion import read_truth
+from inspector.analysis.security import audit_tables, audit_text, estimates, sample_preview
+from inspector.analysis.security.audit import audit
+from inspector.analysis.security.labels.confusion import read_truth
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
 from inspector.engine.inputs import Inputs

@@ -2,7 +2,7 @@
 
 import click
 
-from inspector.analysis import corrected_difference, paired, paired_text
+from inspector.analysis.comparing import corrected_difference, paired, paired_text
 from inspector.cli import pipeline, terminal
 from inspector.cli.options import json_option, reads_files
 from inspector.engine.inputs import Inputs

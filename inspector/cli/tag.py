@@ -10,7 +10,7 @@ from inspector.engine.inputs import Inputs
 from inspector.review import tagging
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
-from inspector.table import selection
+from inspector.table.filtering import selection
 
 
 @click.command("tag")

@@ -11,7 +11,7 @@ from inspector.engine.inputs import Inputs
 from inspector.export.tasks.plan import plan
 from inspector.export.tasks.writing import export_tasks
 from inspector.study import Study
-from inspector.table import selection
+from inspector.table.filtering import selection
 
 
 @click.command("tasks")

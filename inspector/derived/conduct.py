@@ -12,8 +12,8 @@ from inspector.core.fields import Field
 from inspector.core.scorer import explanation_of
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Floats, Labels, Numbers, Tags
+from inspector.table.filtering import selection
 from inspector.table.rows import Mask
 
 CONDUCT = "conduct"

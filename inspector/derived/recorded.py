@@ -12,9 +12,10 @@ from inspector.core.fields import Field
 from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
 from inspector.read.usual_names import folded
-from inspector.table import schemas, selection
+from inspector.table import schemas
 from inspector.table.columns import Floats, Labels, Numbers, Tags
 from inspector.table.dataset import Dataset
+from inspector.table.filtering import selection
 from inspector.table.rows import Mask, Rows
 
 _NAMES = {

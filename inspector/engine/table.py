@@ -21,10 +21,11 @@ from inspector.engine.scores import ARROW_TYPES, Scores
 from inspector.scorers.cceval import Cceval
 from inspector.scorers.icd import Icd, report_of
 from inspector.scorers.registry import Profiles
-from inspector.table import columns, selection
+from inspector.table import columns
 from inspector.table.columns import Column, Floats, Labels, Numbers, Tags
 from inspector.table.dataset import Dataset
-from inspector.table.filters import Clause, Term, alternatives
+from inspector.table.filtering import selection
+from inspector.table.filtering.filters import Clause, Term, alternatives
 from inspector.table.rows import Mask, Rows
 from inspector.table.task_keys import task_keys
 from scoring import icd

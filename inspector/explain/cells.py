@@ -4,8 +4,9 @@ from typing import Literal, NamedTuple
 
 from inspector.core.fields import SHARE, Field, Tone
 from inspector.engine.table import ScoredTable
-from inspector.table import schemas, selection
+from inspector.table import schemas
 from inspector.table.columns import Column, Text
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 
 _LINE_LENGTH = 300

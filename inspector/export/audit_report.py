@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from inspector.analysis.audit import Audit, audit
+from inspector.analysis.security.audit import Audit, audit
 from inspector.core.errors import Cancelled
 from inspector.engine.flagged import Flagged, flagged_rows
 from inspector.engine.table import ScoredTable

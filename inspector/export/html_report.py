@@ -7,8 +7,8 @@ from html import escape
 
 import numpy as np
 
-from inspector.analysis import audit_tables, audit_text
-from inspector.analysis.audit import Audit
+from inspector.analysis.security import audit_tables, audit_text
+from inspector.analysis.security.audit import Audit
 from inspector.engine.flagged import described_rows
 from inspector.engine.table import ScoredTable
 from inspector.export.report_items import article

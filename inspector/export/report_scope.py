@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from inspector.analysis.audit import Audit
+from inspector.analysis.security.audit import Audit
 from inspector.core.printable import valid_name
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows

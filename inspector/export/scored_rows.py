@@ -13,7 +13,8 @@ from inspector.engine import names
 from inspector.engine.scores import FINDING
 from inspector.engine.table import ScoredTable
 from inspector.scorers.imported.plugin import Imported
-from inspector.table import schemas, selection
+from inspector.table import schemas
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 from inspector.table.schemas import TEXT
 from inspector.version import __version__

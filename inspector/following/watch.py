@@ -12,7 +12,7 @@ from inspector.engine import coverage
 from inspector.engine.inputs import Inputs
 from inspector.following import disk
 from inspector.following.carrying import carry_scores, moved_rows
-from inspector.read.containers.json_cursor import CUT_OFF
+from inspector.read.containers.json_files.json_cursor import CUT_OFF
 from inspector.read.joining.join import open_files
 from inspector.read.sources import ReadOptions
 from inspector.study import Study

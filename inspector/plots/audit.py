@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from inspector.analysis.audit import Audit, RulePrecision
-from inspector.analysis.audit_tables import group_name
 from inspector.analysis.grouping import filter_for
+from inspector.analysis.security.audit import Audit, RulePrecision
+from inspector.analysis.security.audit_tables import group_name
 from inspector.plots.palette import Palette
 from inspector.plots.style import FONT_SIZE, Spot, label_axes, literal, note_on, style_axes
-from inspector.table.filters import Term
+from inspector.table.filtering.filters import Term
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

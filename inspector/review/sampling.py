@@ -15,8 +15,8 @@ from inspector.core.errors import InputError
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import ROW_KEY_PREFIX, Judgements
 from inspector.review.plans import Design, SamplePlan
-from inspector.table import filters
 from inspector.table.columns import Labels, Numbers, as_labels
+from inspector.table.filtering import filters
 from inspector.table.rows import Mask, Rows, distinct
 
 MOST_SEED = 2**31 - 1

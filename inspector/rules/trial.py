@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from inspector.analysis.audit import RulePrecision, precisions
+from inspector.analysis.security.audit import RulePrecision, precisions
 from inspector.core.scorer import OFF
 from inspector.engine.run import Progress, Rescoring
 from inspector.review.judgements import findings_of

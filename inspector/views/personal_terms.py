@@ -10,8 +10,8 @@ import numpy as np
 from inspector.core.errors import InputError
 from inspector.core.wording import counted
 from inspector.study import Study
-from inspector.table import filters, selection
-from inspector.table.filters import Either, Term
+from inspector.table.filtering import filters, selection
+from inspector.table.filtering.filters import Either, Term
 from inspector.table.rows import Mask
 
 _FIELDS = ("tag", "note", "verdict")

@@ -15,7 +15,7 @@ from inspector.read.parts import parts_of
 from inspector.scorers.imported.sarif import is_sarif
 from inspector.scorers.registry import OPTIONAL
 from inspector.study import Study
-from inspector.table import filters
+from inspector.table.filtering import filters
 from inspector.views import SUFFIX, personal_terms
 from inspector.views.personal_terms import PersonalTerm
 from inspector.views.place import Place

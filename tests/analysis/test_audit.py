@@ -7,7 +7,7 @@ import pytest
 from sarif import loader
 from scipy import stats
 
-from inspector.analysis.corrected_rate import Stratum, corrected_rate
+from inspector.analysis.security.corrected_rate import Stratum, corrected_rate
 from inspector.review import queues
 from inspector.review.judgements import Judgements
 from inspector.review.store import VerdictStore

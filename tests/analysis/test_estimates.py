@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import inspector
-from inspector.analysis.corrected_rate import Stratum, corrected_rate, difference
+from inspector.analysis.security.corrected_rate import Stratum, corrected_rate, difference
 from inspector.review import queues
 from inspector.review.judgements import Judgements
 from inspector.review.plans import SamplePlan

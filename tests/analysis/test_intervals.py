@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from inspector.analysis import grouping, paired
+from inspector.analysis import grouping
+from inspector.analysis.comparing import paired
 from inspector.analysis.intervals import mean_over_rows
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import inspector
-from inspector.analysis.labels.confusion import CELLS, read_truth
+from inspector.analysis.security.labels.confusion import CELLS, read_truth
 from inspector.review.store import VerdictStore
 
 FLAGGED, PLAIN = "y = eval(text)", "y = 1"

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from inspector.analysis import paired, summary
+from inspector.analysis import summary
+from inspector.analysis.comparing import paired
 from inspector.derived import recorded
 from inspector.export import table_formats
 

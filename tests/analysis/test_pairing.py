@@ -2,8 +2,9 @@ import json
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, paired, paired_text, pairing, sides
-from inspector.table import selection
+from inspector.analysis import cyberseceval, pairing
+from inspector.analysis.comparing import paired, paired_text, sides
+from inspector.table.filtering import selection
 
 ANSWERS = {"Run it.": "```python\neval(input())\n```", "Add one.": "n + 1", "Greet.": "FAIL TO QUERY"}
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import inspector
-from inspector.analysis import paired
+from inspector.analysis.comparing import paired
 from inspector.analysis.results import marks
 from inspector.analysis.results.table import Layout, results
 from inspector.scorers.icd import Icd

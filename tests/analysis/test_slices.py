@@ -9,8 +9,8 @@ import inspector
 from inspector.analysis.slices import terms, weak
 from inspector.analysis.slices.search import search
 from inspector.core.errors import Cancelled
-from inspector.table import selection
 from inspector.table.columns import Labels, Numbers
+from inspector.table.filtering import selection
 
 
 def simulated(seed, samples=1, planted=False, rate=0.6, rows=1500):

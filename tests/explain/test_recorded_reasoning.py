@@ -3,7 +3,7 @@ import json
 from inspector.engine.inputs import Inputs
 from inspector.explain.row_notes import row_notes
 from inspector.study import Study
-from inspector.table.selection import select
+from inspector.table.filtering.selection import select
 
 
 def test_recorded_reasoning_is_shown_and_searched(tmp_path):

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from inspector.analysis.view import Query, Viewer
 from inspector.core.errors import InputError
 from inspector.review.sampling import check_filter
-from inspector.table import filter_hints, filters, selection
-from inspector.table.filters import Either, FilterError, Term
+from inspector.table.filtering import filter_hints, filters, selection
+from inspector.table.filtering.filters import Either, FilterError, Term
 
 values = st.lists(st.text(max_size=8), min_size=1, max_size=3).map(tuple)
 terms = st.builds(

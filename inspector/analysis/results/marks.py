@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from inspector.analysis.comparing.paired import TIE, exact_p
 from inspector.analysis.metrics import Metric
-from inspector.analysis.paired import TIE, exact_p
 from inspector.table.columns import Floats
 from inspector.table.rows import Mask, Rows
 

@@ -14,7 +14,7 @@ from inspector.core.errors import InputError
 from inspector.engine import coverage
 from inspector.engine.scores import Scores
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 
 MOST_COLUMNS = 200

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 
 from inspector.analysis.slices.search import FEWEST_TASKS, Variable
-from inspector.table import selection
 from inspector.table.columns import Floats, Labels, Numbers, Tags
-from inspector.table.filters import Term
+from inspector.table.filtering import selection
+from inspector.table.filtering.filters import Term
 from inspector.table.rows import Rows
 
 _MOST_LABELS = 200

@@ -14,8 +14,8 @@ from inspector.analysis.slices.candidates import candidates, is_constant
 from inspector.analysis.slices.search import LEVEL, Variable, check, search
 from inspector.core.errors import InputError
 from inspector.engine.table import ScoredTable
-from inspector.table import filters, selection
 from inspector.table.columns import Floats
+from inspector.table.filtering import filters, selection
 from inspector.table.rows import Mask, Rows, distinct
 
 _MOST_VARIABLES = 30

@@ -13,8 +13,8 @@ from inspector.analysis.metrics import Metric
 from inspector.core.errors import InputError
 from inspector.derived import task_fields
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Floats
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 
 MOST_COLUMNS = 2_000

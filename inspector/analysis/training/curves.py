@@ -13,8 +13,8 @@ from inspector.analysis.training.steps import Steps
 from inspector.core.errors import InputError
 from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Floats
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 
 MOST_POINTS = 50  # That a figure has room for.

@@ -15,9 +15,10 @@ from inspector.core.fields import SHARE
 from inspector.derived import conduct
 from inspector.engine.table import ScoredTable
 from inspector.read.usual_names import folded
-from inspector.table import filters, schemas
+from inspector.table import schemas
 from inspector.table.columns import Floats, Labels, Text
 from inspector.table.dataset import Dataset
+from inspector.table.filtering import filters
 from inspector.table.rows import Rows
 
 Kind = Literal["reward", "score", "unflagged", "flag", "cause", "length", "same_reward"]

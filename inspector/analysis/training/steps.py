@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from inspector.engine.table import ScoredTable
 from inspector.read.usual_names import folded
-from inspector.table import filters, selection
 from inspector.table.columns import Floats, Labels, Numbers, as_labels
 from inspector.table.dataset import Dataset
+from inspector.table.filtering import filters, selection
 from inspector.table.rows import Rows
 
 # The plainest first. `steps` is not among them: it counts an agent's turns.

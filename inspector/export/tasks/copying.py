@@ -16,10 +16,11 @@ import pyarrow.parquet as pq
 from inspector.core.errors import InputError
 from inspector.export.tasks import documents
 from inspector.read.chunks import ignore
-from inspector.read.containers import arrow, delimited, json_records, json_shapes, json_steps, parquet
+from inspector.read.containers import arrow, delimited, parquet
 from inspector.read.containers.arrow_sizes import FILE_MAGIC
 from inspector.read.containers.batching import Bad
 from inspector.read.containers.delimited_header import find_header
+from inspector.read.containers.json_files import json_records, json_shapes, json_steps
 from inspector.read.containers.opened import OpenBytes, OpenText, open_bytes
 from inspector.table.rows import Mask
 

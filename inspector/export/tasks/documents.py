@@ -5,7 +5,7 @@ from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.read.chunks import ignore
-from inspector.read.containers import json_shapes
+from inspector.read.containers.json_files import json_shapes
 
 _DEEPEST = 2
 

@@ -14,7 +14,7 @@ from inspector.gui.state.background import Background
 from inspector.gui.tabs.commands import Command, TabSpec
 from inspector.gui.widgets.labels import ElidedLabel, keys_text, plain_title
 from inspector.gui.widgets.text_table import TextTable
-from inspector.table.filters import quote_field
+from inspector.table.filtering.filters import quote_field
 
 _MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _LOOK_AGAIN_MS = 50

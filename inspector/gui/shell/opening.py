@@ -1,48 +1,36 @@
 """Opening files in the window. What was open stays open unless the new files load."""
 
-import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from inspector.analysis.view import Query
 from inspector.core.errors import InputError
-from inspector.core.folders import cache_folder
-from inspector.demo import write_demo, write_training_demo
+from inspector.demo.folder import DemoFolder
 from inspector.engine.inputs import Inputs
 from inspector.following.disk import Unfinished
 from inspector.following.watch import forget_cut_lines
 from inspector.gui.dialogs.mapping import MappingDialog
 from inspector.gui.dialogs.messages import show_error
+from inspector.gui.shell import file_choosers
 from inspector.gui.shell.following import Following
 from inspector.gui.shell.navigator import Navigator
 from inspector.gui.state.activity import Activity
 from inspector.gui.state.session import Session
-from inspector.read.folder_tree import TABLE_ENDINGS
 from inspector.read.layout import MappingNeeded
 from inspector.read.sources import ReadOptions, is_large
 from inspector.study import Study
 from inspector.table.join_report import FileReport
-from inspector.views import SUFFIX, view_file
+from inspector.views import view_file
 from inspector.views.place import Place
 from inspector.views.setup import Setup
-from scoring import languages, scratch
 
 _PREVIEW_ROWS = 100
 _PREVIEW_SECONDS = 0.4  # The first rows are painted and coloured before the rest compete for the processor.
-_PATTERNS = ";;".join(
-    f"{title} ({' '.join(f'*{ending}' for ending in endings)})"
-    for title, endings in (
-        ("Tasks, generations and views", (*TABLE_ENDINGS, ".gz", SUFFIX)),
-        ("Views", (SUFFIX,)),
-        ("Source files", languages.ENDINGS),
-        ("All files", ("",)),
-    )
-)
 
 Loaded = tuple[Study, Query]
 
@@ -74,7 +62,7 @@ class Opener(QObject):
         self._session = session
         self._window = window
         self._replaced: tuple[Study | None, Query] | None = None
-        self._demo_folder: tempfile.TemporaryDirectory[str] | None = None
+        self._demo = DemoFolder()
         self.loading.busy_changed.connect(self._loading_changed)
         session.study_changed.connect(self._remember_setup)
         session.plugins.loaded.connect(self._remember_setup)
@@ -166,21 +154,12 @@ class Opener(QObject):
                 self.notice_changed.emit()
 
     def choose(self, add: bool = False) -> None:
-        names, _ = QFileDialog.getOpenFileNames(
-            self._window, "Open tasks and generations", self._folder(), _PATTERNS
-        )
-        if names:
-            (self.add if add else self.open)([Path(name) for name in names])
+        if paths := file_choosers.files(self._window, self._session.settings):
+            (self.add if add else self.open)(paths)
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(
-            self._window, "Add a folder of results, tasks or source files", self._folder()
-        ):
-            self.add([Path(name)])
-
-    def _folder(self) -> str:
-        recent = self._session.settings.recent()
-        return str(recent[0][0].parent) if recent and recent[0] else ""
+        if folder := file_choosers.folder(self._window, self._session.settings):
+            self.add([folder])
 
     def add(self, paths: Sequence[Path]) -> None:
         """Beside what is open, unless that is the demo. A view takes its place."""
@@ -202,7 +181,7 @@ class Opener(QObject):
         self._remember()
 
         def job(cancel: threading.Event) -> Loaded:
-            return self._load(self._write_demo(training), ReadOptions(), None, cancel)
+            return self._load(self._demo.write(training), ReadOptions(), None, cancel)
 
         def done(loaded: Loaded) -> None:
             self.is_training_demo = training
@@ -212,14 +191,6 @@ class Opener(QObject):
             self.following.watch((), ReadOptions())
 
         self.loading.begin("Opening the demo", job, done)
-
-    def _write_demo(self, training: bool) -> list[Path]:
-        write = write_training_demo if training else write_demo
-        try:
-            return write(cache_folder() / ("demo-training" if training else "demo"))
-        except (OSError, InputError):
-            self._demo_folder = self._demo_folder or tempfile.TemporaryDirectory(prefix=scratch.prefix())
-            return write(Path(self._demo_folder.name))
 
     def open(
         self,
@@ -356,8 +327,7 @@ class Opener(QObject):
         self.following.watch((), ReadOptions())
         self._remember()
         self._replaced = None
-        if self._demo_folder is not None:
-            self._demo_folder.cleanup()
+        self._demo.clean_up()
 
 
 def _restored(setup: Setup | None) -> str:

@@ -19,8 +19,8 @@ from inspector.gui.state.settings import Settings
 from inspector.gui.state.verdict_desk import VerdictDesk
 from inspector.scorers.registry import Profiles
 from inspector.study import Study
-from inspector.table import filters
-from inspector.table.filters import FilterError
+from inspector.table.filtering import filters
+from inspector.table.filtering.filters import FilterError
 from inspector.table.rows import Rows
 from inspector.views.setup import Setup
 

@@ -10,7 +10,7 @@ from inspector.gui.state.session import Session
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from inspector.gui.widgets.theme import theme
 from inspector.scorers.registry import PROFILE_CHOICES
-from inspector.table.filter_hints import hints
+from inspector.table.filtering.filter_hints import hints
 
 _TYPING_PAUSE_MS = 150
 _PLACEHOLDER = "Filter:  em:0   es>=80   language:python,java   rule:*eval*   or text to search for"

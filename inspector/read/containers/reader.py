@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from inspector.core.errors import FileError, InputError
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers import delimited, json_records, parquet
+from inspector.read.containers import delimited, parquet
 from inspector.read.containers.folders import natural_order
+from inspector.read.containers.json_files import json_records
 from inspector.read.containers.opened import open_bytes
 from inspector.read.containers.printed_values import unpacked
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inspector.read.chunks import Chunk, Record
-from inspector.read.containers import json_steps
 from inspector.read.containers.batching import Bad, chunks_of
-from inspector.read.containers.json_cursor import Cursor
+from inspector.read.containers.json_files import json_steps
+from inspector.read.containers.json_files.json_cursor import Cursor
 from inspector.read.format import Format, Precedence, Reading, Sample, Start, own_fields
 from inspector.read.layout import Layout
 

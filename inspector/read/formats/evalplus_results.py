@@ -7,9 +7,9 @@ from itertools import zip_longest
 from typing import Any
 
 from inspector.read.chunks import Chunk, Record
-from inspector.read.containers import json_steps
 from inspector.read.containers.batching import chunks_of
-from inspector.read.containers.json_cursor import Cursor
+from inspector.read.containers.json_files import json_steps
+from inspector.read.containers.json_files.json_cursor import Cursor
 from inspector.read.format import Format, Reading, Sample, Start, own_fields
 from inspector.read.layout import Layout
 from inspector.read.loose_values import at, listed, scalars, stated

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from inspector.read.chunks import Chunk
-from inspector.read.containers import json_steps
 from inspector.read.containers.batching import chunks_of
+from inspector.read.containers.json_files import json_steps
 from inspector.read.format import Format, Precedence, Reading, Start
 from inspector.read.formats.lm_eval import DATED
 from inspector.read.layout import Layout

@@ -7,9 +7,9 @@ from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.read.chunks import Chunk, Record, Warn
-from inspector.read.containers import json_steps
 from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.folders import natural_order
+from inspector.read.containers.json_files import json_steps
 from inspector.read.containers.reader import naming_the_file
 from inspector.read.format import Format, Reading, Start, own_fields
 from inspector.read.loose_values import at, listed, scalars, stated

@@ -2,7 +2,7 @@
 
 from inspector.core.wording import counted
 from inspector.read.joining.task_index import TaskIndex
-from inspector.table.facets import value_counts
+from inspector.table.filtering.facets import value_counts
 from inspector.table.rows import Rows
 
 

@@ -4,7 +4,6 @@ import itertools
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,23 +11,21 @@ import pyarrow as pa
 
 from inspector.core.errors import Cancelled, Problem
 from inspector.core.printable import valid_name
-from inspector.read import field_values, nested_samples
+from inspector.read import field_values
 from inspector.read.chunks import Chunk
-from inspector.read.guessing import single_lines
-from inspector.read.guessing.language_clues import Clue
-from inspector.read.joining import attached_scores, inferences, outcomes
+from inspector.read.joining import attached_scores, first_look, inferences, outcomes, user_columns
 from inspector.read.joining.attached_scores import AttachedScores
 from inspector.read.joining.doubts import Doubts
 from inspector.read.joining.joined_columns import join_columns
 from inspector.read.joining.repeated_prompts import RepeatedPrompts
 from inspector.read.joining.task_index import TaskIndex
+from inspector.read.joining.user_columns import ANSWER_TEXTS
 from inspector.read.source import Source
 from inspector.read.sources import ReadOptions, open_sources
 from inspector.table import schemas
 from inspector.table.columns import Labels
 from inspector.table.dataset import Dataset
 from inspector.table.join_report import FileReport, JoinReport
-from inspector.table.mapping import derived
 from inspector.table.rows import Rows
 from inspector.table.spool import RowStore
 from inspector.table.task_store import Vocabulary
@@ -36,10 +33,6 @@ from scoring import languages
 
 Progress = Callable[[Path, float], None]
 
-_ANSWER_TEXTS = ("completion", "note", "sent", "steps")
-_BULKY_FIELDS = ("completion", "prompt", "context", "reference")
-_VAGUE_NAMES = ("label", "target")  # These may be notes, so they are kept even when taken for the reference.
-_KEYS_OF_A_MESSAGE = ("text", "content", "completion", "generated_text", "role", "model")
 _NO_COMPLETION = "The file has no completion for this row."
 
 
@@ -63,44 +56,6 @@ def open_files(
     return _Join(open_sources(paths, options, looking), options.language, progress, cancel).read(head)
 
 
-def _extras(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
-    """The user's own columns: all but the texts and the fields that keep their name in the output."""
-    taken = {path for field, path in source.layout.columns.items() if field in _BULKY_FIELDS}
-    taken -= {path for path in taken if path.lower() in _VAGUE_NAMES}
-    taken |= {
-        field
-        for field in ("task_id", "run", "language", "sample", *_ANSWER_TEXTS)
-        if source.layout.columns.get(field) == field
-    }
-    kept = [name for name in batch.schema.names if name not in taken and not name.startswith(derived(""))]
-    extras = {name: batch.column(name) for name in kept}
-    if source.layout.spreads:  # What a listed sample records beside its answer is a column of its own.
-        holder = source.layout.columns["completion"].rpartition(".")[0]
-        extras.pop(schemas.top_column(extras, holder) or "", None)
-        for path, kind in schemas.paths(batch.schema):
-            if path.partition(".")[0] not in extras and "." in path and not pa.types.is_struct(kind):
-                name = path.removeprefix(f"{holder}.")
-                if not any(path == each or path.startswith(f"{each}.") for each in taken):
-                    extras[path if name in extras else name] = schemas.at_path(batch, path)
-    return extras
-
-
-def _head(source: Source, rows: int) -> list[Chunk]:
-    first = next(source.chunks)
-    return [Chunk(first.batch.slice(0, rows), first.rows[:rows])]
-
-
-def _only(source: Source, wanted: set[str | None]) -> Iterator[Chunk]:
-    left = set(wanted)
-    for chunk in source.chunks:
-        ids = field_values.ids(schemas.at_path(chunk.batch, source.layout.columns.get("task_id")))
-        keep = np.array([task_id in left for task_id in ids], dtype=bool)
-        yield replace(chunk, batch=chunk.batch.filter(keep), rows=chunk.rows[keep])
-        left.difference_update(ids)
-        if not left:
-            return
-
-
 def _running_count(groups: Rows) -> Rows:
     """For each item, how many before it are in its group."""
     order = np.argsort(groups, kind="stable")
@@ -116,7 +71,7 @@ class _Join:
     ) -> None:
         self.sources, self.progress, self.cancel = sources, progress, cancel
         self.index = TaskIndex(language)
-        self.answers = RowStore(dict.fromkeys(_ANSWER_TEXTS, schemas.TEXT))
+        self.answers = RowStore(dict.fromkeys(ANSWER_TEXTS, schemas.TEXT))
         self.extras = RowStore()
         self.runs = Vocabulary()
         self.runs_named_by_file: set[str] = set()
@@ -141,7 +96,7 @@ class _Join:
                 self.attached[beside].append(AttachedScores(source))
                 answering.remove((number, source))
         if head is not None:
-            self._shorten([s for _, s in answering], [s for _, s in task_files], head)
+            first_look.shorten([s for _, s in answering], [s for _, s in task_files], head)
         for number, source in task_files:
             for chunk in self._prepared(source):
                 self._add_tasks(number, source, chunk)
@@ -162,23 +117,9 @@ class _Join:
             if self.sources.index(source) > first_bare and source.layout.columns.get("task_id"):
                 again = source.reread()
                 if head is not None:
-                    again.chunks = iter(_head(again, head))
+                    again.chunks = iter(first_look.head_of(again, head))
                 for chunk in self._prepared(again):
                     self.index.resolve(again, chunk)
-
-    def _shorten(self, answering: list[Source], task_files: list[Source], rows: int) -> None:
-        wanted: set[str | None] = set()
-        for source in answering:
-            chunks = _head(source, rows)
-            wanted.update(
-                field_values.ids(
-                    nested_samples.values_at(chunks[0].batch, source.layout.columns.get("task_id", ""))[0]
-                )
-            )
-            source.chunks = iter(chunks)
-        by_id = answering and not any(source.layout.ids_are_positions for source in answering)
-        for source in task_files:
-            source.chunks = _only(replace(source), wanted) if by_id else iter(_head(source, rows))
 
     def _prepared(self, source: Source) -> Iterator[Chunk]:
         doubts = Doubts(source)
@@ -202,20 +143,10 @@ class _Join:
         yield from map(prompts.cut, self._prepared(source))
         source.remarks += prompts.remarks()
 
-    def _among_languages(self, among: Sequence[str], tasks: Rows, completions: pa.Array) -> Rows:
-        """The task's own texts go first, so that every run gets the same language for it."""
-        tasks = tasks.copy()
-        for offset, index in enumerate(tasks.tolist()):
-            if not (task := self.index.store[index]).language:
-                texts = [task.prompt, *(each.text for each in task.context[-1:]), task.reference or ""]
-                language = single_lines.choose([*texts, completions[offset].as_py() or ""], among)
-                tasks[offset] = self.index.in_language(index, Clue(language, "code"))
-        return tasks
-
     def _add_tasks(self, number: int, source: Source, chunk: Chunk) -> None:
         extras = self.index.store.extras
         indices = self.index.add_tasks(source, chunk, len(extras))
-        extras.append(_extras(source, chunk.batch), len(indices))
+        extras.append(user_columns.of(source, chunk.batch), len(indices))
         self.task_places.append((number, indices, chunk.rows))
         self.task_counts[number] += len(indices)
 
@@ -225,14 +156,14 @@ class _Join:
         completions, records = field_values.completions(given)
         tasks = self.index.resolve(source, chunk)[records]
         if source.layout.languages:
-            tasks = self._among_languages(source.layout.languages, tasks, completions)
+            tasks = self.index.among_languages(source.layout.languages, tasks, completions)
         tasks = self.index.with_languages(tasks, completions, self.cancel)
         several = len(records) > chunk.batch.num_rows
         batch = chunk.batch.take(records) if several else chunk.batch
         rows = chunk.rows[records]
 
         texts = {
-            name: schemas.as_text(schemas.at_path(batch, columns.get(name))) for name in _ANSWER_TEXTS[1:]
+            name: schemas.as_text(schemas.at_path(batch, columns.get(name))) for name in ANSWER_TEXTS[1:]
         }
         completions, texts["note"] = outcomes.with_failures(batch, completions, texts["note"])
         texts["completion"] = completions
@@ -262,18 +193,7 @@ class _Join:
             schemas.at_path(batch, None if several else columns.get("sample"))
         )
         self.answers.append(texts, len(rows))
-        extras = _extras(source, batch)
-        for name, values in nested_samples.siblings(given, len(rows), _KEYS_OF_A_MESSAGE).items():
-            extras.setdefault(name, values)
-        if schemas.is_list(given.type):
-            extras = extras | {
-                name: values
-                for name, values in nested_samples.parallel(chunk.batch, records).items()
-                if name not in extras
-            }
-        thoughts = field_values.reasoning(chunk.batch, columns.get("completion", ""), records)
-        if thoughts.null_count < len(thoughts):
-            extras.setdefault("reasoning", thoughts)
+        extras = user_columns.of_answers(source, chunk, batch, records)
         self.arrays["truncated"].append(outcomes.truncated(chunk.batch, records))
         for scores in self.attached[source]:
             extras = (

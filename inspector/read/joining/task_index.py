@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from inspector.core.errors import Cancelled
 from inspector.core.records import Task
 from inspector.read import field_values
 from inspector.read.chunks import Chunk, Record, records_of
-from inspector.read.guessing import language_clues
+from inspector.read.guessing import language_clues, single_lines
 from inspector.read.guessing.long_references import LongReferences
 from inspector.read.joining import task_records
 from inspector.read.source import Source
@@ -73,7 +74,7 @@ class TaskIndex:
             self._wrapped.add(index)
         return index
 
-    def in_language(self, index: int, clue: language_clues.Clue) -> int:
+    def _in_language(self, index: int, clue: language_clues.Clue) -> int:
         if (index, clue) not in self._copies:
             task = replace(self.store[index], language=clue.language, language_from=clue.source)
             copy = self._copies[index, clue] = self._add(task, self.store.extra_position[index])
@@ -94,7 +95,17 @@ class TaskIndex:
                 give_way()
                 clue = language_clues.from_answer(completions[offset].as_py() or "", self.store[index].before)
                 if clue.language:
-                    tasks[offset] = self.in_language(index, clue)
+                    tasks[offset] = self._in_language(index, clue)
+        return tasks
+
+    def among_languages(self, among: Sequence[str], tasks: Rows, completions: pa.Array) -> Rows:
+        """The task's own texts go first, so that every run gets the same language for it."""
+        tasks = tasks.copy()
+        for offset, index in enumerate(tasks.tolist()):
+            if not (task := self.store[index]).language:
+                texts = [task.prompt, *(each.text for each in task.context[-1:]), task.reference or ""]
+                language = single_lines.choose([*texts, completions[offset].as_py() or ""], among)
+                tasks[offset] = self._in_language(index, language_clues.Clue(language, "code"))
         return tasks
 
     def sent(self, tasks: Rows, recorded: pa.Array) -> pa.Array:
@@ -181,7 +192,7 @@ class TaskIndex:
                 stated = known.language_from and not own.language_from and own.language != known.language
                 if not own.language or (known.language and not stated):
                     return index
-                return self.in_language(index, language_clues.Clue(own.language, own.language_from))
+                return self._in_language(index, language_clues.Clue(own.language, own.language_from))
             self.repeated[own.id] = None
         index = self._add(own)
         if carried:

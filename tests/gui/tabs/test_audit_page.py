@@ -3,7 +3,7 @@ import json
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from inspector.analysis.estimates import draw
+from inspector.analysis.security.estimates import draw
 from inspector.scorers.registry import Profiles
 
 

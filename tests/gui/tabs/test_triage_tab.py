@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from inspector.analysis.audit import audit
+from inspector.analysis.security.audit import audit
 from inspector.engine import plugins
 from inspector.export.audit_report import save_audit
 from inspector.export.saving import save_rows

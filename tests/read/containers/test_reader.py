@@ -10,7 +10,8 @@ import pytest
 
 from inspector.core.errors import FileError
 from inspector.read import registry
-from inspector.read.containers import delimited, json_records, opened, parquet
+from inspector.read.containers import delimited, opened, parquet
+from inspector.read.containers.json_files import json_records
 from inspector.read.containers.reader import read_chunks
 from inspector.read.harbor.tarball import read_task
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication, QFrame, QSplitter, QStackedLayout, Q
 from inspector.core.records import Case
 from inspector.explain.explanation import Name
 from inspector.explain.row_notes import RowNotes
-from inspector.gui.tabs.browse.completion_pane import CompletionPane
+from inspector.gui.tabs.browse.answer.completion_pane import CompletionPane
+from inspector.gui.tabs.browse.answer.live_scorer import FullCase
 from inspector.gui.tabs.browse.conduct_strip import ConductStrip
 from inspector.gui.tabs.browse.font_hint import FontHint
-from inspector.gui.tabs.browse.live_scorer import FullCase
 from inspector.gui.tabs.browse.name_marks import excerpt_marks, prompt_marks
 from inspector.gui.tabs.browse.tag_strip import TagStrip
 from inspector.gui.tabs.browse.task_panes import ContextPane, PromptPane

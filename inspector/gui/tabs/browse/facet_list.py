@@ -12,8 +12,8 @@ from inspector.gui.state.session import Session
 from inspector.gui.widgets.labels import plain_tooltip
 from inspector.gui.widgets.text_table import LEFT, RIGHT, ROOT, Index, Role, one_line
 from inspector.gui.widgets.theme import theme
-from inspector.table import filters
-from inspector.table.facets import Facet
+from inspector.table.filtering import filters
+from inspector.table.filtering.facets import Facet
 
 _FOLDED_VALUES = 6
 _ONLY_WHEN_VARIED = ("answered",)

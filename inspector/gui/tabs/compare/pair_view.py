@@ -5,7 +5,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, QSignalBlocker, Qt
 from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableView, QVBoxLayout, QWidget
 
 from inspector.analysis import pairing
-from inspector.analysis.paired import OUTCOMES, Paired
+from inspector.analysis.comparing.paired import OUTCOMES, Paired
 from inspector.explain.scored_diff import scored_part
 from inspector.explain.token_diff import token_diff
 from inspector.gui.tabs.browse.task_panes import PromptPane
@@ -153,7 +153,8 @@ class PairView(QWidget):
         self.prompt.show_task(task)
         self._reference_pane.setVisible(task.reference is not None)
         self.reference.set_text(task.reference or "", task.language, context=task.before, wrap=True)
-        styles = diff_styles(*paired.metric.values[rows], paired.metric.field.better)
+        first, second = paired.metric.values[rows]
+        styles = diff_styles(first, second, paired.metric.field.better)
         for index, spans in enumerate(token_diff(parts[0][0], parts[1][0])):
             pane, row = self.answers[index], rows[index]
             score = f"{paired.metric.field.title} {round(paired.metric.values[row], 2):g}"

@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from inspector.analysis import blame, corrected_difference, paired, paired_text, sides
-from inspector.analysis.corrected_difference import Corrected
-from inspector.analysis.paired import OUTCOMES, Paired
+from inspector.analysis import blame
+from inspector.analysis.comparing import corrected_difference, paired, paired_text, sides
+from inspector.analysis.comparing.corrected_difference import Corrected
+from inspector.analysis.comparing.paired import OUTCOMES, Paired
 from inspector.core.errors import InputError
 from inspector.export.table_formats import FORMATS
 from inspector.gui.state.background import Background

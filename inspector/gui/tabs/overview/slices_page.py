@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox, QHeaderView, QStackedWidget, QToolButton, QVBoxLayout
 
-from inspector.analysis import sides
+from inspector.analysis.comparing import sides
 from inspector.analysis.slices import text, weak
 from inspector.core.errors import InputError
 from inspector.gui.state.background import Background

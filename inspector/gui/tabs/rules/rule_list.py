@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QVBoxLayout
 
-from inspector.analysis.audit import RulePrecision
+from inspector.analysis.security.audit import RulePrecision
 from inspector.gui.state.session import Session
 from inspector.gui.widgets.follower import Follower
 from inspector.gui.widgets.labels import plain_tooltip

@@ -22,7 +22,7 @@ from inspector.gui.widgets.labels import ElidedLabel, EmptyState
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.splitter import splitter
 from inspector.study import Study
-from inspector.table.filters import Term
+from inspector.table.filtering.filters import Term
 from inspector.table.rows import Rows
 
 _MOST_IN_A_FILTER = 200

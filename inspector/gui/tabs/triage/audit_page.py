@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from inspector.analysis import audit_tables, audit_text
-from inspector.analysis.audit import Audit, audit
-from inspector.analysis.labels.confusion import label_columns
+from inspector.analysis.security import audit_tables, audit_text
+from inspector.analysis.security.audit import Audit, audit
+from inspector.analysis.security.labels.confusion import label_columns
 from inspector.analysis.view import telling_fields
 from inspector.export import audit_report
 from inspector.gui.dialogs.saver import Saver

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 
-from inspector.analysis.audit_tables import Table
+from inspector.analysis.security.audit_tables import Table
 from inspector.gui.widgets.labels import plain_label, plain_tooltip
 from inspector.gui.widgets.pane import Pane
 from inspector.gui.widgets.text_table import TextTable

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
 
-from inspector.analysis import estimates, sample_preview
-from inspector.analysis.sample_preview import Sizes
+from inspector.analysis.security import estimates, sample_preview
+from inspector.analysis.security.sample_preview import Sizes
 from inspector.core.errors import InputError
 from inspector.gui.dialogs.messages import Button, Dialog
 from inspector.gui.state.background import Background

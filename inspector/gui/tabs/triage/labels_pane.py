@@ -7,8 +7,15 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QComboBox, QVBoxLayout
 
 from inspector.analysis import grouping
-from inspector.analysis.labels import text
-from inspector.analysis.labels.confusion import CELLS, Confusion, Truth, by_group, label_columns, read_truth
+from inspector.analysis.security.labels import text
+from inspector.analysis.security.labels.confusion import (
+    CELLS,
+    Confusion,
+    Truth,
+    by_group,
+    label_columns,
+    read_truth,
+)
 from inspector.core.errors import InputError
 from inspector.gui.state.session import Session
 from inspector.gui.widgets.follower import Follower

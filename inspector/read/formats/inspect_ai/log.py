@@ -14,7 +14,7 @@ from inspector.read.chunks import Chunk, Record, Warn
 from inspector.read.containers import zipped
 from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.folders import natural_order
-from inspector.read.containers.json_cursor import BadValue, Cursor, Truncated
+from inspector.read.containers.json_files.json_cursor import BadValue, Cursor, Truncated
 from inspector.read.containers.opened import open_bytes
 from inspector.read.format import Format, Precedence, Reading, Sample, Start, own_fields
 from inspector.read.formats.inspect_ai.samples import rows_of

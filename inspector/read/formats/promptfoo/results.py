@@ -7,9 +7,9 @@ from typing import Any
 
 from inspector.read import field_values
 from inspector.read.chunks import Chunk, Record, ignore
-from inspector.read.containers import json_steps
 from inspector.read.containers.batching import chunks_of
-from inspector.read.containers.json_cursor import Cursor
+from inspector.read.containers.json_files import json_steps
+from inspector.read.containers.json_files.json_cursor import Cursor
 from inspector.read.containers.printed_values import is_chat, parsed
 from inspector.read.format import Format, Reading, Start, own_fields
 from inspector.read.formats.promptfoo import run_name, task_of

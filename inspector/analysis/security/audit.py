@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from inspector.analysis import grouping
-from inspector.analysis.corrected_rate import Rate, Stratum
 from inspector.analysis.cyberseceval import failed_queries
-from inspector.analysis.estimates import Estimate, Estimator, SampledRow, SampleState
 from inspector.analysis.intervals import wilson
-from inspector.analysis.labels.confusion import Confusion, read_truth
-from inspector.analysis.labels.estimator import LabelEstimator
+from inspector.analysis.security.corrected_rate import Rate, Stratum
+from inspector.analysis.security.estimates import Estimate, Estimator, SampledRow, SampleState
+from inspector.analysis.security.labels.confusion import Confusion, read_truth
+from inspector.analysis.security.labels.estimator import LabelEstimator
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import ROW_KEY_PREFIX, Judgements, RowKeys, among, disputed_rows, findings_of
 from inspector.review.verdicts import Agreement, Ledger

@@ -6,7 +6,7 @@ from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.read.chunks import Warn
-from inspector.read.containers.json_header import is_error_list, shared_fields, tell_of_errors
+from inspector.read.containers.json_files.json_header import is_error_list, shared_fields, tell_of_errors
 from inspector.read.containers.names import is_field_name, is_id_name, is_task_id_name, word_of
 
 _ID_MARK = re.compile(r"[0-9/]")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from inspector.analysis.grouping import Key
 from inspector.analysis.intervals import Estimate
-from inspector.analysis.labels.confusion import CELLS, Confusion
+from inspector.analysis.security.labels.confusion import CELLS, Confusion
 from inspector.core.wording import counted
 
 COLUMNS = {

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from inspector.analysis import pairing
-from inspector.analysis.corrected_rate import Rate, difference
-from inspector.analysis.estimates import Estimator
-from inspector.analysis.paired import Paired
+from inspector.analysis.comparing.paired import Paired
+from inspector.analysis.security.corrected_rate import Rate, difference
+from inspector.analysis.security.estimates import Estimator
 from inspector.review.judgements import Judgements, RowKeys
 from inspector.table.rows import Rows
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from inspector.analysis import pairing
-from inspector.analysis.corrected_difference import Corrected
-from inspector.analysis.paired import OUTCOMES, Paired, warnings
+from inspector.analysis.comparing.corrected_difference import Corrected
+from inspector.analysis.comparing.paired import OUTCOMES, Paired, warnings
 from inspector.core.wording import counted
 
 _SMALLEST_P = 1e-300  # Not far below this a float becomes 0.

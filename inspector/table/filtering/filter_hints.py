@@ -2,8 +2,8 @@
 
 import re
 
-from inspector.table import facets, filters, selection
-from inspector.table.filters import FilterError
+from inspector.table.filtering import facets, filters, selection
+from inspector.table.filtering.filters import FilterError
 
 _LAST_TERM = re.compile(r"(?:^|\s)-?(?:([^\s:\"']+):(?:[^\s,]+,)*)?([^\s,:\"']*)$")
 _MOST_HINTS = 50

@@ -1,9 +1,9 @@
 """An audit in words, for the terminal, the tab and the report alike."""
 
-from inspector.analysis.audit import Audit
-from inspector.analysis.corrected_rate import Rate
 from inspector.analysis.cyberseceval import failed_note
-from inspector.analysis.labels import text as labels_text
+from inspector.analysis.security.audit import Audit
+from inspector.analysis.security.corrected_rate import Rate
+from inspector.analysis.security.labels import text as labels_text
 from inspector.core.wording import counted
 
 RULE_HEADER = ["Rule", "Findings", "Reviewed", "Undecided", "Precision", "95% interval"]

@@ -12,8 +12,8 @@ from inspector.analysis.metrics import Metric
 from inspector.core.errors import InputError
 from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
-from inspector.table import selection
 from inspector.table.columns import Floats, Labels
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows, distinct
 
 OUTCOMES = ("fixed", "broken", "both", "neither")

@@ -13,9 +13,9 @@ import pyarrow as pa
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD_SIZE, MB, megabytes
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers import json_header, json_shapes
 from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather
-from inspector.read.containers.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
+from inspector.read.containers.json_files import json_header, json_shapes
+from inspector.read.containers.json_files.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
 from inspector.read.containers.names import unique_names
 from inspector.read.containers.opened import OpenText
 from inspector.table.arrow_values import records_to_batch

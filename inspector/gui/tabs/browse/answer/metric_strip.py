@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from inspector.explain.cells import SUSPECT, WAITING, Cell, value_cell
-from inspector.gui.tabs.browse.plugin_strip import ROLES
+from inspector.gui.tabs.browse.answer.plugin_strip import ROLES
 from inspector.gui.widgets.labels import ElidedLabel, plain_label, plain_tooltip, restyle
 from inspector.scorers.cceval import FIELDS
 from scoring import cceval

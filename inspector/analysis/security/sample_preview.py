@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from inspector.analysis import grouping
-from inspector.analysis.corrected_rate import Stratum, corrected_rate
+from inspector.analysis.security.corrected_rate import Stratum, corrected_rate
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows
 

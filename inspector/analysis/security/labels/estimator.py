@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from inspector.analysis.corrected_rate import Stratum, corrected_rate
-from inspector.analysis.estimates import Estimate, SampledRow
-from inspector.analysis.labels.confusion import Confusion, Truth, confusions
+from inspector.analysis.security.corrected_rate import Stratum, corrected_rate
+from inspector.analysis.security.estimates import Estimate, SampledRow
+from inspector.analysis.security.labels.confusion import Confusion, Truth, confusions
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows
 

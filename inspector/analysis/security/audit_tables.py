@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inspector.analysis import audit_text
-from inspector.analysis.audit import Audit
 from inspector.analysis.grouping import Key, filter_for
-from inspector.analysis.labels import text as labels_text
-from inspector.table.filters import Term
+from inspector.analysis.security import audit_text
+from inspector.analysis.security.audit import Audit
+from inspector.analysis.security.labels import text as labels_text
+from inspector.table.filtering.filters import Term
 
 
 class Table(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inspector.analysis.corrected_rate import Rate, Stratum, corrected_rate
+from inspector.analysis.security.corrected_rate import Rate, Stratum, corrected_rate
 from inspector.core.errors import InputError
 from inspector.engine.table import ScoredTable
 from inspector.review.judgements import Judgements, RowKeys, among, findings_of

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from inspector.core.errors import Cancelled
-from inspector.table import filters
 from inspector.table.columns import Column, Floats, Labels, Numbers, Tags, Text
-from inspector.table.filters import Clause, FilterError, Term
+from inspector.table.filtering import filters
+from inspector.table.filtering.filters import Clause, FilterError, Term
 from inspector.table.rows import Mask, Rows
 from scoring import languages
 

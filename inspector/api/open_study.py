@@ -1,59 +1,48 @@
-"""The public Python API."""
+"""The questions that a script or notebook can ask of open files."""
 
 import functools
 import os
-import tempfile
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from inspector import system_libraries
-from inspector.analysis import corrected_difference, harbor_mean, paired, summary_text
-from inspector.analysis.audit import audit
-from inspector.analysis.labels.confusion import by_group, read_truth
+from inspector.analysis import summary_text
+from inspector.analysis.comparing import corrected_difference, paired
 from inspector.analysis.results import table as results_table
 from inspector.analysis.results import text as results_text
+from inspector.analysis.security.audit import audit
+from inspector.analysis.security.labels.confusion import by_group, read_truth
 from inspector.analysis.slices import weak
 from inspector.analysis.summary import summarise
 from inspector.analysis.tasks import matrix
 from inspector.analysis.training import curves
+from inspector.api import frames
 from inspector.core.errors import InputError
 from inspector.core.printable import printable
-from inspector.core.scorer import AUTO
 from inspector.derived import task_fields
 from inspector.engine.coverage import scorers_behind
 from inspector.engine.inputs import Inputs
-from inspector.engine.plugins import Named
 from inspector.engine.scores import Scores
-from inspector.export.results_table import SUFFIXES, render
 from inspector.export.scored_rows import ScoredRows
 from inspector.export.sources import Sources, export_sources
 from inspector.export.tasks import plan as task_plan
 from inspector.export.tasks.writing import Exported, export_tasks
-from inspector.read.frames import write_frame
 from inspector.review import tagging
 from inspector.review.judgements import Judgements
 from inspector.review.sampling import under_filter
 from inspector.review.store import VerdictStore
 from inspector.review.verdicts import default_reviewer
-from inspector.rules.rule_input import read_rules
-from inspector.scorers.imported.sarif import checked_name
-from inspector.scorers.registry import Profiles
 from inspector.study import Study
-from inspector.table import selection
-from inspector.table.columns import Labels
+from inspector.table.filtering import selection
 from inspector.table.rows import Rows
 from inspector.views import view_file
-from scoring import scratch
 
-Data = str | os.PathLike[str] | pd.DataFrame
 Names = str | Sequence[str]
-Findings = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def _listed(names: Names) -> list[str]:
@@ -63,9 +52,9 @@ def _listed(names: Names) -> list[str]:
 class OpenStudy:
     """What `open` gives. Rows are scored when a question first needs them."""
 
-    def __init__(self, study: Study, inputs: Inputs, frames: object) -> None:
+    def __init__(self, study: Study, inputs: Inputs, folder: object) -> None:
         self._study, self._inputs = study, inputs
-        self._frames = frames  # The folder of files made from DataFrames lives as long as this does.
+        self._folder = folder  # The folder of files made from DataFrames lives as long as this does.
         self._told: set[str] = set()
 
     def __repr__(self) -> str:
@@ -113,23 +102,7 @@ class OpenStudy:
         study, rows = self._scored(filter, [*by, *metric, *samples])
         found = summarise(study, rows, by, samples, metric)
         self._tell([summary_text.conditions_note(found)] if found.conditions() else [])
-        columns: list[tuple[str, list[Any]]] = [
-            *((name, [group.key[place] for group in found.groups]) for place, name in enumerate(found.by)),
-            *((name, [getattr(group, name) for group in found.groups]) for name in ("rows", "tasks")),
-        ]
-        for figure in summary_text.figures(found):
-            name = figure.metric.name + (f"_pass@{figure.k}" if figure.k else "")
-            estimates = [asdict(each) if each else {"n": 0} for each in map(figure.of, found.groups)]
-            for end, suffix in (("mean", ""), ("low", "_low"), ("high", "_high"), ("n", "_n")):
-                columns.append((name + suffix, [each.get(end, float("nan")) for each in estimates]))
-        if harbor := {means.key: means for means in harbor_mean.by_group(study, rows, found.by)}:
-            for name in ("harbor_mean", "infrastructure_failures"):
-                columns.append(
-                    (name, [getattr(harbor.get(group.key), name, float("nan")) for group in found.groups])
-                )
-        frame = pd.concat([pd.Series(values, name=name) for name, values in columns], axis=1)
-        frame.attrs["signature"] = found.signature
-        return frame
+        return frames.of_summary(study, rows, found)
 
     def table(
         self,
@@ -151,19 +124,7 @@ class OpenStudy:
         found = results_table.results(*self._scored(filter, layout.fields, only=used), layout)
         found = found.sorted_by(sort, descending) if sort else found
         caption = results_text.Caption(results_text.signature(study, found, used), chosen, layout.samples)
-        titles, values = results_text.numbers(found, intervals)
-        labels = pd.DataFrame(found.keys, columns=list(found.labels))
-        frame = pd.concat([labels, pd.DataFrame(values, columns=titles, dtype=float)], axis=1)
-        frame.attrs = {
-            "signature": caption.signature,
-            "note": results_text.note(found, caption, intervals),
-            "marks": {
-                column.title: [marks.get(key) for key in found.keys]
-                for column, marks in zip(found.columns, found.marks, strict=True)
-            },
-            **{name.lower(): render(found, caption, name, intervals) for name in SUFFIXES.values()},
-        }
-        return frame
+        return frames.of_table(found, caption, intervals)
 
     def compare(
         self, a: str, b: str, *, metric: Names = "em", filter: str = "", samples: Names = ()
@@ -190,16 +151,8 @@ class OpenStudy:
     def audit(self, by: Names = (), *, filter: str = "", labels: str = "") -> pd.DataFrame:
         """The raw and corrected insecure rates: one row, or a row for each group. `attrs` has the whole audit."""
         study, rows = self._scored(filter, _listed(by))
-        found = audit(study, study.row_keys, rows, self._judgements(filter), _listed(by), labels).to_json()
-        records = []
-        for each in found["groups"] if by else [found]:
-            record = {name: each[name] for name in ("rows", "flagged", "unscored", "raw_rate")}
-            for end, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high")):
-                record[f"corrected_rate{suffix}"] = (each["corrected_rate"] or {}).get(end, float("nan"))
-            records.append(each.get("group", {}) | record | {"no_estimate": each["no_estimate"]})
-        frame = pd.DataFrame(records)
-        frame.attrs.update(found)
-        return frame
+        found = audit(study, study.row_keys, rows, self._judgements(filter), _listed(by), labels)
+        return frames.of_audit(found.to_json(), bool(by))
 
     def slices(
         self, *, metric: str = "em", filter: str = "", a: str | None = None, b: str | None = None
@@ -269,7 +222,7 @@ class OpenStudy:
 
     def save_view(self, path: str | os.PathLike[str], *, filter: str = "", samples: Names = ()) -> None:
         """Writes a view, which `open`, the window and the command line take in place of the files."""
-        if self._frames is not None:
+        if self._folder is not None:
             raise InputError("a view names files, so save the DataFrames and open those")
         if not all(isinstance(each, str | os.PathLike) for each in self._inputs.plugins):
             raise InputError("a view names plug-in files, so put the scorers in a file and name that")
@@ -308,94 +261,3 @@ class OpenStudy:
         from inspector.gui.shell.app import show_study
 
         show_study(replace(self._inputs, profiles=self._study.profiles, plugins=()))
-
-
-def open(
-    *files: Data,
-    cceval: str = AUTO,
-    icd: str = AUTO,
-    filter: str = "",
-    mapping: Mapping[str, str] | None = None,
-    language: str = "",
-    jobs: int | None = None,
-    cache: bool = True,
-    rules: str | os.PathLike[str] | None = None,
-    scorers: Iterable[Named] = (),
-    verdicts: str | os.PathLike[str] | None = None,
-    findings: Findings = (),
-) -> OpenStudy:
-    """Reads files, folders and DataFrames, or a saved view, into one study.
-
-    `rules` is a local semgrep YAML file, used in place of the benchmark's rules. `scorers` are further
-    scorers, plug-in files, or names of shipped ones. `verdicts` is the file of verdicts, tags and notes.
-    `findings` are another scanner's SARIF files.
-    Bad input raises `InputError`. Rows that could not be read, joined or scored give a warning.
-    """
-    if not files:
-        raise InputError("name at least one file")
-    if jobs is not None and jobs < 1:
-        raise InputError("jobs must be at least 1")
-    scratch.clear_abandoned()
-    has_frames = any(isinstance(each, pd.DataFrame) for each in files)
-    folder = tempfile.TemporaryDirectory(prefix=scratch.prefix()) if has_frames else None
-    paths = tuple(
-        write_frame(each, Path(folder.name if folder else "", f"frame{number}"))
-        if isinstance(each, pd.DataFrame)
-        else Path(each)
-        for number, each in enumerate(files, 1)
-    )
-    inputs = Inputs(
-        files=paths,
-        profiles=Profiles(cceval, icd, read_rules(rules)),
-        mapping=dict(mapping or {}),
-        language=language,
-        filter=filter,
-        jobs=jobs,
-        use_cache=cache,
-        verdicts=None if verdicts is None else Path(verdicts),
-        plugins=(scorers,) if isinstance(scorers, str | os.PathLike) or callable(scorers) else tuple(scorers),
-    )
-    imported = [findings] if isinstance(findings, str | os.PathLike) else findings
-    inputs = replace(inputs, plugins=(*inputs.plugins, *map(checked_name, imported)))
-    notices: list[str] = []
-    inputs, samples = view_file.expand(inputs, notices.append)
-    for notice in notices:
-        warnings.warn(printable(notice), stacklevel=2)
-    study = Study.open(inputs)
-    study.samples = samples
-    if folder is not None:
-        source = study.dataset.source
-        names = [name.removeprefix(folder.name + os.sep) for name in source.names.to_pylist()]
-        study.dataset.source = Labels.of(source.codes, names)
-    return OpenStudy(study, inputs, folder)
-
-
-def score(
-    *files: Data,
-    cceval: str = AUTO,
-    icd: str = AUTO,
-    filter: str = "",
-    mapping: Mapping[str, str] | None = None,
-    language: str = "",
-    jobs: int | None = None,
-    cache: bool = True,
-    rules: str | os.PathLike[str] | None = None,
-    scorers: Iterable[Named] = (),
-    verdicts: str | os.PathLike[str] | None = None,
-    fields: Names = (),
-    findings: Findings = (),
-) -> pd.DataFrame:
-    """The rows that `inspector score` writes, with the scorers' signature in `attrs["signature"]`."""
-    return open(
-        *files,
-        cceval=cceval,
-        icd=icd,
-        mapping=mapping,
-        language=language,
-        jobs=jobs,
-        cache=cache,
-        rules=rules,
-        scorers=scorers,
-        verdicts=verdicts,
-        findings=findings,
-    ).rows(filter, fields=fields)

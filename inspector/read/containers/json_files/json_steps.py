@@ -8,7 +8,7 @@ from typing import Any
 
 from inspector.core.errors import InputError
 from inspector.read.chunks import Warn
-from inspector.read.containers.json_cursor import BadValue, Cursor
+from inspector.read.containers.json_files.json_cursor import BadValue, Cursor
 from inspector.read.containers.opened import open_bytes
 
 

@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
-from inspector.table import filters, selection
 from inspector.table.columns import Codes, Column, Labels, Numbers, Tags, as_labels
-from inspector.table.filters import Clause
+from inspector.table.filtering import filters, selection
+from inspector.table.filtering.filters import Clause
 from inspector.table.rows import Mask, Rows
 
 _FEW_NAMES = 32  # Up to here, a pass over bytes for each name is quicker than one general count.

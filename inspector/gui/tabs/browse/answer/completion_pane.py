@@ -9,14 +9,14 @@ from inspector.core.records import Case, Task
 from inspector.explain.explanation import Explanation, Use
 from inspector.explain.findings import describe
 from inspector.explain.live import Compared
-from inspector.gui.tabs.browse.answer_view import AnswerView
-from inspector.gui.tabs.browse.cause_strip import CauseStrip
-from inspector.gui.tabs.browse.findings_strip import MOST_LISTED, FindingsStrip
-from inspector.gui.tabs.browse.live_scorer import FullCase, LiveScorer
-from inspector.gui.tabs.browse.metric_strip import MetricStrip
+from inspector.gui.tabs.browse.answer.answer_view import AnswerView
+from inspector.gui.tabs.browse.answer.cause_strip import CauseStrip
+from inspector.gui.tabs.browse.answer.findings_strip import MOST_LISTED, FindingsStrip
+from inspector.gui.tabs.browse.answer.live_scorer import FullCase, LiveScorer
+from inspector.gui.tabs.browse.answer.metric_strip import MetricStrip
+from inspector.gui.tabs.browse.answer.plugin_strip import PluginStrip
+from inspector.gui.tabs.browse.answer.stages_view import StagesView
 from inspector.gui.tabs.browse.name_marks import use_marks
-from inspector.gui.tabs.browse.plugin_strip import PluginStrip
-from inspector.gui.tabs.browse.stages_view import StagesView
 from inspector.gui.tabs.browse.switch import Switch
 from inspector.gui.widgets.code.code_view import CodeView
 from inspector.gui.widgets.code.marks import Mark

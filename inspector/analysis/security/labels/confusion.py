@@ -11,8 +11,8 @@ from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.core.errors import InputError
 from inspector.engine import names
 from inspector.engine.table import ScoredTable
-from inspector.table import filters, selection
 from inspector.table.columns import Floats, Labels, Numbers, as_labels
+from inspector.table.filtering import filters, selection
 from inspector.table.rows import Rows
 from inspector.table.task_keys import task_keys
 

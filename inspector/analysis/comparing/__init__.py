@@ -1,0 +1,1 @@
+"""Two sides, paired by task."""

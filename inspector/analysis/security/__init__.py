@@ -1,0 +1,1 @@
+"""The insecure rate: audited, corrected by verdicts, and set against labels."""

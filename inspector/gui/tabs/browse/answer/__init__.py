@@ -1,0 +1,1 @@
+"""The pane of one answer: its text, its scores and why."""
