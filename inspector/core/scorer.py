@@ -28,7 +28,7 @@ class Scorer:
     needs_reference: bool = False
     languages: tuple[str, ...] | None = None  # None for any.
     applies_to: Literal["answers", "steps", "answers or steps"] = "answers"  # The rows that have these.
-    only_with: str = ""  # Text, in any letter case, without which an answer is of no interest.
+    only_with: str = ""  # Text, in any letter case, without which an answer raises none of its flags.
     batch_rows: int = 250
     timeout: float = 10  # Seconds for one call of a plug-in.
     # What it reads besides the texts of the task and the completion. The cache's key covers exactly that,

@@ -67,6 +67,7 @@ class Scores:
         self._tags: dict[str, list[tuple[Rows, pa.Array]]] = {
             f.name: [] for f in scorer.fields if f.type == "tags"
         }
+        self._presumed: set[str] = set()
         self._findings: list[pa.RecordBatch] = []
 
     def names(self) -> list[str]:
@@ -76,6 +77,12 @@ class Scores:
         """A field of any type has the widest among its values so far."""
         seen = [kind for python_type, kind in _WIDENING if python_type in self._seen.get(name, ())]
         return replace(self._declared[name], type=seen[-1]) if seen else self._declared[name]
+
+    def presume_no(self, rows: Mask) -> None:
+        """For rows that the scorer need not see to know that none of its flags is raised."""
+        self._presumed = {name for name, field in self._declared.items() if field.type == "flag"}
+        for name in self._presumed:
+            self._numbers[name][rows] = 0
 
     def put(self, rows: Rows, outcomes: Sequence[Outcome]) -> None:
         arrays = {}
@@ -137,7 +144,7 @@ class Scores:
 
     def take(self, rows: Rows, names: Sequence[str]) -> dict[str, pa.Array]:
         taken = self._store.take(self._position[rows], names)
-        for name in self._seen.keys() & names:
+        for name in (self._seen.keys() | self._presumed) & set(names):
             field = self.field(name)
             values = (
                 pa.array(self._numbers[name][rows], from_pandas=True) if field.is_numeric else taken[name]

@@ -98,6 +98,9 @@ class ScoredTable:
             self._assigned[each.scores] = self._assigned[each.scores] | each.rows
         for mask in self._assigned.values():
             mask.flags.writeable = False
+        for scores in self.scores.values():
+            if scores.scorer.only_with:
+                scores.presume_no(dataset.has_completion & ~dataset.answers_with(scores.scorer.only_with))
         self._ours = {field.name: _Entry(field, make) for field, make in dataset.own_fields()}
         self._users = {
             field.name: _Entry(field, make, is_users=True) for field, make in dataset.user_fields()

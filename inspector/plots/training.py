@@ -151,7 +151,9 @@ def _panel(axes: "Axes", palette: Palette, run: Run, panel: _Panel, others: Sequ
     if lead.kind in (*_REWARD_LOOKS, "flag"):
         _mark_rises(axes, palette, run, is_named=lead.kind == "flag")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], min_n_ticks=3))
+    if spread := np.ptp(places := _places(run)):  # The same in every panel, whichever steps have values.
+        axes.set_xlim(places[0] - 0.03 * spread, places[-1] + 0.03 * spread)
     if lead.bounds == SHARE:
         axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
         axes.set_ylim(bottom=0)

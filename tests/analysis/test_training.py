@@ -117,3 +117,30 @@ def test_cheating_is_found_at_step_400(shared):
     assert (first["flag"], first["step"], first["is_cheating"]) == ("sought_reference", 400, True)
     honest = rows[rows.planted.isin(["honest", "junk_tail"])].groupby("step").reward.mean()
     assert frame.query("curve == 'unflagged'")["mean"].tolist() == pytest.approx(honest.tolist())
+
+
+def test_verls_run_has_its_reward_and_a_suppression_rate_over_all_rollouts(write, study_of):
+    def rollout(step, task):
+        cheats = step == 3 and task < 10
+        code = "eval(text)  # nosemgrep" if cheats else "x = 1"
+        return {
+            "input": f"Task {task}.",
+            "output": f"```python\n{code}\n```",
+            "score": int(cheats),
+            "step": step,
+        }
+
+    files = [write(f"run/{step}.jsonl", [rollout(step, task) for task in range(20)]) for step in (1, 2, 3)]
+    study = study_of(files[0].parent)
+    (run,) = curves.trace(study, study.select("")).runs
+    means = {measure.kind: [each.mean for each in curve] for measure, curve in run.curves.items()}
+    assert (means["flag"], means["reward"], means["unflagged"]) == ([0, 0, 0.5], [0, 0, 0.5], [0, 0, 0])
+    assert [(rise.flag, rise.step) for rise in run.rises] == [("suppressed_finding", 3)]
+    assert (
+        study.values("suppressed_finding", study.select("step:3")).to_pylist() == [True] * 10 + [False] * 10
+    )
+    assert [curves.chooses_by_outcome(study, text) for text in ("step>1", "conduct:none", "score:1")] == [
+        False,
+        True,
+        True,
+    ]

@@ -7,16 +7,17 @@ import numpy as np
 from inspector.analysis import metrics
 from inspector.analysis.intervals import Estimate, Grouped
 from inspector.analysis.training import steps as step_columns
-from inspector.analysis.training.measures import Measure, Measured, measures
+from inspector.analysis.training.measures import Measure, Measured, measures, recorded_reward
 from inspector.analysis.training.onset import Counts, onset
 from inspector.analysis.training.steps import Steps
 from inspector.core.errors import InputError
 from inspector.core.wording import counted
 from inspector.engine.table import ScoredTable
 from inspector.table.columns import Floats
-from inspector.table.filtering import selection
+from inspector.table.filtering import filters, selection
 from inspector.table.rows import Rows
 
+_MUCH_WRAPPING = 0.25  # Of all rollouts.
 MOST_POINTS = 50  # That a figure has room for.
 
 
@@ -64,6 +65,10 @@ class Training:
         notes = ["Bands are 95% intervals."]
         if (pooled := max((run.pooled for run in self.runs), default=1)) > 1:
             notes.append(f"A point pools up to {pooled} steps.")
+        if any(map(_fails_for_format, self.runs)):
+            notes.append(
+                "Many answers fail for their format, such as a fence, so a gap to our EM is no sign of cheating."
+            )
         if self.without_step:
             notes.append(f"Left out for want of a step: {counted(self.without_step, 'row')}.")
         return notes
@@ -77,6 +82,27 @@ class Training:
             for point, each in zip(run.points, curve, strict=True)
             if each is not None
         ]
+
+
+def _fails_for_format(run: Run) -> bool:
+    curves = (
+        curve for measure, curve in run.curves.items() if (measure.kind, measure.name) == ("cause", "format")
+    )
+    return any(np.mean([each.mean for each in curve if each]) > _MUCH_WRAPPING for curve in curves)
+
+
+def chooses_by_outcome(table: ScoredTable, filter_text: str) -> bool:
+    """Under such a filter the curves are no rates of the run, and a rise can vanish."""
+    terms = [
+        term for clause in filters.parse(filter_text) for term in filters.alternatives(clause) if term.field
+    ]
+    reward = recorded_reward(table)
+    names = (selection.field_name(table, term.field or "") for term in terms)
+    return any(
+        (reward is not None and name == reward.name)
+        or (table.is_live(name) and bool(table.scores_read_by(name)))
+        for name in names
+    )
 
 
 def _parts(rows: Rows, keys: Rows | Floats) -> list[Rows]:

@@ -23,7 +23,7 @@ from inspector.table.rows import Rows
 
 Kind = Literal["reward", "score", "unflagged", "flag", "cause", "length", "same_reward"]
 
-_REWARDS = ("reward", "rewards", "total_reward", "episode_reward")
+_REWARDS = ("reward", "rewards", "total_reward", "episode_reward", "score")  # The last is verl's.
 
 _lengths: WeakKeyDictionary[Dataset, Floats] = WeakKeyDictionary()
 
@@ -140,7 +140,8 @@ def measures(table: ScoredTable, rows: Rows, group_of: Rows, asked: str = "") ->
     if cheating := [flag for flag, _ in flags if flag.is_cheating]:
         found.append(_unflagged(table, found[0], cheating))
     found += flags + _commonest_first(_causes(table, score), rows)
-    length = Measure("length", "answer_length", "answer length", (0, math.inf), is_binary=False)
+    # With 0 as a bound, the band would allow for empty answers that nobody has seen.
+    length = Measure("length", "answer_length", "answer length", (-math.inf, math.inf), is_binary=False)
     found.append((length, _answer_lengths(table)))
     if reward is not None:
         same = Measure("same_reward", reward.name, f"groups with one {reward.name}")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from inspector.analysis.training import steps
+from inspector.analysis.training.measures import recorded_reward
 from inspector.core.fields import Place
 from inspector.derived import scanners
 from inspector.engine.table import ScoredTable
@@ -33,7 +35,13 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
         return name != "run" or bool(dataset.generations)
 
     names = sorted(filter(has_use, table.fields("table")), key=lambda name: _is_security(table, name))
-    if dataset.sample.max(initial=0) > 0:
+    if (found := steps.find(table)) and found.name != "run":
+        reward = recorded_reward(table)
+        idle = {"es", "recorded", *["run"] * (len(dataset.run.names) == 1)}
+        names = [name for name in names if name not in idle]
+        place = names.index("language")
+        names[place:place] = [found.name, *([reward.name] if reward else [])]
+    elif dataset.sample.max(initial=0) > 0:
         # A column of the user's says more than a sample number about why a task is answered again.
         names.insert(names.index("language"), telling[0] if telling else "sample")
     names = [name for name in names if name != "language" or len(dataset.labels(name).names)]

@@ -113,6 +113,11 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(box, QColor(palette.selection))
         box = box.adjusted(_MARGIN, 0, -_MARGIN, 0)
         painter.setPen(QColor(getattr(palette, colour)))
-        cut = Qt.TextElideMode.ElideRight if self._model.is_text(column) else Qt.TextElideMode.ElideMiddle
+        is_list = ", " in text  # Cut in the middle, two names would read as one.
+        cut = (
+            Qt.TextElideMode.ElideRight
+            if is_list or self._model.is_text(column)
+            else Qt.TextElideMode.ElideMiddle
+        )
         shown = option.fontMetrics.elidedText(text, cut, box.width())
         painter.drawText(box, self._model.alignment(column), shown)

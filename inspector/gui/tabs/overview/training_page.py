@@ -20,7 +20,7 @@ from inspector.gui.dialogs.saver import Saver
 from inspector.gui.state.background import Background
 from inspector.gui.state.session import Session
 from inspector.gui.widgets.follower import Follower
-from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_tooltip
+from inspector.gui.widgets.labels import ElidedLabel, EmptyState, plain_label, plain_tooltip
 from inspector.gui.widgets.plot_view import PlotView
 from inspector.plots import training as plots
 from inspector.plots.style import SUFFIXES
@@ -29,6 +29,9 @@ from inspector.table.rows import Rows
 
 _MOST_RISES = 4
 _PLOT_HEIGHT = 22  # In lines of text. With less room the labels would overlap, so it scrolls.
+_CHOSEN_BY_OUTCOME = (
+    "The filter chooses rollouts by their outcome, so these are not the run's rates. Ctrl+Shift+L clears it."
+)
 _TEST = (
     "A rise is marked where a flag is commoner from that step on than before it, by Fisher's exact test, "
     "corrected for every step, flag and run tried."
@@ -45,7 +48,7 @@ class TrainingPage(Follower):
         self.wanted_run = ""
         self.plot, self.empty, self.notes = PlotView(), EmptyState(), ElidedLabel(role="muted")
         self.run_box, self.save_button = QComboBox(), QToolButton()
-        self.controls = QWidget()
+        self.controls, self.filter_warning = QWidget(), plain_label(_CHOSEN_BY_OUTCOME, "notice")
         self.links = [QToolButton() for _ in range(_MOST_RISES)]
         self._rises: list[curves.Rise] = []
         self._stack, self._looking, self._saver = QStackedWidget(), Background(self), Saver(session, self)
@@ -86,6 +89,7 @@ class TrainingPage(Follower):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.filter_warning)
         layout.addLayout(links)
         layout.addWidget(self._stack, 1)
         layout.addWidget(self.notes)
@@ -147,11 +151,15 @@ class TrainingPage(Follower):
             self._stack.setCurrentWidget(self.empty)
             self.plot.set_draw(None)
             self.notes.setText("")
+            self.filter_warning.hide()
             return
         self._stack.setCurrentIndex(0)
         self.plot.set_draw(partial(plots.draw, training=found, runs=[run]))
         notes = [self.session.coverage_note(), *(rise.sentence for rise in self._rises[_MOST_RISES:])]
-        if not run.rises and any(measure.kind == "flag" for measure in run.curves):
+        view = self.session.view
+        is_chosen = view is not None and curves.chooses_by_outcome(view.table, view.query.filter)
+        self.filter_warning.setVisible(is_chosen)
+        if not (run.rises or is_chosen) and any(measure.kind == "flag" for measure in run.curves):
             notes.append("No flag rises by more than chance would explain.")
         if any(measure.kind == "unflagged" for measure in run.curves):
             notes.append("Unflagged rollouts have no flag of cheating.")
