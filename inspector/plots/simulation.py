@@ -85,12 +85,12 @@ def _place(figure: "Figure", stacked: bool, footnote: bool, key_lines: int) -> N
 def _key(axes: "Axes", palette: Palette, entries: Key) -> int:
     """Draws a legend under the axes, and gives its number of lines. A real one is slower."""
     from matplotlib.lines import Line2D
-    from matplotlib.transforms import ScaledTranslation
+    from matplotlib.transforms import BboxTransformTo, ScaledTranslation
 
     figure = axes.get_figure(root=True)
     assert figure is not None
     room = axes.get_position().width * figure.get_size_inches()[0] + 0.62
-    inches = figure.dpi_scale_trans + ScaledTranslation(0, 0, axes.transAxes)
+    inches = figure.dpi_scale_trans + ScaledTranslation(0, 0, BboxTransformTo(axes.bbox))
     across, line = 0.0, 0
     for look, name in entries:
         sign = _SIGN if "linewidth" in look else _SIGN / 2

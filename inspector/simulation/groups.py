@@ -44,35 +44,40 @@ def train(
     # Row n: how many of the group chose kind n or a later one.
     later = np.zeros((len(first) + 1, count), dtype=np.uint8)
     later[0] = size
+    passed, this_or_later, only_later = later[1:-1], later[:-1], later[1:]
+    # As arrays, since NumPy would convert a number anew in each episode.
+    members, lift, weight, rate = (
+        np.array(each, dtype=real) for each in (size, size / max(size - 1, 1), kl, learning_rate)
+    )
     for earnings, chance in zip(rewards, luck, strict=True):
         policy = softmax(preferences)
         bounds[0][:] = policy[0]
         for kind in range(1, len(bounds)):
             np.add(bounds[kind - 1], policy[kind], bounds[kind])
         beyond = (reached <= chance).view(np.uint8)
-        _total(beyond, 1, np.uint8, later[1:-1])
+        _total(beyond, 1, np.uint8, out=passed)
         choice = _total(beyond[:, 0], 0, np.intp)
-        counts = (later[:-1] - later[1:]).astype(real)
-        shares = counts / size
+        counts = (this_or_later - only_later).astype(real)
+        shares = counts / members
         reward = earnings.take(choice * count + runs)
         # Measured from one member's reward, so that equal rewards give exactly 0 and no rounding to amplify.
         centred = earnings - reward
         above = _total(shares * centred)
         centred -= above
         variance = _total(shares * centred * centred)
-        baseline, idle = reward + above, variance == 0
+        baseline, idle = reward + above, np.logical_not(variance)
         if algorithm == "reinforce":
             baseline, running = running, running + baseline_step * (baseline - running)
             advantages = earnings - baseline
         elif algorithm == "rloo":
-            advantages = centred * (size / (size - 1))
+            advantages = centred * lift
         else:
             advantages = centred / np.sqrt(variance + idle)
         change = shares * advantages
         if algorithm == "reinforce":  # The others' advantages sum to 0.
             change -= policy * _total(change)
         if kl:
-            change -= kl * kl_gradient(policy, preferences - first)
-        change *= learning_rate
+            change -= weight * kl_gradient(policy, preferences - first)
+        change *= rate
         yield Step(preferences, policy, baseline, choice, reward, change, counts, advantages, idle)
         preferences = preferences + change
