@@ -14,10 +14,10 @@ from inspector.engine.inputs import Inputs
 from inspector.rules.rule_input import read_rules
 from inspector.scorers.imported.sarif import checked_name
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES, Profiles
-from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND
+from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND, RARELY_MAPPED
 from inspector.views import SUFFIX
 
-_FIELD = rf"\s*(?i:{'|'.join((*MAPPABLE_FIELDS, PROMPT_KIND))})\s*="
+_FIELD = rf"\s*(?i:{'|'.join((*MAPPABLE_FIELDS, *RARELY_MAPPED, PROMPT_KIND))})\s*="
 
 
 def _mapping(_context: click.Context, _parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

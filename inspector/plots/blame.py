@@ -62,6 +62,6 @@ def draw_blame(axes: "Axes", palette: Palette, found: Sequence[Failures]) -> lis
     axes.set_xlim(-0.5, len(titles) - 0.5)
     axes.set_ylim(max(len(found), _FEWEST_LINES) - 0.5, -0.5)
     note = blame_text.assumption(found).replace(", so", ",\nso")
-    caption = f"failed rows; a bar is their share of the line's rows\n{note}".strip()
+    caption = f"failed rows; the longest bar is the largest share of a line's rows\n{note}".strip()
     label_axes(axes, palette, "Whose failures", caption, lines_below=2)
     return spots

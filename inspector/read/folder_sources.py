@@ -130,7 +130,9 @@ class FolderReader:
             names = ", ".join(valid_name("/".join(self._place(path))) for path in self._passed[:3])
             more = ", ..." if len(self._passed) > 3 else ""
             count = counted(len(self._passed), "file")
-            sources[0].remarks.append(f"passed over {count} with no results ({names}{more})")
+            sources[0].remarks.append(
+                f"elsewhere in its folder, passed over {count} with no answers ({names}{more})"
+            )
         return sources
 
     def _place(self, path: Path) -> Place:

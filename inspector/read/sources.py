@@ -63,7 +63,7 @@ def _keep_ids_apart(sources: Sequence[Source]) -> None:
             source.layout = replace(source.layout, columns={**source.layout.columns, "task_id": SCOPED_ID})
         scoped[0].remarks.append(
             "logs of several tasks are open, so an id with no slash starts with its task's name; "
-            "to pair the tasks' samples, pass --map task_id=task_id"
+            "only if those tasks are the same samples under other prompts, pair them with --map task_id=task_id"
         )
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from inspector.core.errors import InputError
 from inspector.read import nested_samples
-from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND, PROMPT_KINDS, Columns
+from inspector.table.mapping import MAPPABLE_FIELDS, PROMPT_KIND, PROMPT_KINDS, RARELY_MAPPED, Columns
 
 
 def _is_aimed_at(file: str, path: Path) -> bool:
@@ -42,8 +42,8 @@ def check_fields(mapping: Columns) -> None:
         if field == PROMPT_KIND:
             if value not in PROMPT_KINDS:
                 raise InputError(f"{PROMPT_KIND} is {' or '.join(PROMPT_KINDS)}, not {value!r}")
-        elif field not in MAPPABLE_FIELDS:
-            fields = ", ".join((*MAPPABLE_FIELDS, PROMPT_KIND))
+        elif field not in (*MAPPABLE_FIELDS, *RARELY_MAPPED):
+            fields = ", ".join((*MAPPABLE_FIELDS, *RARELY_MAPPED, PROMPT_KIND))
             raise InputError(f"there is no field {field!r} to map; the fields are {fields}")
 
 

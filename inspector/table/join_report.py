@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from inspector.core.errors import Problem
 from inspector.core.wording import counted
-from inspector.table.mapping import MAPPABLE_FIELDS, Columns, command, derived
+from inspector.table.mapping import MAPPABLE_FIELDS, Columns, command, is_derived
 
 SOURCE_FILES = "source files"
 
@@ -35,7 +35,9 @@ class FileReport:
     def mapping_text(self) -> str:
         mapped = ((field, self.columns.get(field)) for field in MAPPABLE_FIELDS)
         return ", ".join(
-            field if path in (field, derived(field)) else f"{field}={path}" for field, path in mapped if path
+            field if path == field or is_derived(path) else f"{field}={path}"
+            for field, path in mapped
+            if path
         )
 
 

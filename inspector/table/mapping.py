@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 MAPPABLE_FIELDS = ("task_id", "run", "language", "prompt", "context", "reference", "completion")
+RARELY_MAPPED = ("suffix", "sent", "sample", "file", "repository")  # --map takes these too.
 
 # Two entries of a mapping hold a value, not a column: for the rows that have none of their own.
 DEFAULT_LANGUAGE = "default_language"
@@ -22,13 +23,25 @@ def derived(field: str) -> str:
     return f"\0{field}"
 
 
+def is_derived(path: str) -> bool:
+    return path.startswith(derived(""))
+
+
+def shown(path: str) -> str:
+    return f"({path[1:].replace('_', ' ')}, worked out)" if is_derived(path) else path
+
+
 def command(files: Mapping[Path, Columns]) -> str:
     """The command that reads these files with these columns."""
     words = ["inspector", "summary", *map(str, files)]
     for path, columns in files.items():
         file = path.name if sum(other.name == path.name for other in files) == 1 else path
-        for field in (*MAPPABLE_FIELDS, PROMPT_KIND):
-            if field in columns and (columns[field] or field != PROMPT_KIND):
+        for field in (*MAPPABLE_FIELDS, *RARELY_MAPPED, PROMPT_KIND):
+            if (
+                field in columns
+                and not is_derived(columns[field])
+                and (columns[field] or field != PROMPT_KIND)
+            ):
                 words += ["--map", f"{file}:{field}={columns[field]}"]
     languages = {columns.get(DEFAULT_LANGUAGE) for columns in files.values()} - {None, ""}
     return shlex.join(words + (["--language", str(languages.pop())] if len(languages) == 1 else []))

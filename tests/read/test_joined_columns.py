@@ -50,3 +50,13 @@ def test_code_under_an_unusual_name_is_an_answer(runs, write, cells):
 def test_answers_under_an_unusual_name_are_still_asked_about(runs, write, cells):
     with pytest.raises(MappingNeeded):
         open_files([*runs, write("c.jsonl", [{"task_id": 1} | cells])])
+
+
+def test_files_for_different_rows_share_a_column(runs, write):
+    marks = [
+        write(f"{run}-marks.jsonl", [{"task_id": 1, "run": run, "mark": mark}])
+        for run, mark in (("a", 1), ("b", 0.5))
+    ]
+    dataset = open_files([*runs, *marks, write("again.jsonl", [{"task_id": 1, "mark": 7}])])
+    assert column(dataset, "mark") == [1, 1, None, 0.5, 0.5, None]
+    assert column(dataset, "mark_2") == [7, 7, None] * 2

@@ -18,6 +18,8 @@ from inspector.table.mapping import (
     PROMPT_KINDS,
     Columns,
     command,
+    is_derived,
+    shown,
 )
 from scoring import languages
 
@@ -55,7 +57,7 @@ class MappingDialog(Dialog):
             box = self.choices[field] = QComboBox()
             box.addItem("(none)", "")
             for name, _ in nested_samples.paths(sample.schema):
-                box.addItem(name, name)
+                box.addItem(shown(name), name)
             box.setCurrentIndex(max(0, box.findData(guessed.get(field, ""))))
             box.currentIndexChanged.connect(self._update_preview)
             for place, widget in enumerate((plain_label(field), box, plain_label(_MEANINGS[field], "muted"))):
@@ -94,15 +96,17 @@ class MappingDialog(Dialog):
 
     def _update_preview(self) -> None:
         mapped = {field: path for field, path in self.mapping().items() if path and field in MAPPABLE_FIELDS}
-        others = [name for name in self.sample.schema.names if name not in mapped.values()]
+        others = [
+            name for name in self.sample.schema.names if name not in mapped.values() and not is_derived(name)
+        ]
         self.command.show_command(command({self._path: self.mapping()}))
-        shown, _ = nested_samples.spread(self.sample, mapped.get("completion", ""))
-        values = [schemas.to_python(schemas.at_path(shown, path)) for path in (*mapped.values(), *others)]
+        spread, _ = nested_samples.spread(self.sample, mapped.get("completion", ""))
+        values = [schemas.to_python(schemas.at_path(spread, path)) for path in (*mapped.values(), *others)]
         body = [
             ["" if value is None else schemas.plain_text(value)[:_PREVIEW_CHARACTERS] for value in row]
             for row in zip(*values, strict=True)
         ]
-        header = [field if path == field else f"{field} ← {path}" for field, path in mapped.items()]
+        header = [field if path == field else f"{field} ← {shown(path)}" for field, path in mapped.items()]
         header += [f"({name})" for name in others]
         self.preview.set_cells(header, body, labels=len(header))
         # With an id alone, the other columns join the rows of the other files.

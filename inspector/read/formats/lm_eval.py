@@ -16,7 +16,7 @@ from inspector.read.format import Format, Precedence, Reading, Sample, own_field
 from inspector.read.guessing import prose, wrapped_prompts
 from inspector.read.guessing.benchmarks import looks_like_test
 from inspector.read.layout import SCOPED_ID, Layout
-from inspector.read.loose_values import listed, record
+from inspector.read.loose_values import at, listed, record
 from inspector.table.mapping import PROMPT_KIND, derived
 
 DATED = re.compile(r"_\d{4}-\d\d-\d\dT[\d-]+(?:\.\d+)?(?=\.json)")  # As the names of its files end.
@@ -25,6 +25,8 @@ _Document = tuple[str, str, int]
 _NOT_METRICS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
 _LIKELIHOODS = re.compile(r"(?:[\[\]'\", ]|-?\d++(?:\.\d++)?(?:e-?\d++)?|-inf|True|False)*+")
 _STOP_SEQUENCES = re.compile(r"""until['"]: """)
+_BESIDE = {"context": "crossfile_context retrieved_context", "suffix": "right_context"}
+_TELLING_END = 80  # Characters.
 _BEFORE, _FILTERS = derived("before"), derived("filters")
 
 
@@ -72,6 +74,17 @@ def _metrics(logged: Record) -> Record:
     }
 
 
+def _whole_task(doc: Record, sent_code: str) -> Record:
+    """The document's own prompt and context, of which what was sent may be only a part."""
+    code = doc.get("prompt")
+    found = {field: next(filter(None, map(doc.get, names.split())), None) for field, names in _BESIDE.items()}
+    if not (
+        isinstance(code, str) and code and any(found.values()) and sent_code.endswith(code[-_TELLING_END:])
+    ):
+        return {}
+    return found | {"prompt": code}
+
+
 def _prompt(logged: Record) -> Record:
     asked = logged.get("arguments")
     if isinstance(asked, dict):  # Older versions keep the arguments in lists.
@@ -83,7 +96,10 @@ def _prompt(logged: Record) -> Record:
     doc = record(logged.get("doc"))
     prompt = field_values.prompt(asked or doc.get("prompt"))
     text, code, suffix = prompt.text, doc.get("prompt"), doc.get("suffix")
-    if wrapped_prompts.unwrap(text):
+    inner = wrapped_prompts.unwrap(text)
+    if whole := _whole_task(doc, (inner or prompt).text):
+        return whole | {"sent": text}
+    if inner:
         return {"prompt": text}
     if suffix and isinstance(code, str) and text == f"{suffix}\n\n{code}":  # HumanEval's infilling.
         return {"prompt": code, "suffix": suffix, "sent": text}
@@ -100,12 +116,17 @@ def _target(logged: Record) -> str | None:
     return field_values.reference(answers if is_printed else target)
 
 
+def _own_id(logged: Record) -> Any:
+    own = at(logged, "doc", "task_id")
+    return at(logged, "doc", "metadata", "task_id") if own is None else own
+
+
 def _task(logged: Record) -> Record:
     doc, target = record(logged.get("doc")), _target(logged)
     is_humaneval, is_mbpp = bool(doc.get("entry_point")), bool(doc.get("test_list"))
     tested = is_humaneval or is_mbpp or looks_like_test(target or "")
     return {
-        "task_id": logged.get("doc_id") if doc.get("task_id") is None else doc["task_id"],
+        "task_id": logged.get("doc_id") if _own_id(logged) is None else _own_id(logged),
         "language": logged.get("language")
         or doc.get("language")
         or ("python" if is_mbpp or (is_humaneval and "def check(" in str(doc.get("test"))) else None),
@@ -139,7 +160,7 @@ def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
         if len(filters) > 1:
             row |= {f"{k}_{name}": v for name, each in by_filter[document].items() for k, v in each.items()}
             row[_FILTERS] = ", ".join(filters)
-        if benchmark and record(logged.get("doc")).get("task_id") is None:
+        if benchmark and _own_id(logged) is None:
             row[SCOPED_ID] = f"{benchmark}/{row['task_id']}"
         responses = _responses(logged)
         if len(responses) > 1:

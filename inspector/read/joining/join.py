@@ -26,7 +26,7 @@ from inspector.table import schemas
 from inspector.table.columns import Labels
 from inspector.table.dataset import Dataset
 from inspector.table.join_report import FileReport, JoinReport
-from inspector.table.rows import Rows
+from inspector.table.rows import Mask, Rows
 from inspector.table.spool import RowStore
 from inspector.table.task_store import Vocabulary
 from scoring import languages
@@ -234,6 +234,7 @@ class _Join:
         counted = _running_count(runs[:generations].astype(np.int64) * len(ids.names) + ids.codes[answering])
         samples[:generations] = np.where(samples[:generations] < 0, counted, samples[:generations])
         run_names = Labels.of(runs, list(self.runs.codes))
+        filled: dict[str, Mask] = {}
         for source in (each for each in self.sources if each.layout.columns_only):
             keys = {
                 "task_id": ids.to_arrow(tasks),
@@ -241,7 +242,7 @@ class _Join:
                 "sample": pa.array(samples, mask=samples < 0),
             }
             taken = [*self.extras.types, *store.extras.types]
-            join_columns(source, self._prepared(source), keys, self.extras, taken)
+            join_columns(source, self._prepared(source), keys, self.extras, taken, filled)
         no_prompt = np.array(store.has_reference, dtype=bool) & ~np.array(store.has_prompt, dtype=bool)
         inferred, doubtful = inferences.describe(self.index, answering)
         no_prompt &= store.labels("language").among(["python"])  # No other language's score needs it.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from inspector.core.wording import counted
 from inspector.read import field_values
@@ -11,6 +12,7 @@ from inspector.read.chunks import Chunk
 from inspector.read.containers.names import unique_names
 from inspector.read.source import Source
 from inspector.table import schemas
+from inspector.table.rows import Mask
 from inspector.table.spool import RowStore
 
 Key = tuple[str | None, ...]
@@ -31,8 +33,12 @@ def join_columns(
     rows: Mapping[str, pa.Array],
     extras: RowStore,
     taken: Iterable[str],
+    filled: dict[str, Mask],
 ) -> None:
-    """Adds the file's columns to `extras`. `rows` holds each row's task_id, run and sample."""
+    """Adds the file's columns to `extras`. `rows` holds each row's task_id, run and sample.
+
+    `filled` has the rows that each column of such files reached so far. Files for other rows share a column.
+    """
     key_paths = source.layout.columns
     store = RowStore()
     positions: dict[Key, int] = {}
@@ -51,12 +57,20 @@ def join_columns(
     if unmatched := [key for key in positions if key not in known]:
         source.warn(f"{_listed(unmatched, 'key')} with no row to join")
 
-    taken = list(dict.fromkeys(taken))
+    found = np.array([positions.get(key, -1) for key in wanted], dtype=np.int64)
+    shared = [name for name in store.types if name in filled and not (filled[name] & (found >= 0)).any()]
+    taken = [name for name in dict.fromkeys(taken) if name not in shared]
     renamed = dict(zip(store.types, unique_names([*taken, *store.types])[len(taken) :], strict=True))
     for name, new in renamed.items():
+        filled[new] = (found >= 0) | filled.get(new, False)
         if new != name:
             source.warn(f"another file has a column {name}, so this one is called {new}")
-    found = np.array([positions.get(key, -1) for key in wanted], dtype=np.int64)
-    extras.widen(
-        lambda start, end: {renamed[n]: v for n, v in store.take(found[start:end], list(renamed)).items()}
-    )
+
+    def columns(start: int, end: int) -> dict[str, pa.Array]:
+        own = store.take(found[start:end], list(renamed))
+        for name, earlier in extras.take(np.arange(start, end), shared).items():
+            kind = schemas.common_type(earlier.type, own[name].type)
+            own[name] = pc.coalesce(schemas.conform(earlier, kind), schemas.conform(own[name], kind))
+        return {renamed[name]: values for name, values in own.items()}
+
+    extras.widen(columns)

@@ -6,7 +6,7 @@ from inspector.read import field_values, nested_samples
 from inspector.read.chunks import Chunk
 from inspector.read.source import Source
 from inspector.table import schemas
-from inspector.table.mapping import derived
+from inspector.table.mapping import is_derived
 from inspector.table.rows import Rows
 
 ANSWER_TEXTS = ("completion", "note", "sent", "steps")
@@ -24,7 +24,7 @@ def of(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
         for field in ("task_id", "run", "language", "sample", *ANSWER_TEXTS)
         if source.layout.columns.get(field) == field
     }
-    kept = [name for name in batch.schema.names if name not in taken and not name.startswith(derived(""))]
+    kept = [name for name in batch.schema.names if name not in taken and not is_derived(name)]
     extras = {name: batch.column(name) for name in kept}
     if source.layout.spreads:  # What a listed sample records beside its answer is a column of its own.
         holder = source.layout.columns["completion"].rpartition(".")[0]

@@ -4,6 +4,8 @@ import pytest
 
 from inspector.read import registry
 from inspector.read.chunks import ignore, records_of
+from inspector.read.joining.join import open_files
+from inspector.read.sources import ReadOptions
 
 
 @pytest.fixture
@@ -65,3 +67,31 @@ def test_lighteval_reads_the_older_flat_layout(read):
     old = {"example": "x", "full_prompt": "x", "predictions": "['y = 1']", "gold": "['y = 2']"}
     [row] = read(old | {"metrics": "{'em': 0}"})
     assert (row["completion"], row["reference"], row["em"]) == ("y = 1", "y = 2", 0)
+
+
+def test_lm_eval_keeps_a_documents_whole_task_beside_the_part_that_was_sent(write):
+    end = "x = 1\n" * 20 + "y = cart."
+    doc = {
+        "prompt": f"import cart\n{end}",
+        "right_context": "\nprint(y)",
+        "crossfile_context": {"list": [{"filename": "cart.py", "retrieved_chunk": "def total(): ..."}]},
+        "metadata": {"task_id": "python/7"},
+    }
+    sent = f"<|fim_prefix|>{end}<|fim_suffix|><|fim_middle|>"
+    path = write("samples.jsonl", [logged(doc=doc, arguments={"gen_args_0": {"arg_0": sent}})])
+    case = open_files([path]).case(0, ["sent"])
+    assert (case.task_id, case.prompt, case.task.suffix, case.sent) == (
+        "python/7",
+        doc["prompt"],
+        "\nprint(y)",
+        sent,
+    )
+    assert [each.path for each in case.task.context] == ["cart.py"]
+
+
+def test_the_suffix_and_the_text_sent_can_be_mapped(write):
+    path = write(
+        "rows.jsonl", [{"prompt": "x = ", "completion": "1", "rest": "\ny = 2", "asked": "Go: x = "}]
+    )
+    case = open_files([path], ReadOptions({"suffix": "rest", "sent": "asked"})).case(0, ["sent"])
+    assert (case.task.suffix, case.sent) == ("\ny = 2", "Go: x = ")

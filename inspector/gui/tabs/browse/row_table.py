@@ -16,7 +16,7 @@ from inspector.gui.widgets.text_table import style_table
 from inspector.table.columns import Labels
 from inspector.table.rows import Rows, distinct
 
-_PADDING = 22
+_PADDING, _SPARE_PADDING = 22, 5
 _NARROW = 120
 _MEASURED_NAMES = 60
 _WIDEST_NAME = 48
@@ -169,6 +169,11 @@ class RowTable(QTableView):
                 widths[column] += spare // len(elastic)
         while (lacking := sum(widths) - room) > 0 and (wide := [c for c in free if widths[c] > _NARROW]):
             widths[max(wide, key=widths.__getitem__)] -= min(lacking, 4)
+        # Last go the spare padding and more of the free text, if that saves a scroll bar.
+        slack = {c: _SPARE_PADDING + (_NARROW // 3) * (c in elastic) for c in free}
+        if 0 < (lacking := sum(widths) - room) <= sum(slack.values()):
+            for column, most in slack.items():
+                widths[column] -= -(-lacking * most // sum(slack.values()))
         self._arranging = True
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
