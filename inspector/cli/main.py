@@ -42,7 +42,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"inspector.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"inspector.cli.commands.{cmd_name}").command
         return command
 
 

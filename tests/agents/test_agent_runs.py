@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import inspector
 from inspector.agents.adapters import terminus
-from inspector.cli import summary
+from inspector.cli.commands import summary
 from inspector.read.containers import batching
 from inspector.read.joining.join import open_files
 
