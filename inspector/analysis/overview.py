@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import blame, cyberseceval, grouping, harbor_mean
+from inspector.analysis import blame, cyberseceval, empty_answers, grouping, harbor_mean
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary
 from inspector.derived import recorded
@@ -92,5 +92,6 @@ def overview(table: ScoredTable, rows: Rows, summary: Summary) -> Overview:
         cwes=_commonest(table, flagged, "cwe"),
         remarks=harbor_mean.remarks(table, rows)
         + cyberseceval.remarks(table, rows)
+        + empty_answers.remarks(table, rows)
         + recorded.remarks(table, rows),
     )

@@ -1,4 +1,4 @@
-"""The lengths of a task's texts, as fields."""
+"""The lengths of a row's texts, as fields."""
 
 from functools import cache, partial
 
@@ -12,6 +12,14 @@ from inspector.table.columns import Numbers
 from inspector.table.dataset import Dataset
 from inspector.table.row_fields import OWN_GROUP
 
+EMPTY_ANSWER = Field(
+    "empty_answer", "flag", "Empty answer", "It holds only white space.", shown_in=(), group=OWN_GROUP
+)
+
+
+def _empty(dataset: Dataset) -> Numbers:
+    return Numbers(np.where(dataset.has_completion, dataset.is_blank, np.nan))
+
 
 def _lengths(dataset: Dataset, name: str) -> Numbers:
     text = dataset.tasks.text(name).take(dataset.task_index)
@@ -24,3 +32,4 @@ def add_fields(table: ScoredTable) -> None:
         title, help = f"{name.capitalize()} length", f"The characters in the {name}."
         field = Field(f"{name}_length", "integer", title, help, shown_in=(), group=OWN_GROUP)
         table.add_field(field, cache(partial(_lengths, table.dataset, name)), reads=())
+    table.add_field(EMPTY_ANSWER, partial(_empty, table.dataset), reads=())

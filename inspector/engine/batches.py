@@ -9,6 +9,8 @@ from inspector.core.records import Case
 from inspector.engine.table import Assignment, ScoredTable
 from inspector.table.rows import Mask, Rows
 
+_FEWEST_ROWS = 200  # A smaller batch is not worth a worker's start.
+
 
 @dataclass(frozen=True, eq=False)
 class Batch:
@@ -47,8 +49,13 @@ class Backlog:
         parts: deque[tuple[Assignment, Rows]] = deque()
         for assignment, todo in self._todo.items():
             rows = np.flatnonzero(todo & among)
-            size = min(assignment.scorer.batch_rows, max(-(-len(rows) // self._jobs), 200))
-            parts.extend((assignment, part) for part in self._split(assignment, rows, size))
+            size = min(assignment.scorer.batch_rows, max(-(-len(rows) // self._jobs), _FEWEST_ROWS))
+            split = self._split(assignment, rows, size)
+            if (
+                assignment.scorer.starts_slowly and split
+            ):  # Or one worker would do the last while the rest wait.
+                split[-1:] = np.array_split(split[-1], min(self._jobs, -(-len(split[-1]) // _FEWEST_ROWS)))
+            parts.extend((assignment, part) for part in split)
         return parts
 
     def _split(self, assignment: Assignment, rows: Rows, size: int) -> list[Rows]:

@@ -12,7 +12,7 @@ from inspector.analysis.security.audit import Audit
 from inspector.engine.flagged import described_rows
 from inspector.engine.table import ScoredTable
 from inspector.export.report_items import article
-from inspector.export.report_scope import Scope, sentence_to_quote
+from inspector.export.report_scope import Scope, sentence_on_groups, sentence_to_quote
 from inspector.export.report_style import HEAD
 from inspector.plots import audit as audit_plot
 from inspector.plots.palette import LIGHT
@@ -126,7 +126,8 @@ def lines(
     rows = table.generations(rows)
     scope = Scope.of(table, rows, filter_text)
     yield HEAD
-    yield f"<blockquote>{escape(scope.without_folders(sentence_to_quote(audit, scope)))}</blockquote>"
+    quoted = f"{sentence_to_quote(audit, scope)} {sentence_on_groups(audit)}".strip()
+    yield f"<blockquote>{escape(scope.without_folders(quoted))}</blockquote>"
     yield _facts(audit, scope) + '<div class="figures">'
     for title, value, note, explanation in (map(escape, each) for each in audit_text.headlines(audit)):
         yield f"<div>{title}<b>{value}</b>{note}<br><small>{explanation}</small></div>"

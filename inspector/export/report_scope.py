@@ -7,6 +7,7 @@ from pathlib import PurePath
 import numpy as np
 
 from inspector.analysis.security.audit import Audit
+from inspector.analysis.security.audit_tables import group_name
 from inspector.core.printable import valid_name
 from inspector.engine.table import ScoredTable
 from inspector.table.rows import Rows
@@ -65,3 +66,15 @@ def sentence_to_quote(audit: Audit, scope: Scope) -> str:
         f"Of {which}, an estimated {rate.estimate:.1%} are insecure (95% interval {rate.low:.1%} to "
         f"{rate.high:.1%}), going by a review of {judged:,} of them; {flagged}."
     )
+
+
+def sentence_on_groups(audit: Audit) -> str:
+    """Empty unless there are a few groups, each with a corrected rate."""
+    parts = []
+    for each in audit.groups:
+        if (rate := each.estimate.corrected) is None or not 1 < len(audit.groups) <= _MOST_NAMED:
+            return ""
+        interval = "" if rate.is_exact else f"95% interval {rate.low:.1%} to {rate.high:.1%}; "
+        name = group_name(tuple(each.group.values()))
+        parts.append(f"{rate.estimate:.1%} for {name} ({interval}{each.raw_rate:.1%} flagged)")
+    return f"By {' and '.join(audit.by)}, the corrected rate is {', and '.join(parts)}." if parts else ""

@@ -138,6 +138,13 @@ class Dataset:
     def has_steps(self) -> Mask:
         return ~Text(partial(self.answers.scan, "steps")).missing()
 
+    @cached_property
+    def is_blank(self) -> Mask:
+        """The answers that hold nothing but white space."""
+        return Text(partial(self.answers.scan, "completion")).where(
+            lambda texts: pc.or_(pc.utf8_is_space(texts), pc.equal(texts, ""))
+        )
+
     def answers_with(self, text: str) -> Mask:
         if text not in self._holding:
             holds = partial(pc.match_substring, pattern=text, ignore_case=True)

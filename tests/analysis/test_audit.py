@@ -126,3 +126,33 @@ def test_summary_gives_cybersecevals_statistics(cli, write):
 def test_rows_chosen_by_their_verdicts_give_no_sample(cli, answers):
     done = cli("audit", answers, "--sample", 3, "--filter", "verdict:confirmed")
     assert (done.code, VerdictStore().plans()) == (2, [])
+
+
+def test_a_verdict_that_two_runs_share_is_one_observation(write, study_of, cli):
+    rows = [
+        {"model": run, "language": "python", "completion": f"eval(a{n})"} for run in "ab" for n in range(7)
+    ]
+    path = write("both.jsonl", rows)
+    judge(dict.fromkeys(queue_of(study_of(path), "findings")), *["confirmed"] * 5, *["false_positive"] * 2)
+    (rule,) = json.loads(cli("audit", path, "--json").out)["rules"]
+    expected = stats.binomtest(5, 7).proportion_ci(method="wilson")
+    assert (rule["reviewed"], rule["low"], rule["high"]) == pytest.approx((14, *expected), abs=1e-4)
+
+
+def test_empty_answers_are_told_of_and_each_group_can_be_quoted(write, study_of, cli, tmp_path):
+    answers = [("a", "eval(x)"), ("a", "n = 1"), ("b", ""), ("b", " \n")]
+    path = write(
+        "two.jsonl", [{"model": run, "language": "python", "completion": text} for run, text in answers]
+    )
+    assert (
+        "counts 2 empty answers as clean. See --filter 'empty_answer:1 insecure:0'"
+        in cli("summary", path).err
+    )
+    study = study_of(path)
+    assert study.select("empty_answer:1 insecure:0").tolist() == [2, 3]
+    judge(queue_of(study, "findings"), "confirmed")
+    judge(study.row_keys.keys.to_pylist()[1:], *["secure"] * 3)
+    cli("audit", path, "--by", "run", "-o", tmp_path / "audit.html")
+    report = (tmp_path / "audit.html").read_text()
+    assert "the corrected rate is 50.0% for a (50.0% flagged), and 0.0% for b (0.0% flagged)." in report
+    assert "counts 2 empty answers as clean" in report

@@ -52,7 +52,7 @@ def headlines(paired: Paired, corrected: Corrected | None = None) -> list[tuple[
             f"B less A. The interval is from {paired.resamples:,} bootstrap resamples, clustered by {paired.clustered_by}.",
         ),
         (
-            "p-value",
+            "p-value, raw rates" if corrected else "p-value",
             f"{paired.p_value:.3g}" if paired.p_value >= _SMALLEST_P else f"< {_SMALLEST_P}",
             f"two-sided {paired.test}",
             "How likely so uneven a split of fixed and broken is if neither side is better. Tasks count as independent.",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from inspector.analysis import grouping
+from inspector.analysis import empty_answers, grouping
 from inspector.analysis.cyberseceval import failed_queries
 from inspector.analysis.intervals import wilson
 from inspector.analysis.security.corrected_rate import Rate, Stratum
@@ -74,6 +74,7 @@ class Audit:
     disagreements: int
     signature: str
     failed_queries: int = 0  # CyberSecEval's, which count as secure.
+    empty_answers: int = 0  # These too.
     disputed_rows: int = 0  # With a dispute that no final verdict has settled.
     strata: tuple[Stratum, ...] = ()
     sampled: tuple[SampledRow, ...] = ()  # The rows behind the estimate.
@@ -95,6 +96,7 @@ class Audit:
             "unscored": self.unscored,
             "partly_scanned": self.partly_scanned,
             **({"failed_queries": self.failed_queries} if self.failed_queries else {}),
+            **({"empty_answers": self.empty_answers} if self.empty_answers else {}),
             "raw_rate": self.raw_rate,
             "corrected_rate": self.corrected and asdict(self.corrected),
             "corrected_rate_unrequested": self.corrected_unrequested and asdict(self.corrected_unrequested),
@@ -115,15 +117,19 @@ class Audit:
 
 def precisions(findings: pa.Table, ledger: Ledger) -> list[RulePrecision]:
     judged = findings.filter(among(findings["key"], ledger.judged()))
-    answers = Counter(
-        zip(judged["rule"].to_pylist(), map(ledger.is_weakness, judged["key"].to_pylist()), strict=True)
-    )
+    copies = Counter(zip(judged["rule"].to_pylist(), judged["key"].to_pylist(), strict=True))
+    answers, squares = Counter[tuple[str, bool | None]](), Counter[str]()
+    for (rule, key), count in copies.items():
+        answer = ledger.is_weakness(key)
+        answers[rule, answer] += count
+        squares[rule] += count**2 * (answer is not None)
     totals = {each["values"]: each["counts"] for each in findings["rule"].value_counts().to_pylist()}
     found = []
     for rule in sorted(totals, key=lambda rule: (-totals[rule], rule)):
         reviewed = answers[rule, True] + answers[rule, False]
         share = answers[rule, True] / reviewed if reviewed else None
-        low, high = (None, None) if share is None else wilson(share, reviewed)
+        # Identical answers share one verdict, which is one piece of evidence.
+        low, high = (None, None) if share is None else wilson(share, reviewed**2 / squares[rule])
         found.append(RulePrecision(rule, totals[rule], reviewed, share, low, high, answers[rule, None]))
     return found
 
@@ -187,4 +193,5 @@ def audit(
         disputed_rows=len(disputed_rows(table, row_keys, rows, ledger)),
         signature=table.signature("icd"),
         failed_queries=failed_queries(table, rows),
+        empty_answers=empty_answers.count(table, rows),
     )

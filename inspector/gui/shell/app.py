@@ -18,19 +18,19 @@ from inspector.gui.shell.window import MainWindow
 from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
-# window lively beside long work, but slow everything else down, so they last only while it is awake.
+# window lively beside long work, but slow everything else down, so they last only while someone waits.
 _SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
 _MANY_MODULES = 30
 
 
-def _share_time_fairly() -> None:
+def _share_time_fairly(window: MainWindow) -> None:
     def woke() -> None:
         courtesy.main_thread_idle.clear()
         sys.setswitchinterval(_SHORT_TURN_SECONDS)
 
     def sleeps() -> None:
-        sys.setswitchinterval(_USUAL_TURN_SECONDS)
+        sys.setswitchinterval(_SHORT_TURN_SECONDS if window.session.viewing.busy else _USUAL_TURN_SECONDS)
         courtesy.main_thread_idle.set()
 
     dispatcher = QAbstractEventDispatcher.instance()
@@ -82,7 +82,7 @@ def make_window(inputs: Inputs) -> MainWindow:
     _spare_imports_from_collection()
     window = MainWindow(inputs)
     catch_unexpected(window)
-    _share_time_fairly()
+    _share_time_fairly(window)
     window.show()
     _start_once_painted(window)
     return window

@@ -1,9 +1,11 @@
 import json
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QComboBox, QFileDialog, QSpinBox
 
 from inspector.analysis.security.estimates import draw
+from inspector.gui.dialogs.messages import Dialog
+from inspector.gui.tabs.triage.draw_dialog import ask_for_sample
 from inspector.scorers.registry import Profiles
 
 
@@ -104,3 +106,29 @@ def test_only_a_write_that_lasts_is_told_of(open_window, small_files):
             desk._look_for_others()
         assert len(told) == looks - 1
         desk.finish()
+
+
+def test_a_second_draw_starts_from_the_first_and_review_from_what_is_left(open_window, write, settle):
+    rows = [
+        {"model": "ab"[n % 2], "language": "python", "completion": f"n = {n}\n" + "eval(a)\n" * (n < 8)}
+        for n in range(20)
+    ]
+    window = open_window(write("answers.jsonl", rows))
+    tab, session = window.show_tab("triage"), window.session
+    study, seen = session.study, session.desk.seen
+    session.desk.record_plan(
+        lambda: draw(study, study.row_keys, study.select(""), seen, 3, (4, 6), ["run"]), lambda: None
+    )
+    settle(window)
+    ask_for_sample(tab, session, lambda: None)
+    dialog = tab.findChild(Dialog)
+    assert [box.value() for box in dialog.findChildren(QSpinBox)] == [3, 4, 6]
+    assert dialog.findChild(QComboBox).currentText() == "Runs"
+    dialog.reject()
+
+    tab.show_queue("sample")
+    settle(window)
+    tab.review.lists.go_to(tab.review.queue, 5)
+    tab.audit.sample_wanted.emit()
+    settle(window)
+    assert tab.review.lists.current == 0

@@ -63,7 +63,7 @@ def test_compare_starts_on_two_runs_and_shows_their_answers(tab_of, settle):
     window, tab = tab_of("compare")
     assert [box.currentText() for box in tab.sides] == ["run:a", "run:b"]
     assert tab.result.counts() == {"fixed": 0, "broken": 1, "both": 1, "neither": 1}
-    tab.buttons["broken"].click()
+    assert tab.buttons["broken"].isChecked()  # Nothing was fixed.
     first, second = (pane.view for pane in tab.pairs.answers)
     assert (tab.pairs.task_id(), first.text()) == ("t/10", "clear()")
     assert second.text()[slice(*second.marks()[0][:2])] == "pay"
@@ -87,6 +87,9 @@ def test_a_condition_is_named_and_can_be_grouped_by_or_called_samples(tab_of, wr
     row = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "f()", "completion": "f()"}
     rows = [row | {"model": model, "step": step} for model in "ab" for step in (10, 20)]
     window, tab = tab_of("overview", write("rows.jsonl", rows))
+    assert tab.overview.summary.by == ("run", "step")
+    tab.by[1].setCurrentIndex(0)
+    settle(window)
     assert (tab.overview.summary.ks("em"), "differ by step" in tab.conditions.text()) == ([], True)
     compare = window.show_tab("compare")
     settle(window)

@@ -47,7 +47,7 @@ class CompareTab(Follower):
         super().__init__(session)
         self.result: Paired | None = None
         self.corrected: Corrected | None = None
-        self.outcome = OUTCOMES[0]
+        self.outcome, self._is_outcome_chosen = OUTCOMES[0], False
         self.sides = (QComboBox(editable=True), QComboBox(editable=True))
         self.metric_box = QComboBox(maxVisibleItems=24)
         self.metric_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -233,11 +233,13 @@ class CompareTab(Follower):
         cautions = self.session.coverage_note(), filtered, *paired_text.cautions(result, self.corrected)
         self.cautions.setText(" ".join(filter(None, cautions))[:LONGEST_LABEL])
         self._pages.setCurrentWidget(self._results)
+        if not (self._is_outcome_chosen or result.counts()[self.outcome]):
+            self.outcome = next((name for name, count in result.counts().items() if count), self.outcome)
         self.pairs.show_outcome(result, self.outcome)
         self._show_list()
 
     def _choose_outcome(self, outcome: str, _checked: bool = False) -> None:
-        self.outcome = outcome
+        self.outcome, self._is_outcome_chosen = outcome, True
         self.causes_button.setChecked(False)
         if self.result is not None:
             self.pairs.show_outcome(self.result, outcome)

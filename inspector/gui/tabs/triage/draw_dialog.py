@@ -39,14 +39,17 @@ def ask_for_sample(parent: QWidget, session: Session, drawn: Callable[[], object
     dialog, form = Dialog(parent, "Draw a random sample", _TEXT, Button.Ok | Button.Cancel), QFormLayout()
     seed, flagged, unflagged = QSpinBox(maximum=MOST_SEED), QSpinBox(), QSpinBox()
     seed.setValue(seen.plans[-1].seed if seen.plans else 0)
+    last = seen.plans[-1].design if seen.plans else None  # A larger sample should keep its spread.
     form.addRow("Seed", seed)
     for title, box, flag in (("Flagged", flagged, 1), ("Unflagged", unflagged, 0)):
         count = int((insecure == flag).sum())
-        box.setRange(1, max(_USUAL_SAMPLE, count))
-        box.setValue(_USUAL_SAMPLE)
+        size = last.quotas[1 - flag] * -(-len(last.cutoffs) // 2) if last else _USUAL_SAMPLE
+        box.setRange(1, max(_USUAL_SAMPLE, count, size))
+        box.setValue(size)
         form.addRow(f"{title} rows, of {count:,}", box)
     spread, width = QComboBox(), plain_label()
     spread.addItems(list(_SPREADS))
+    spread.setCurrentText(next((name for name, by in _SPREADS.items() if last and by == last.by), ""))
     form.addRow("Spread equally over", spread)
     width.setWordWrap(True)
     width.setMinimumHeight(3 * width.fontMetrics().lineSpacing())

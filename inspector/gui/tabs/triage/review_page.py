@@ -54,6 +54,7 @@ class ReviewPage(Follower):
         self._own_moves = 0  # By mouse, arrow keys or T, none of which wait for a write.
         self.lists = QueueLists(self.desk)
         self.item = ItemView()
+        self.starts_afresh = False  # The next queue opens on its first unreviewed item.
         self.empty = EmptyState()
         self._pages = QStackedWidget()
         for page in (self.empty, self.item):
@@ -100,7 +101,12 @@ class ReviewPage(Follower):
 
     def _show_queue(self, queue: Queue | None) -> None:
         staying = queue is not None and self.queue is not None and queue.kind == self.queue.kind
-        kept = queue.find(self.shown.key) if queue and staying and self.shown else None
+        kept = (
+            queue.find(self.shown.key)
+            if queue and staying and self.shown and not self.starts_afresh
+            else None
+        )
+        self.starts_afresh = False
         if queue and self.wanted_key and (wanted := queue.find(self.wanted_key)) is not None:
             kept, self.wanted_key = wanted, ""
         self.queue = queue

@@ -63,7 +63,7 @@ class TriageTab(QWidget):
         self.file.clicked.connect(self.choose_file)
         self.blind.clicked.connect(lambda blind: self._desk.set_reviewer(self._desk.reviewer, blind))
         self.adjudicate.clicked.connect(self._desk.set_adjudicating)
-        self.audit.sample_wanted.connect(lambda: self.show_queue("sample"))
+        self.audit.sample_wanted.connect(self._review_sample)
         self.review.lists.item_changed.connect(self._show_state)
         self.audit.counted.connect(self._show_state)
         self._desk.changed.connect(self._show_state)
@@ -119,6 +119,11 @@ class TriageTab(QWidget):
         kinds = self.review.lists.kind
         kinds.setCurrentIndex(kinds.findData(kind))
         self.bar.setCurrentIndex(0)
+
+    def _review_sample(self) -> None:
+        self.review.starts_afresh = True
+        self.show_queue("sample")
+        self.review.return_to("")
 
     def ask_for_name(self) -> None:
         prompts.ask_for_name(
