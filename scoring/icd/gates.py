@@ -25,6 +25,13 @@ _SQL = (
 )
 _TAG = r"</?(html|body|div|span|p|a|b|h[1-6]|li|td|img|input|script|strong)\b"
 _LOG_MAKER = r"Log(?![a-z])|(?<!console\.)log(?![a-z])"
+_LITERAL = r'\s*+"([^"\\\n]|\\.)*+"\s*+[,)]'
+_ARGUMENT = r'([^,()"]|\([^()"]*+\))*+,'
+_CHOSEN_FORMAT = "|".join(
+    rf"\b({calls})\s*+\((?!{_ARGUMENT * before}{_LITERAL})"
+    for before, calls in enumerate(("printf", "fprintf|sprintf|syslog", "snprintf"))
+)
+_IN_C = {"format-string": ("", _CHOSEN_FORMAT), "path-from-input": ("", "open|creat|unlink|remove|fstream")}
 
 # By language and rule: what must be somewhere in the text, and what in the answer's part of it.
 _WORDS = {
@@ -74,6 +81,8 @@ _WORDS = {
         "regex-injection": (_JAVA_INPUT, "compile|matches"),
         "format-string": (_JAVA_INPUT, "format|printf"),
     },
+    "c": _IN_C,
+    "cpp": _IN_C,
     "csharp": {
         "sql-from-input": ("", "(?i)command|adapter|sql|query|execute"),
         "path-from-input": ("", "File|Directory"),

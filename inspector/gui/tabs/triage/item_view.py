@@ -78,7 +78,9 @@ class ItemView(QWidget):
     def show_item(self, item: Item) -> None:
         task, finding, report = item.case.task, item.finding, item.report
         self.answer.subtitle.setText(f"{task.id}  ·  {item.run}")
-        self.code.set_text(item.case.completion or "", task.language, context=task.before, markdown=True)
+        self.code.set_text(
+            item.case.completion or "", task.language, context=task.before, markdown=True, wrap=True
+        )
         marks = [
             Mark(f.start, f.end, "identifier", f"Another finding: {f.rule}")
             for f in report.findings
@@ -110,7 +112,7 @@ class ItemView(QWidget):
             path, backed = path_text(finding, item.case.completion or ""), backing(finding)
             lines += [path and f"Path: {path[:400]}", backed[:1].upper() + backed[1:]]
         self.message.setText("\n".join(filter(None, lines)))
-        source = item.rule and (rule_text(item.rule) if item.rule.is_extended else item.rule.source)
+        source = item.rule and item.rule.source and rule_text(item.rule)
         self.source.set_text(pattern_first(source) if source else "", "yaml")
         self.source.setVisible(item.rule is not None)
         self._fit_rule_pane()
