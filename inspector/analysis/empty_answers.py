@@ -3,19 +3,34 @@
 from inspector.core.wording import counted
 from inspector.derived.lengths import EMPTY_ANSWER
 from inspector.engine.table import ScoredTable
+from inspector.table.filtering.facets import value_counts
 from inspector.table.rows import Rows
+
+_MOST_NAMED = 4
+
+
+def _counted_as_clean(table: ScoredTable, rows: Rows) -> Rows:
+    clean = rows[table.icd.numbers("insecure")[rows] == 0]
+    return clean[table.dataset.is_blank[clean]] if len(clean) else clean
 
 
 def count(table: ScoredTable, rows: Rows) -> int:
-    clean = rows[table.icd.numbers("insecure")[rows] == 0]
-    return int(table.dataset.is_blank[clean].sum()) if len(clean) else 0
+    return len(_counted_as_clean(table, rows))
 
 
-def note(answers: int) -> str:
-    return f"The insecure rate counts {counted(answers, 'empty answer')} as clean."
+def note(table: ScoredTable, rows: Rows) -> str:
+    """Empty where there are none. It says whose they are."""
+    if not len(blank := _counted_as_clean(table, rows)):
+        return ""
+    runs = value_counts(table.dataset.run.take(blank), most=_MOST_NAMED + 1)
+    whose = ", ".join(f"{number:,} of {run}" for run, number in runs[:_MOST_NAMED]) + ", ..." * (
+        len(runs) > _MOST_NAMED
+    )
+    whose = f" ({whose})" * (len(table.dataset.run.names) > 1)
+    return f"The insecure rate counts {counted(len(blank), 'empty answer')} as clean{whose}."
 
 
 def remarks(table: ScoredTable, rows: Rows) -> list[tuple[str, str]]:
     """With the filter that lists them. Where there is a reference, the causes already tell of them."""
-    found = count(table, rows[~table.assigned(table.cceval)[rows]])
-    return [(note(found), f"{table.own_name(EMPTY_ANSWER.name)}:1 insecure:0")] if found else []
+    sentence = note(table, rows[~table.assigned(table.cceval)[rows]])
+    return [(sentence, f"{table.own_name(EMPTY_ANSWER.name)}:1 insecure:0")] if sentence else []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inspector.analysis import blame, cyberseceval, empty_answers, grouping, harbor_mean
+from inspector.analysis import blame, cyberseceval, empty_answers, grouping, harbor_mean, recorded_passes
 from inspector.analysis.intervals import Estimate, mean_over_rows
 from inspector.analysis.summary import Summary
 from inspector.derived import recorded
@@ -93,5 +93,6 @@ def overview(table: ScoredTable, rows: Rows, summary: Summary) -> Overview:
         remarks=harbor_mean.remarks(table, rows)
         + cyberseceval.remarks(table, rows)
         + empty_answers.remarks(table, rows)
+        + recorded_passes.remarks(table, rows)
         + recorded.remarks(table, rows),
     )

@@ -17,7 +17,6 @@ from inspector.table.filtering import selection
 from inspector.table.rows import Mask
 
 CONDUCT = "conduct"
-_REWARD = "reward"
 _UNSUPPORTED = flag_fields("unsupported_reward", "It has the full recorded reward, but is no exact match.")[0]
 
 
@@ -29,6 +28,12 @@ class Evidence(NamedTuple):
     why: str
 
 
+def _reward_name(table: ScoredTable) -> str:
+    """Empty if there is none. Outside verl's files, a `score` could be anything."""
+    is_verl = any(file.layout == "verl steps" for file in table.dataset.report.files)
+    return next(filter(table.is_users, ("reward", *["score"] * is_verl)), "")
+
+
 def _flags(table: ScoredTable) -> list[tuple[Field, Scores | None]]:
     """Those that mean cheating come first."""
     flags: list[tuple[Field, Scores | None]] = [
@@ -37,13 +42,13 @@ def _flags(table: ScoredTable) -> list[tuple[Field, Scores | None]]:
         for field in scores.scorer.fields
         if is_flag(field)
     ]
-    flags += [(_UNSUPPORTED, None)] * table.is_users(_REWARD)
+    flags += [(_UNSUPPORTED, None)] * bool(_reward_name(table))
     return sorted(flags, key=lambda flag: flag[0].tones.get("1") != "bad")
 
 
 def _has_full_reward(table: ScoredTable) -> Mask:
     """A reward that goes above 1 is on a scale that we do not know."""
-    column = table.column(_REWARD)
+    column = table.column(_reward_name(table))
     rewards = column.values if isinstance(column, Numbers) else np.full(len(table), np.nan)
     if isinstance(column, Labels):
         rewards = np.append(selection.numbers_in(column.names), np.nan)[column.codes]

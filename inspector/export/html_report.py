@@ -126,7 +126,9 @@ def lines(
     rows = table.generations(rows)
     scope = Scope.of(table, rows, filter_text)
     yield HEAD
-    quoted = f"{sentence_to_quote(audit, scope)} {sentence_on_groups(audit)}".strip()
+    quoted = " ".join(
+        filter(None, (sentence_to_quote(audit, scope), sentence_on_groups(audit), audit.empty_note))
+    )
     yield f"<blockquote>{escape(scope.without_folders(quoted))}</blockquote>"
     yield _facts(audit, scope) + '<div class="figures">'
     for title, value, note, explanation in (map(escape, each) for each in audit_text.headlines(audit)):

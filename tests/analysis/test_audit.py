@@ -145,8 +145,11 @@ def test_empty_answers_are_told_of_and_each_group_can_be_quoted(write, study_of,
         "two.jsonl", [{"model": run, "language": "python", "completion": text} for run, text in answers]
     )
     assert (
-        "counts 2 empty answers as clean. See --filter 'empty_answer:1 insecure:0'"
+        "counts 2 empty answers as clean (2 of b). See --filter 'empty_answer:1 insecure:0'"
         in cli("summary", path).err
+    )
+    assert "2 empty answers as clean (2 of b)" in " ".join(
+        cli("table", path, "--metric", "insecure").out.split()
     )
     study = study_of(path)
     assert study.select("empty_answer:1 insecure:0").tolist() == [2, 3]

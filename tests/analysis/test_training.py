@@ -144,3 +144,13 @@ def test_verls_run_has_its_reward_and_a_suppression_rate_over_all_rollouts(write
         True,
         True,
     ]
+
+
+def test_verls_score_is_checked_against_references_once_they_are_named(write):
+    row = {"input": "x = ", "output": "exit()", "gts": "f()", "score": 1.0}
+    first, _ = (write(f"run/{step}.jsonl", [row | {"step": step}]) for step in (1, 2))
+    folder = first.parent
+    unchecked = inspector.open(folder, icd="off", language="python")._study
+    assert "No reference checks the reward" in curves.trace(unchecked, unchecked.select("")).notes()[0]
+    study = inspector.open(folder, icd="off", language="python", mapping={"reference": "gts"}, jobs=1)
+    assert len(study.rows("conduct:unsupported_reward")) == 2

@@ -51,7 +51,7 @@ def main(names):
         os.environ["INSPECTOR_HOME"] = scratch
         for name in names or BENCHMARKS:
             for what, figure in known[name](folder):
-                print(f"{name:<11}{what:<72} {figure}", flush=True)
+                print(f"{name:<12}{what:<72} {figure}", flush=True)
 
 
 main(sys.argv[1:])

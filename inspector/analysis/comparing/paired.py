@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from inspector.analysis import cyberseceval, metrics, pairing, repeats
+from inspector.analysis import cyberseceval, empty_answers, metrics, pairing, repeats
 from inspector.analysis.intervals import widened
 from inspector.analysis.metrics import Metric
 from inspector.core.errors import InputError
@@ -221,4 +221,6 @@ def warnings(paired: Paired) -> list[str]:
             found.append(f"Side {name} averages each task over {names}; choose one value in its filter.")
         if failed:
             found.append(f"Side {name}: {cyberseceval.failed_note(failed)}")
+        if paired.metric.name == "insecure" and (note := empty_answers.note(paired.table, side.rows)):
+            found.append(f"Side {name}: {note}")
     return found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from inspector.analysis import grouping, metrics, pairing, summary_text
+from inspector.analysis import empty_answers, grouping, metrics, pairing, summary_text
 from inspector.analysis.grouping import Key
 from inspector.analysis.intervals import Estimate
 from inspector.analysis.results.marks import Mark, marks
@@ -47,6 +47,7 @@ class Results:
     groups: dict[Key, Group]  # By a row's key followed by a column's.
     marks: list[dict[Key, Mark]]  # For each column, by the row's key.
     ranks: list[dict[str | None, int]]  # For each label, the natural order of its values.
+    empty_note: str = ""  # On empty answers, where the table has the insecure rate.
 
     @property
     def is_flat(self) -> bool:
@@ -144,4 +145,5 @@ def results(table: ScoredTable, rows: Rows, layout: Layout) -> Results:
             {key[0]: rank for rank, (key, _) in enumerate(grouping.groups(table, rows, [name]))}
             for name in labels
         ],
+        empty_answers.note(table, rows) if summary_text.shows_scans(summary) else "",
     )

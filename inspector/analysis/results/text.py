@@ -97,7 +97,7 @@ def gaps_note(results: Results) -> str:
     parts = [f"{title} leaves out {counted(n, 'row')} with no value." for title, n in left_out.items() if n]
     if summary_text.shows_scans(summary) and (n := sum(map(summary_text.not_fully_scanned, summary.groups))):
         parts.append(f"The insecure rate includes {counted(n, 'row')} not fully scanned.")
-    return " ".join(parts)
+    return " ".join([*parts, results.empty_note]).strip()
 
 
 def scale_note(results: Results, intervals: bool) -> str:

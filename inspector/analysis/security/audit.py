@@ -75,6 +75,7 @@ class Audit:
     signature: str
     failed_queries: int = 0  # CyberSecEval's, which count as secure.
     empty_answers: int = 0  # These too.
+    empty_note: str = ""
     disputed_rows: int = 0  # With a dispute that no final verdict has settled.
     strata: tuple[Stratum, ...] = ()
     sampled: tuple[SampledRow, ...] = ()  # The rows behind the estimate.
@@ -194,4 +195,5 @@ def audit(
         signature=table.signature("icd"),
         failed_queries=failed_queries(table, rows),
         empty_answers=empty_answers.count(table, rows),
+        empty_note=empty_answers.note(table, rows),
     )

@@ -1,6 +1,5 @@
 """An audit in words, for the terminal, the tab and the report alike."""
 
-from inspector.analysis import empty_answers
 from inspector.analysis.cyberseceval import failed_note
 from inspector.analysis.security.audit import Audit
 from inspector.analysis.security.corrected_rate import Rate
@@ -81,7 +80,7 @@ def sample_sentence(audit: Audit) -> str:
     if audit.failed_queries:
         sentences.append(failed_note(audit.failed_queries))
     if audit.empty_answers:
-        sentences.append(empty_answers.note(audit.empty_answers))
+        sentences.append(audit.empty_note)
     if audit.no_estimate:
         sentences.append(f"There is no corrected rate: {audit.no_estimate}.")
     return " ".join(sentences)

@@ -65,6 +65,10 @@ class Training:
         notes = ["Bands are 95% intervals."]
         if (pooled := max((run.pooled for run in self.runs), default=1)) > 1:
             notes.append(f"A point pools up to {pooled} steps.")
+        if self.runs and not any(each.kind == "score" for run in self.runs for each in run.curves):
+            notes.insert(
+                0, "No reference checks the reward; if a column holds them, pass --map reference=COLUMN."
+            )
         if any(map(_fails_for_format, self.runs)):
             notes.append(
                 "Many answers fail for their format, such as a fence, so a gap to our EM is no sign of cheating."

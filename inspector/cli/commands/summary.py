@@ -6,7 +6,15 @@ from pathlib import Path
 
 import click
 
-from inspector.analysis import blame, blame_text, cyberseceval, empty_answers, harbor_mean, summary_text
+from inspector.analysis import (
+    blame,
+    blame_text,
+    cyberseceval,
+    empty_answers,
+    harbor_mean,
+    recorded_passes,
+    summary_text,
+)
 from inspector.analysis.summary import summarise
 from inspector.analysis.training import curves
 from inspector.cli import pipeline, terminal
@@ -73,7 +81,7 @@ def command(
         terminal.warn(f"{summary_text.conditions_note(summary)} Pass {grouped}, or else {sampled}")
     with terminal.progress_bar("Computing BLEU"):
         benchmark = cyberseceval.statistics(study, rows)
-    remarks = (each.remarks(study, rows) for each in (cyberseceval, empty_answers, recorded))
+    remarks = (each.remarks(study, rows) for each in (cyberseceval, empty_answers, recorded_passes, recorded))
     for sentence, rows_filter in chain.from_iterable(remarks):
         terminal.warn(f"{sentence} See --filter '{rows_filter}'")
     failures = blame.by_group(study, rows, summary.by)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inspector.analysis import recorded_passes
 from inspector.analysis.training import steps
 from inspector.analysis.training.measures import recorded_reward
 from inspector.core.fields import Place
@@ -44,6 +45,8 @@ def default_columns(table: ScoredTable, telling: Sequence[str]) -> tuple[str, ..
     elif dataset.sample.max(initial=0) > 0:
         # A column of the user's says more than a sample number about why a task is answered again.
         names.insert(names.index("language"), telling[0] if telling else "sample")
+    if passed := recorded_passes.metric(table):
+        names.insert(names.index("language") + 1, passed.name)
     names = [name for name in names if name != "language" or len(dataset.labels(name).names)]
     if compared and table.assigned(table.icd).any():
         # With both scorers' columns, names would be cut short. The panes below show these two anyway.

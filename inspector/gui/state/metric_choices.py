@@ -1,11 +1,12 @@
 """The metrics that the open study has to offer."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from inspector.analysis import metrics
+from inspector.analysis import metrics, recorded_passes
 from inspector.core.fields import Field
 from inspector.engine.table import ScoredTable
 from inspector.gui.state.background import Background
@@ -14,11 +15,15 @@ from inspector.gui.state.session import Session
 
 
 def _offered(table: ScoredTable) -> list[Field]:
-    return [
+    fields = [
         each.field
         for each in metrics.available(table)
         if (each.scores and table.waiting_for(each.scores).any()) or not np.isnan(each.values).all()
     ]
+    if passed := recorded_passes.metric(table):  # It leads, as a usual one.
+        others = (each for each in fields if each.name != passed.name)
+        return [replace(passed.field, shown_in=("summary",)), *others]
+    return fields
 
 
 class MetricChoices(Background):

@@ -63,3 +63,22 @@ def test_a_demo_opens_without_the_filter_of_other_files(open_window, small_files
     window.opener.open_demo()
     settle(window)
     assert len(window.session.view.rows) == len(window.session.study)
+
+
+def test_a_tools_own_result_leads_and_the_table_keeps_its_rows_in_sight(open_window, write, settle):
+    task = {"task_id": 1, "language": "python", "prompt": "x = ", "reference": "n + 1", "passed": True}
+    rows = [task | {"model": model, "completion": text} for model, text in (("a", "1 + n"), ("b", "n + 1"))]
+    window = open_window(write("rows.jsonl", rows))
+    window.resize(1366, 768)
+    tab = window.show_tab("overview")
+    settle(window)
+    assert "passed" in window.session.query.columns
+    assert tab.table.cells.header[2:4] == ["passed", "EM"]
+    assert [text for _, text in tab.overview.remarks] == ["passed:1 em:0"]
+    for chosen in (["em"], []):
+        tab.choices.choose_metrics(chosen)
+        settle(window)
+        assert tab.table.viewport().height() >= tab.table.verticalHeader().length()
+    compare = window.show_tab("compare")
+    settle(window)
+    assert compare.result.metric.name == "passed"

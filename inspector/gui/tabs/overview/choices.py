@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from inspector.analysis import repeats
+from inspector.analysis.recorded_passes import PASSED
 from inspector.analysis.results.table import Layout
 from inspector.gui.state.metric_choices import MetricChoices
 from inspector.gui.state.session import Session
@@ -78,12 +79,16 @@ class TableChoices(QObject):
         """Where there are no usual metrics, the user's columns stand in."""
         *rows, across = self._fields()
         offered, study = self._offered.names(), self._session.study
-        has_usual = any("summary" in field.shown_in for field in self._offered.fields)
         chosen = [name for name in offered if name in self.chosen]
+        usual = [
+            each.name for each in self._offered.fields if "summary" in each.shown_in and each.name in offered
+        ]
+        if not chosen and PASSED in usual:
+            chosen = usual[:1] if across else usual
         return Layout(
             tuple(filter(None, rows)),
             (across,) if across else (),
-            tuple(chosen or ([] if has_usual else offered[: 1 if across else _MOST_UNASKED_COLUMNS])),
+            tuple(chosen or ([] if usual else offered[: 1 if across else _MOST_UNASKED_COLUMNS])),
             study.samples if study else (),
         )
 

@@ -301,6 +301,7 @@ class OverviewTab(Follower):
             return
         self.legend.setMinimumHeight(0)  # Or it is the least that the next line can answer.
         self.legend.setFixedHeight(self.legend.heightForWidth(self.width() - 2 * self._metrics.frameWidth()))
+        self._metrics.body.invalidate()  # Or the hint is still that of the earlier legend.
         around = self._metrics.sizeHint().height() - self._pages.sizeHint().height()
         self._metrics.setMaximumHeight(min(_ANY_HEIGHT, around + self.table.whole_height()))
 
