@@ -10,7 +10,7 @@ _MOST_NAMED = 4
 
 
 def _counted_as_clean(table: ScoredTable, rows: Rows) -> Rows:
-    clean = rows[table.icd.numbers("insecure")[rows] == 0]
+    clean: Rows = rows[table.icd.numbers("insecure")[rows] == 0]
     return clean[table.dataset.is_blank[clean]] if len(clean) else clean
 
 

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from inspector.core.errors import FileError
 from inspector.table import schemas
@@ -106,6 +105,8 @@ def write_table(
     with whole_file(path) as partial:
         if suffix == ".parquet":
             stamped = schema.with_metadata({"format_version": str(FORMAT_VERSION), **metadata})
+            import pyarrow.parquet as pq
+
             with partial.open("wb") as sink, pq.ParquetWriter(sink, stamped, compression="zstd") as writer:
                 for batch in batches:
                     writer.write_batch(batch)

@@ -1,6 +1,7 @@
 """Starting the window as a process's main job."""
 
 import gc
+import importlib
 import signal
 import sys
 import traceback
@@ -15,6 +16,7 @@ from inspector.core.folders import APP_NAME, resources_folder
 from inspector.engine.inputs import Inputs
 from inspector.gui.dialogs.messages import show_unexpected
 from inspector.gui.shell.window import MainWindow
+from inspector.gui.state.background import Background
 from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
@@ -22,6 +24,15 @@ from inspector.table.without_pandas import keep_arrow_from_loading_pandas
 _SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
 _MANY_MODULES = 30
+_SLOW_LIBRARIES = (  # None uses Qt, whose classes belong to the window's thread.
+    "inspector.analysis.slices.text",
+    "inspector.export.results_table",
+    "inspector.plots.overview",
+    "inspector.plots.training",
+    "scipy.special",
+    "matplotlib.figure",
+    "matplotlib.backends.backend_agg",
+)
 
 
 def _share_time_fairly(window: MainWindow) -> None:
@@ -50,6 +61,17 @@ def _spare_imports_from_collection() -> None:
             gc.freeze()
 
     gc.callbacks.append(freeze)
+
+
+def _load_libraries_when_idle(window: MainWindow) -> None:
+    """On first opening Overview they would compete with its figures and its painting for Python's lock."""
+    loading = Background(window)
+
+    def load() -> None:
+        if not window.opener.loading.busy and _SLOW_LIBRARIES[-1] not in sys.modules:
+            loading.start(lambda _cancel: list(map(importlib.import_module, _SLOW_LIBRARIES)), lambda _: None)
+
+    window.session.scoring_ended.connect(load)
 
 
 def catch_unexpected(window: MainWindow) -> None:
@@ -83,6 +105,7 @@ def make_window(inputs: Inputs) -> MainWindow:
     window = MainWindow(inputs)
     catch_unexpected(window)
     _share_time_fairly(window)
+    _load_libraries_when_idle(window)
     window.show()
     _start_once_painted(window)
     return window

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from inspector.gui.dialogs import help as help_dialogs
-from inspector.gui.dialogs import scanners, task_export
+from inspector.gui.dialogs import scanners
 from inspector.gui.shell.command_palette import CommandPalette
 from inspector.gui.shell.plugin_menu import choose_plugin
 from inspector.gui.tabs.commands import Command, TabSpec
+from inspector.gui.tabs.tasks.spec import export_tasks
 from inspector.gui.widgets.theme import MODES, theme
 from inspector.scorers.registry import OPTIONAL, PROFILE_CHOICES
 
@@ -87,7 +88,7 @@ def window_commands(tabs: Sequence[TabSpec]) -> Iterator[Command]:
         "export_tasks",
         "File",
         "Export filtered &tasks…",
-        lambda w: task_export.ask_and_export(w, w.session, w.exporting),
+        export_tasks,
         enabled=lambda w: w.filter_bar.isVisible(),
     )
     yield Command(

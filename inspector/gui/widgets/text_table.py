@@ -119,13 +119,14 @@ class TextTable(QTableView):
     def _fit_columns(self) -> None:
         """The columns move closer together before the last one is cut off."""
         headings = [self.horizontalHeader().sectionSizeHint(column) for column in range(len(self._widths))]
+        shown = [column for column in range(len(self._widths)) if not self.isColumnHidden(column)]
+        room = self.viewport().width()
         for padding in range(_PADDING, self.least_padding - 1, -1):
             widths = [
                 min(_WIDEST_COLUMN, max(heading if padding < _PADDING else 0, width + padding))
                 for heading, width in zip(headings, self._widths, strict=True)
             ]
-            shown = (width for column, width in enumerate(widths) if not self.isColumnHidden(column))
-            if sum(shown) <= self.viewport().width():
+            if sum(widths[column] for column in shown) <= room:
                 break
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)

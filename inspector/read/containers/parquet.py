@@ -7,13 +7,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from inspector.core.errors import FileError, InputError
 from inspector.core.limits import MAX_DEPTH, MAX_FIELD_SIZE, MB, megabytes
@@ -26,11 +25,20 @@ from inspector.read.containers.names import unique_names
 from inspector.read.containers.opened import OpenBytes
 from inspector.table.rows import Mask
 
+if TYPE_CHECKING:
+    from pyarrow.parquet import ParquetFile
+
 MAGIC = b"PAR1"
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 _PROBE_ROWS = 4
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+
+
+def _library() -> Any:
+    import pyarrow.parquet  # It loads OpenSSL, which the window should not wait for.
+
+    return pyarrow.parquet
 
 
 def find_shards(folder: Path) -> list[Path]:
@@ -60,7 +68,7 @@ def read_shards(shards: list[Path], warn: Warn, folder: Path | None = None) -> I
 
 def read_schema(path: Path) -> pa.Schema:
     with _arrow_file(path) as content:
-        return pq.read_schema(content)
+        return _library().read_schema(content)
 
 
 def _arrow_file(path: Path) -> pa.NativeFile:
@@ -91,7 +99,7 @@ def _partition(shard: Path, folder: Path) -> dict[str, str | None]:
     }
 
 
-def named_ranges(file: pq.ParquetFile) -> dict[str, range]:
+def named_ranges(file: "ParquetFile") -> dict[str, range]:
     """pandas keeps an index of evenly spaced integers only in the metadata, even if it has a name."""
     try:
         indices = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
@@ -119,12 +127,12 @@ def _is_shard(path: Path) -> bool:
 
 
 @contextmanager
-def _open(path: Path, unpacked: IO[bytes] | None = None) -> Iterator[pq.ParquetFile]:
+def _open(path: Path, unpacked: IO[bytes] | None = None) -> Iterator["ParquetFile"]:
     try:
         # A buffer and no read-ahead keep memory flat, even if the whole file is one row group.
         with (
             unpacked or _arrow_file(path) as content,
-            pq.ParquetFile(content, buffer_size=MB, pre_buffer=False) as file,
+            _library().ParquetFile(content, buffer_size=MB, pre_buffer=False) as file,
         ):
             yield file
     except PermissionError as error:
@@ -145,7 +153,7 @@ def plain_schema(stored: pa.Schema) -> tuple[list[int], pa.Schema]:
 
 
 def _chunks(
-    file: pq.ParquetFile, first_row: int, total: int, warn: Warn, partition: dict[str, str | None]
+    file: "ParquetFile", first_row: int, total: int, warn: Warn, partition: dict[str, str | None]
 ) -> Iterator[Chunk]:
     kept, schema = plain_schema(file.schema_arrow)
     names = schema.names
@@ -181,7 +189,7 @@ def _chunks(
             yield Chunk(batch, rows, first_row / total)
 
 
-def _all_batches(file: pq.ParquetFile, size: int) -> Iterator[pa.RecordBatch]:
+def _all_batches(file: "ParquetFile", size: int) -> Iterator[pa.RecordBatch]:
     """Arrow takes a file that was cut short under it to have ended."""
     count = 0
     for batch in file.iter_batches(size):
@@ -191,7 +199,7 @@ def _all_batches(file: pq.ParquetFile, size: int) -> Iterator[pa.RecordBatch]:
         raise pa.ArrowInvalid(f"{count:,} of its {file.metadata.num_rows:,} rows could be read")
 
 
-def _batch_rows(file: pq.ParquetFile, kept: list[int], schema: pa.Schema) -> int:
+def _batch_rows(file: "ParquetFile", kept: list[int], schema: pa.Schema) -> int:
     groups = (file.metadata.row_group(number) for number in range(file.num_row_groups))
     stored_size = max(group.total_byte_size / max(group.num_rows, 1) for group in groups)
     # The footer counts a repeated value once, so some real rows are weighed too.

@@ -64,8 +64,10 @@ class FigureTable(TextTable):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
 
     def measure(self, columns: Sequence[Sequence[tuple[str, bool]]]) -> list[int]:
+        metrics = {bold: list(map(QFontMetrics, _fonts(self.font(), bold))) for bold in (False, True)}
+
         def width(text: str, bold: bool, part: int) -> int:
-            return QFontMetrics(_fonts(self.font(), bold)[part]).horizontalAdvance(_split(text)[part])
+            return metrics[bold][part].horizontalAdvance(_split(text)[part])
 
         intervals = self._painter.interval_widths = [
             max(width(*cell, 1) for cell in each) for each in columns

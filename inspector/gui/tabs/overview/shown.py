@@ -30,6 +30,14 @@ class Shown:
     caption: text.Caption
     legend: str
     waiting: dict[str, int]  # The rows that each scorer that the table uses had still to do.
+    scores_seen: int
+
+    def is_reordering(self, earlier: "Shown | None") -> bool:
+        """Whether only the order of the table's rows differs, which leaves the plots as they are."""
+        if earlier is None or (earlier.request, earlier.scores_seen) == (self.request, self.scores_seen):
+            return False
+        unsorted = self.request._replace(sort=earlier.request.sort, descending=earlier.request.descending)
+        return (unsorted, self.scores_seen) == (earlier.request, earlier.scores_seen)
 
 
 def make(view: View, request: Request) -> Shown:
@@ -49,4 +57,5 @@ def make(view: View, request: Request) -> Shown:
         text.Caption(text.signature(table, found, used), request.filter, layout.samples),
         f"{text.marks_note(found)} {'' if found.is_flat else text.gaps_note(found)}".strip(),
         {title: count for title, count in view.waiting.items() if title in titles},
+        view.scores_seen,
     )

@@ -267,6 +267,7 @@ class OverviewTab(Follower):
         if not any(group.rows for group in summary.groups):
             self.show_nothing()
             return
+        is_reordering = shown.is_reordering(self.shown)
         self.overview, self.shown = found, shown
         self.choices.shown = [each.name for each in summary.shown]
         self._show_conditions()
@@ -283,7 +284,8 @@ class OverviewTab(Follower):
         self.legend.show()
         lines = _ONE_ROW_HEIGHT if plots.fits_one_row(found) else _PLOTS_HEIGHT
         self.plot.setMinimumHeight(self.fontMetrics().height() * lines)
-        self.plot.set_draw(partial(plots.draw, overview=found))
+        if not is_reordering:
+            self.plot.set_draw(partial(plots.draw, overview=found))
         for index, button in enumerate(self.remarks):
             button.setVisible(index < len(found.remarks))
             if index < len(found.remarks):
