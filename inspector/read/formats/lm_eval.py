@@ -163,10 +163,9 @@ def _reshape(records: Iterator[Record], reading: Reading) -> Iterator[Record]:
         if benchmark and _own_id(logged) is None:
             row[SCOPED_ID] = f"{benchmark}/{row['task_id']}"
         responses = _responses(logged)
-        if len(responses) > 1:
-            row.pop("resps")  # Each row would hold all the others' answers.
         for response in responses or [None]:
             yield row | {"completion": response}
+            row.pop("resps", None)  # Each row would hold all the others' answers.
 
 
 def _layout(sample: Sample) -> Layout:

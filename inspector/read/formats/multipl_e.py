@@ -68,7 +68,9 @@ def _records(path: Path, warn: Warn) -> list[Record]:
     if not isinstance(at(problem, "prompt"), str) or not {"completions", "results"} & problem.keys():
         raise InputError("it is not a MultiPL-E problem")
     language = str(problem.get("language") or "")
-    task = {"task_id": problem.get("name")} | scalars(problem, "name", "tests")
+    task = (
+        {"task_id": problem.get("name")} | scalars(problem) | stated(stop_tokens=problem.get("stop_tokens"))
+    )
     task["language"] = _LANGUAGES.get(language, language)
     tests = str(problem.get("tests") or "")
     samples = [_result(each, problem["prompt"], tests) for each in listed(problem.get("results"))] or [

@@ -59,7 +59,10 @@ def _answers(record: Record) -> list[Record]:
 def reshape(records: Iterator[Record], _reading: Reading) -> Iterator[Record]:
     for record in records:
         own = {"task_id": record.get("custom_id"), "run": at(record, "response", "body", "model")}
-        yield from (scalars(record) | own | answer for answer in _answers(record))
+        first, *others = (scalars(record) | own | answer for answer in _answers(record))
+        # The response holds every choice, so a copy on each row would grow with their square.
+        yield {"error": None} | first | {"response": record.get("response")}
+        yield from others
 
 
 FORMAT = Format("OpenAI batch", claims_records=claims, reshape=reshape, layout=one_run)

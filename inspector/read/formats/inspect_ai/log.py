@@ -25,6 +25,7 @@ _HEADERS = ("header.json", "_journal/start.json")  # The first is written only w
 _SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})(/sample)?\.json", re.DOTALL)
 _JSON_START = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\w+)\s*,)*\s*"eval"\s*:\s*\{')
 _ENDINGS = {"started": "had not finished", "cancelled": "was cancelled", "error": "ended in an error"}
+_NOT_COLUMNS = ("input", "error", "events", "attachments")  # The last two are most of a log's size.
 _NO_SAMPLES = "the Inspect log holds no samples: the run logged none, or had not got that far"
 
 
@@ -106,7 +107,7 @@ def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
                 item = cursor.value()[0]
                 if key == "samples":
                     count += 1
-                    yield from rows_of(item, header)
+                    yield from _with_members(rows_of(item, header), record(item))
     except BadValue as error:
         cause = f"the value on line {cursor.line()} {error}"
         if not count:
@@ -118,6 +119,14 @@ def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
     if not count:
         raise InputError(_NO_SAMPLES)
     _warn_if_partial(header, warn)
+
+
+def _with_members(rows: Iterator[Record | Bad], sample: Record) -> Iterator[Record | Bad]:
+    """The first release read a JSON log as a plain table, and scripts may use the columns that it gave."""
+    members = {name: value for name, value in sample.items() if name not in _NOT_COLUMNS}
+    for row in rows:
+        yield row if isinstance(row, Bad) else row | {k: v for k, v in members.items() if k not in row}
+        members = {}  # They hold every choice, so the first row alone has them.
 
 
 def _items(cursor: Cursor, brackets: str) -> Iterator[None]:

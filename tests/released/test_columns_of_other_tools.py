@@ -1,0 +1,49 @@
+"""Files that the first release opened as plain tables keep the columns that it gave them."""
+
+import json
+
+import pytest
+
+import inspector
+
+CHOICES = [{"message": {"role": "assistant", "content": text}} for text in ("x = 1", "x = 2")]
+INSPECT_SAMPLE = {
+    "id": 1,
+    "input": "Set x.",
+    "messages": [CHOICES[0]["message"]],
+    "output": {"choices": CHOICES},
+    "scores": {"match": {"value": "C"}},
+    "metadata": {"language": "python"},
+}
+CASES = {
+    "LongBench": ({"pred": "f(1)", "answers": ["f(2)"], "all_classes": None, "length": 9}, "answers"),
+    "RepoBench": ({"idx": 0, "pred": "x = f(1)", "gt": "x = f(2)"}, "gt"),
+    "RepoBench tasks": (
+        {"cropped_code": "x = ", "next_line": "f()", "completion": "g()"},
+        "cropped_code next_line",
+    ),
+    "OpenAI": (
+        {"custom_id": "t", "response": {"status_code": 200, "body": {"choices": CHOICES}}, "error": None},
+        "response error",
+    ),
+    "MultiPL-E": (
+        {"name": "a", "language": "py", "prompt": "x = ", "tests": "assert x", "stop_tokens": ["\n"]}
+        | {"completions": ["1", "2"]},
+        "name tests stop_tokens",
+    ),
+    "lm-eval": ({"doc_id": 0, "resps": [["x = 1", "x = 2"]], "filtered_resps": ["x = 1"]}, "resps"),
+    "Inspect": (
+        {"version": 2, "eval": {"task": "toy"}, "samples": [INSPECT_SAMPLE]},
+        "id messages output scores metadata",
+    ),
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("content", "names"), CASES.values(), ids=CASES)
+def test_a_column_is_still_in_the_output(tmp_path, content, names):
+    (path := tmp_path / "run.json").write_text(json.dumps(content))
+    inspector.score(path, icd="off", jobs=1).to_json(tmp_path / "out.json", orient="records")
+    first = json.loads((tmp_path / "out.json").read_text())[0]
+    given = content.get("samples", [content])[0]
+    assert {name: first[name] for name in names.split()} == {name: given[name] for name in names.split()}
