@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from inspector.core.errors import InputError
-from inspector.core.limits import MAX_BAD_RECORDS_IN_A_ROW, MB
+from inspector.core.limits import MAX_BAD_RECORDS_IN_A_ROW, MAX_COLUMNS, MB
 from inspector.read.chunks import Chunk, Record, Warn, records_of
 from inspector.table.arrow_values import records_to_batch
 
@@ -58,6 +58,17 @@ def gather(
         yield Chunk(to_batch(held), np.array(rows, np.int64))
 
 
+def within_column_limit(items: Iterator[tuple[Record, int] | Bad]) -> Iterator[tuple[Record, int] | Bad]:
+    """A new name in each record would cost time and memory with the square of their number."""
+    seen: set[str] = set()
+    for item in items:
+        if not isinstance(item, Bad):
+            seen.update(item[0])
+            if len(seen) > MAX_COLUMNS:
+                raise InputError(f"the records have more than the limit of {MAX_COLUMNS:,} different fields")
+        yield item
+
+
 def chunks_of(
     records: Iterable[Record | Bad], warn: Warn, progress: Callable[[], float] | int = 0
 ) -> Iterator[Chunk]:
@@ -73,7 +84,7 @@ def chunks_of(
     def share() -> float:
         return progress() if callable(progress) else done / max(progress, done, 1)
 
-    return gather(sized(), records_to_batch, share, warn)
+    return gather(within_column_limit(sized()), records_to_batch, share, warn)
 
 
 def reshaped(

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from inspector.core.errors import FileError
+from inspector.core.limits import MAX_COLUMNS
 from inspector.read import registry
 from inspector.read.chunks import records_of
 from inspector.read.guessing.benchmarks import looks_like_solution
@@ -130,3 +131,10 @@ def test_a_sample_kept_as_a_folder_is_read_beside_the_others(tmp_path):
         archive.writestr("samples/2_epoch_1/metadata.json", '{"language": "java"}')
         archive.writestr("samples/2_epoch_1/events/0.json", "[]")
     assert [row["language"] for row in read(tmp_path / "a.eval")[0]] == ["python", "java"]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.eval"])
+def test_a_log_whose_samples_each_name_a_new_column_is_refused_at_the_limit(tmp_path, name):
+    samples = [sample(number, metadata={f"seen_{number}": 1}) for number in range(MAX_COLUMNS)]
+    with pytest.raises(FileError, match=f"{name}.*limit of 2,000 different fields"):
+        read(write(tmp_path / name, samples))

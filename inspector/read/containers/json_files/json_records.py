@@ -13,7 +13,7 @@ import pyarrow as pa
 from inspector.core.errors import InputError
 from inspector.core.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD_SIZE, MB, megabytes
 from inspector.read.chunks import Chunk, Warn
-from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather
+from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather, within_column_limit
 from inspector.read.containers.json_files import json_header, json_shapes
 from inspector.read.containers.json_files.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
 from inspector.read.containers.names import unique_names
@@ -46,7 +46,7 @@ def stored_records(text: OpenText, warn: Warn) -> Iterator[Item]:
         items = _from_first_object(cursor, warn)
     else:
         items = _sequence(cursor)
-    return _within_column_limit(items)
+    return within_column_limit(items)
 
 
 def read_json(text: OpenText, warn: Warn) -> Iterator[Chunk]:
@@ -213,16 +213,6 @@ def _fault(record: object, *, look_inside: bool) -> str:
         )
         level = list(chain.from_iterable(nested))
     return f"is nested deeper than the limit of {MAX_DEPTH} levels" if level else ""
-
-
-def _within_column_limit(items: Iterator[Item]) -> Iterator[Item]:
-    seen: set[str] = set()
-    for item in items:
-        if not isinstance(item, Bad):
-            seen.update(item[0])
-            if len(seen) > MAX_COLUMNS:
-                raise InputError(f"the records have more than the limit of {MAX_COLUMNS:,} different fields")
-        yield item
 
 
 def _to_batch(records: list[dict[str, Any]]) -> pa.RecordBatch:
