@@ -47,3 +47,9 @@ def test_a_column_is_still_in_the_output(tmp_path, content, names):
     first = json.loads((tmp_path / "out.json").read_text())[0]
     given = content.get("samples", [content])[0]
     assert {name: first[name] for name in names.split()} == {name: given[name] for name in names.split()}
+
+
+def test_the_samples_of_one_multipl_e_problem_are_all_of_its_first_record(tmp_path):
+    (path := tmp_path / "run.json").write_text(json.dumps(CASES["MultiPL-E"][0]))
+    scored = inspector.score(path, icd="off", jobs=1)
+    assert (list(scored["row"]), list(scored["sample"])) == ([0, 0], [0, 1])

@@ -1,6 +1,7 @@
 """MultiPL-E's completions and results: a file for each problem, and a folder of them for a run."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -99,7 +100,8 @@ def read(reading: Reading) -> Iterator[Chunk]:
 
     if reading.path.is_dir():
         return chunks_of(of_folder(), reading.warn, lambda: done / max(len(reading.parts), 1))
-    return chunks_of(_records(reading.path, reading.warn), reading.warn)
+    chunks = chunks_of(_records(reading.path, reading.warn), reading.warn)
+    return (replace(chunk, rows=chunk.rows * 0) for chunk in chunks)  # The file is one record.
 
 
 FORMAT = Format(
