@@ -39,7 +39,8 @@ def recognise(sample: Sample) -> Layout | None:
         columns.setdefault("task_id", "idx")
     if folder := _RESULTS_FOLDER.search(sample.path.absolute().parent.name):
         columns.setdefault(DEFAULT_LANGUAGE, folder[1])
-    return Layout(columns, prompt_is_code=True, languages=_languages(sample, columns.get("reference")))
+    languages = _languages(sample, columns.get("reference"))
+    return Layout(columns, prompt_is_code=True, languages=languages, kept=("gt", "cropped_code", "next_line"))
 
 
 FORMAT = Format("RepoBench", layout=recognise)

@@ -12,12 +12,6 @@ from inspector.table.rows import Rows
 ANSWER_TEXTS = ("completion", "note", "sent", "steps")
 _BULKY_FIELDS = ("completion", "prompt", "context", "reference")
 _VAGUE_NAMES = ("label", "target")  # These may be notes, so they are kept even when taken for the reference.
-_RELEASED_AS_COLUMNS = (  # LongBench's and RepoBench's, which scripts may read from the output.
-    ("reference", "answers"),
-    ("reference", "gt"),
-    ("reference", "next_line"),
-    ("prompt", "cropped_code"),
-)
 _KEYS_OF_A_MESSAGE = ("text", "content", "completion", "generated_text", "role", "model")
 
 
@@ -25,7 +19,7 @@ def of(source: Source, batch: pa.RecordBatch) -> dict[str, pa.Array]:
     """All but the texts and the fields that keep their name in the output."""
     taken = {path for field, path in source.layout.columns.items() if field in _BULKY_FIELDS}
     taken -= {path for path in taken if path.lower() in _VAGUE_NAMES}
-    taken -= {path for field, path in _RELEASED_AS_COLUMNS if source.layout.columns.get(field) == path}
+    taken -= set(source.layout.kept)
     taken |= {
         field
         for field in ("task_id", "run", "language", "sample", *ANSWER_TEXTS)

@@ -38,7 +38,8 @@ def read(path):
 def test_every_form_gives_the_same_rows(tmp_path):
     samples = [sample(2), sample(10), sample(2, epoch=2)]
     rows, warnings = read(write(tmp_path / "a.json", samples))
-    rows = [{name: row[name] for name in row.keys() - {"id", "output"}} for row in rows]  # JSON's own.
+    members = [(row.pop("id"), row.pop("output")) for row in rows]  # Only the JSON form gives these.
+    assert members == [(each["id"], each["output"]) for each in samples]
     assert [(row["task_id"], row["sample"]) for row in rows] == [("2", 0), ("10", 0), ("2", 1)]
     assert (rows[0]["run"], rows[0]["language"], warnings) == ("toy", "python", [])
     assert read(write(tmp_path / "a.eval", samples[::-1]))[0] == rows
