@@ -258,6 +258,6 @@ class OpenStudy:
         """Opens the window on the study, and returns when it is closed."""
         if trouble := system_libraries.window_trouble():
             raise InputError(trouble)
-        from inspector.gui.shell.app import show_study
+        from inspector.gui.shell.embedded import show_study
 
         show_study(replace(self._inputs, profiles=self._study.profiles, plugins=()))

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import yaml
 
 from inspector.core.errors import FileError
 from inspector.core.folders import resources_folder
@@ -21,7 +20,6 @@ _ORIGIN = "model-written examples, not the output of a real run"
 _COMPLETION_RUNS = {"demo-with-context": "with_context", "demo-no-context": "no_context"}
 _SECURITY_RUN = "demo-security"
 _QUERY_LINES = 10
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def write_demo(folder: Path) -> list[Path]:
@@ -39,7 +37,7 @@ def write_training_demo(folder: Path) -> list[Path]:
     """Write the tasks and a training run on them into `folder`, and return the paths."""
     tasks, generations = _completion_records()
     tasks = [task for task in tasks if reward(task, task["groundtruth"])]
-    plan = yaml.load((resources_folder() / "demo" / "training.yaml").read_bytes(), Loader=_LOADER)
+    plan = _load(resources_folder() / "demo" / "training.yaml")
     guesses = {
         row["task_id"]: row["completion"].partition("\n")[0]
         for row in generations
@@ -72,9 +70,15 @@ def _is_demo(path: Path) -> bool:
     return metadata.get(b"origin") == _ORIGIN.encode()
 
 
+def _load(path: Path) -> Any:
+    import yaml  # The window should not wait for it.
+
+    return yaml.load(path.read_bytes(), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 def _sources(part: str) -> Iterator[Record]:
     for path in sorted((resources_folder() / "demo" / part).glob("*.yaml")):
-        yield yaml.load(path.read_text(encoding="utf-8"), Loader=_LOADER)
+        yield _load(path)
 
 
 def _completion_records() -> tuple[list[Record], list[Record]]:

@@ -45,9 +45,8 @@ def main(names):
     for package in ("inspector", "scoring"):  # A warm start has bytecode, even where Python may not write it.
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(
-            os.environ.get("BENCHMARK_FOLDER", scratch)
-        )  # Name one to keep the inputs between runs.
+        folder = Path(os.environ.get("BENCHMARK_FOLDER", scratch))  # Name one to keep the inputs.
+        folder.mkdir(parents=True, exist_ok=True)
         os.environ["INSPECTOR_HOME"] = scratch
         for name in names or BENCHMARKS:
             for what, figure in known[name](folder):

@@ -7,10 +7,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import inspector.cli.commands.window  # noqa: F401  # The command's imports are part of the start.
+from inspector.engine.inputs import Inputs
+
+# isort: split
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from inspector.engine.inputs import Inputs
 from inspector.gui.shell.app import make_window
 
 STARTED = float(os.environ["BENCHMARK_STARTED"])

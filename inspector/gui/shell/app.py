@@ -1,13 +1,15 @@
 """Starting the window as a process's main job."""
 
-import gc
+from __future__ import annotations
+
 import importlib
 import signal
 import sys
 import traceback
 from types import TracebackType
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractEventDispatcher, QDeadlineTimer, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QDeadlineTimer, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,15 +17,16 @@ from inspector.core import courtesy
 from inspector.core.folders import APP_NAME, resources_folder
 from inspector.engine.inputs import Inputs
 from inspector.gui.dialogs.messages import show_unexpected
-from inspector.gui.shell.window import MainWindow
+from inspector.gui.shell.tuning import tune_process
 from inspector.gui.state.background import Background
-from inspector.table.without_pandas import keep_arrow_from_loading_pandas
+
+if TYPE_CHECKING:
+    from inspector.gui.shell.window import MainWindow
 
 # Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
 # window lively beside long work, but slow everything else down, so they last only while someone waits.
 _SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
-_MANY_MODULES = 30
 _SLOW_LIBRARIES = (  # None uses Qt, whose classes belong to the window's thread.
     "inspector.analysis.slices.text",
     "inspector.export.results_table",
@@ -48,19 +51,6 @@ def _share_time_fairly(window: MainWindow) -> None:
     assert dispatcher is not None
     dispatcher.awake.connect(woke)
     dispatcher.aboutToBlock.connect(sleeps)
-
-
-def _spare_imports_from_collection() -> None:
-    """A full collection would stop the window to visit every object of every library."""
-    spared = 0
-
-    def freeze(_phase: str, _details: object) -> None:
-        nonlocal spared
-        if len(sys.modules) > spared + _MANY_MODULES:
-            spared = len(sys.modules)
-            gc.freeze()
-
-    gc.callbacks.append(freeze)
 
 
 def _load_libraries_when_idle(window: MainWindow) -> None:
@@ -96,12 +86,15 @@ def _start_once_painted(window: MainWindow) -> None:
 
 
 def make_window(inputs: Inputs) -> MainWindow:
+    tune_process()
+    from inspector.gui.shell.window import MainWindow
+    from inspector.table.without_pandas import keep_arrow_from_loading_pandas
+
+    keep_arrow_from_loading_pandas()
     application = QApplication(sys.argv[:1])
     application.setApplicationName(APP_NAME)
     application.setDesktopFileName(APP_NAME)
     application.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
-    keep_arrow_from_loading_pandas()
-    _spare_imports_from_collection()
     window = MainWindow(inputs)
     catch_unexpected(window)
     _share_time_fairly(window)
@@ -117,18 +110,6 @@ def run_window(inputs: Inputs) -> int:
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _quit(window)))
     return QApplication.exec()
-
-
-def show_study(inputs: Inputs) -> None:
-    """From a script or notebook, whose process goes on once the window has closed."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
-    application.setApplicationName(APP_NAME)
-    window, loop = MainWindow(inputs), QEventLoop()
-    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    window.destroyed.connect(loop.quit)
-    window.show()
-    window.start()
-    loop.exec()
 
 
 def _quit(window: MainWindow) -> None:

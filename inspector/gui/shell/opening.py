@@ -266,7 +266,8 @@ class Opener(QObject):
         )
         if leave is not None:
             forget_cut_lines(study.dataset)
-        study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
+        if head is None:  # A preview shows none.
+            study.signature()  # The first one loads the rules, which the GUI thread should not wait for.
         return study, Session.first_query(study)
 
     def _finish(

@@ -95,7 +95,8 @@ class Session(QObject):
         if study is None:
             self.view_changed.emit()
         self.refresh()
-        self.score()
+        if not preview:
+            self.score()
 
     def grow(self, study: Study, view: View, moved: Rows) -> None:
         """The same files, read again. The view comes ready, so that nothing goes blank."""
@@ -196,6 +197,8 @@ class Session(QObject):
             self._prefer_filtered()
         self.filter_failed.emit(mistake)
         self.view_changed.emit()
+        if earlier is None and self.is_preview:  # Only now, or starting the workers would hold it back.
+            self.score()
 
     def _prefer_filtered(self) -> None:
         if self._rescoring is not None and self.view is not None:

@@ -176,7 +176,7 @@ class FilterBar(QWidget):
             title = box.itemText(0).partition(":")[0]
             box.setItemText(0, f"{title}: {AUTO}" + (f" ({used})" if used else ""))
             box.setCurrentIndex(box.findData(chosen))
-            signatures = "\n".join(scorer.signature() for scorer in scorers)
+            signatures = "" if session.is_preview else "\n".join(scorer.signature() for scorer in scorers)
             box.setToolTip(
                 plain_tooltip(f"The {title} profile; auto picks each task's own.\n{signatures}".strip())
             )

@@ -56,7 +56,7 @@ class StatusBar(QStatusBar):
 
     def _describe(self) -> None:
         study = self._session.study
-        self.signature.setText(study.signature() if study else "")
+        self.signature.setText(study.signature() if study and not self._session.is_preview else "")
         self.label.setToolTip(plain_tooltip("\n".join(study.failure_notices())) if study else "")
         if study is None or self._session.scoring.busy:  # The view is made again when scoring ends.
             self._resting = ("", "muted")

@@ -13,8 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from inspector.core.errors import InputError
 from inspector.core.limits import GZIP_RATIO_APPLIES_FROM, MAX_GZIP_RATIO, MB
 from inspector.read.chunks import Warn
@@ -141,6 +139,8 @@ class _BombGuard(io.RawIOBase):
 def _unicode_form(head: bytes) -> str | None:
     if head.isascii() and 0 not in head:  # Asking costs more than reading a small file.
         return "utf_8"
+    import charset_normalizer  # Slow to load, and most files never need it.
+
     end = len(head)
     while len(head) == HEAD_SIZE and not head[end - 4 : end].isascii():  # Never end inside a character.
         end -= 4
