@@ -300,6 +300,30 @@ QApplication.exec()
     assert done.stdout.split() == ["xcb", "True", "0"], done.stderr
 
 
+@pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs Xvfb")
+def test_threads_stand_aside_while_a_result_is_shown_and_not_after():
+    script = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from inspector.core import courtesy
+from inspector.engine.inputs import Inputs
+from inspector.gui.shell.app import make_window
+from inspector.gui.state.background import Background
+window, timer = make_window(Inputs()), QTimer(interval=3)
+def show(_result):
+    print("held", not courtesy._idle.is_set())
+    timer.start()
+timer.timeout.connect(lambda: courtesy._idle.is_set() and (timer.stop(), print("released"), window.close()))
+Background(window).start(lambda _cancel: None, show)
+QApplication.exec()
+"""
+    command = ["xvfb-run", "-a", sys.executable, "-c", script]
+    done = subprocess.run(
+        command, env=os.environ | {"QT_QPA_PLATFORM": "xcb"}, capture_output=True, text=True, timeout=120
+    )
+    assert done.stdout.split() == ["held", "True", "released"], done.stderr
+
+
 def test_rows_on_which_the_profiles_disagree_are_listed_with_the_reason(open_window, write, settle):
     codes = ["eval(a)", "eval(a)  # nosemgrep", "```\nls\n```\n```python\neval(a)\n```", "x = 1"]
     window = open_window(write("rows.jsonl", [{"language": "python", "completion": code} for code in codes]))

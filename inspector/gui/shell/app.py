@@ -9,28 +9,28 @@ import traceback
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractEventDispatcher, QDeadlineTimer, QTimer
+from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from inspector.core import courtesy
+from inspector.core.courtesy import give_way
 from inspector.core.folders import APP_NAME, resources_folder
 from inspector.engine.inputs import Inputs
 from inspector.gui.dialogs.messages import show_unexpected
 from inspector.gui.shell.tuning import tune_process
 from inspector.gui.state.background import Background
+from inspector.gui.state.turns import Turns
 
 if TYPE_CHECKING:
     from inspector.gui.shell.window import MainWindow
 
-# Painting takes Python's lock hundreds of times, and may wait a whole turn each time. Short turns keep the
-# window lively beside long work, but slow everything else down, so they last only while someone waits.
-_SHORT_TURN_SECONDS, _USUAL_TURN_SECONDS = 0.00002, 0.003
 _MOST_WAIT_MS = 300
+_IDLE_AFTER_MS = 2000
 _SLOW_LIBRARIES = (  # None uses Qt, whose classes belong to the window's thread.
     "inspector.analysis.slices.text",
     "inspector.export.results_table",
     "inspector.plots.overview",
+    "inspector.plots.simulation",
     "inspector.plots.training",
     "scipy.special",
     "matplotlib.figure",
@@ -38,30 +38,26 @@ _SLOW_LIBRARIES = (  # None uses Qt, whose classes belong to the window's thread
 )
 
 
-def _share_time_fairly(window: MainWindow) -> None:
-    def woke() -> None:
-        courtesy.main_thread_idle.clear()
-        sys.setswitchinterval(_SHORT_TURN_SECONDS)
-
-    def sleeps() -> None:
-        sys.setswitchinterval(_SHORT_TURN_SECONDS if window.session.viewing.busy else _USUAL_TURN_SECONDS)
-        courtesy.main_thread_idle.set()
-
-    dispatcher = QAbstractEventDispatcher.instance()
-    assert dispatcher is not None
-    dispatcher.awake.connect(woke)
-    dispatcher.aboutToBlock.connect(sleeps)
-
-
 def _load_libraries_when_idle(window: MainWindow) -> None:
-    """On first opening Overview they would compete with its figures and its painting for Python's lock."""
+    """On first opening a tab they would compete with its figures and its painting for Python's lock."""
     loading = Background(window)
+    timer = QTimer(window, singleShot=True, interval=_IDLE_AFTER_MS)
 
-    def load() -> None:
-        if not window.opener.loading.busy and _SLOW_LIBRARIES[-1] not in sys.modules:
-            loading.start(lambda _cancel: list(map(importlib.import_module, _SLOW_LIBRARIES)), lambda _: None)
+    def load(_cancel: object) -> None:
+        from inspector.rules.working_set import drafts_of
 
-    window.session.scoring_ended.connect(load)
+        drafts_of(None)  # Reads every rule, which the Rules tab lists.
+        for name in _SLOW_LIBRARIES:
+            give_way()
+            importlib.import_module(name)
+
+    def start() -> None:
+        if not window.opener.loading.busy and not loading.busy:
+            loading.start(load, lambda _: None)
+
+    timer.timeout.connect(start)
+    window.opener.opened.connect(timer.start)
+    window.session.scoring_ended.connect(start)
 
 
 def catch_unexpected(window: MainWindow) -> None:
@@ -97,9 +93,9 @@ def make_window(inputs: Inputs) -> MainWindow:
     application.setWindowIcon(QIcon(str(resources_folder() / "icon.svg")))
     window = MainWindow(inputs)
     catch_unexpected(window)
-    _share_time_fairly(window)
     _load_libraries_when_idle(window)
     window.show()
+    Turns(window, lambda: window.session.viewing.busy)
     _start_once_painted(window)
     return window
 

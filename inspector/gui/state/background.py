@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from inspector.core.courtesy import give_way
 from inspector.core.errors import Cancelled
+from inspector.gui.state.turns import take_turn
 
 T = TypeVar("T")
 
@@ -46,6 +47,7 @@ class Background(QObject):
         """`done` and `failed` run on the GUI thread. With no `failed`, the error is raised there."""
         if self._stopped:
             return
+        take_turn()
         if self._cancel is not None:
             self._cancel.set()
         cancel = self._cancel = threading.Event()
@@ -98,6 +100,7 @@ class Background(QObject):
     def _deliver(self, cancel: threading.Event, receiver: Callable[[Any], object], boxed: list[Any]) -> None:
         if cancel is not self._cancel:
             return
+        take_turn()
         self._cancel = None
         self.busy_changed.emit(False)
         if not isinstance(boxed[0], Cancelled):
