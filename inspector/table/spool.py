@@ -91,11 +91,12 @@ class RowStore:
         give_way()
         place = self._batches[batch].get(name)
         if place is None:
-            array = pa.nulls(self._starts[batch + 1] - self._starts[batch], self.types[name])
+            length = self._starts[batch + 1] - self._starts[batch] if offsets is None else len(offsets)
+            array = pa.nulls(length, self.types[name])
         else:
             array = pa.ipc.open_stream(self._spool.read(place), options=_READ_OPTIONS).read_next_batch()[0]
-        if offsets is not None:
-            array = array.take(offsets)
+            if offsets is not None:
+                array = array.slice(int(offsets[0]), 1) if len(offsets) == 1 else array.take(offsets)
         return schemas.descend(schemas.conform(array, self.types[name]), path[len(name) + 1 :])
 
     def scan(self, path: str) -> Iterator[pa.Array]:
@@ -112,12 +113,14 @@ class RowStore:
             (int(batch), ascending[cuts[batch] : cuts[batch + 1]] - starts[batch])
             for batch in np.flatnonzero(np.diff(cuts))
         ]
-        back = pa.array(np.argsort(order) - cuts[0], mask=positions < 0)
+        in_order = not cuts[0] and np.array_equal(ascending, positions)
+        back = None if in_order else pa.array(np.argsort(order) - cuts[0], mask=positions < 0)
         taken = {}
         for path in paths:
             parts = [self._read(batch, path, offsets) for batch, offsets in wanted]
             if parts:
-                taken[path] = pa.concat_arrays(parts).take(back)
+                whole = pa.concat_arrays(parts)
+                taken[path] = whole if back is None else whole.take(back)
             else:
                 taken[path] = pa.nulls(len(positions), self.paths().get(path))
         return taken

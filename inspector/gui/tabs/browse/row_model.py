@@ -20,6 +20,11 @@ _MARGIN = 8
 _MOST_KEPT_CELLS = 10_000
 
 
+def _alignment(view: View, field: str) -> Qt.AlignmentFlag:
+    is_figure = isinstance(view.columns[field], Numbers) and not view.table.field(field).is_binary
+    return RIGHT if is_figure else LEFT
+
+
 class RowModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -27,6 +32,7 @@ class RowModel(QAbstractTableModel):
         self.fields: list[str] = []
         self._length = 0
         self._cells: dict[tuple[int, int], Cell] = {}
+        self._alignments: list[Qt.AlignmentFlag] = []
         self.lines = TextLines(self)
 
     def set_view(self, view: View | None, same_rows: bool) -> None:
@@ -36,6 +42,7 @@ class RowModel(QAbstractTableModel):
         self.lines.follow(view)
         self.fields = list(view.columns) if view else []
         self._length = len(view.rows) if view else 0
+        self._alignments = [_alignment(view, field) for field in view.columns] if view else []
         if not same_rows:
             self.endResetModel()
 
@@ -46,10 +53,7 @@ class RowModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.fields)
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
-        field = self.fields[column]
-        if self.view is None or not isinstance(self.view.columns[field], Numbers):
-            return LEFT
-        return LEFT if self.view.table.field(field).is_binary else RIGHT
+        return self._alignments[column]
 
     def is_text(self, column: int) -> bool:
         return self.view is not None and isinstance(self.view.columns[self.fields[column]], Text)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from inspector.analysis.view import idle_fields
@@ -13,6 +13,7 @@ from inspector.gui.dialogs.column_chooser import ColumnChooser
 from inspector.gui.state.session import Session
 from inspector.gui.tabs.browse.row_model import CellPainter, RowModel
 from inspector.gui.widgets.text_table import style_table
+from inspector.gui.widgets.theme import theme
 from inspector.table.columns import Labels
 from inspector.table.rows import Rows, distinct
 
@@ -186,6 +187,13 @@ class RowTable(QTableView):
             and column < len(self.row_model.fields) - 1
         ):
             self._widths[self.row_model.fields[column]] = width
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Opaque, it scrolls by moving pixels, and only the new rows are painted. Each restyling undoes that.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(theme().palette.surface))
+        super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

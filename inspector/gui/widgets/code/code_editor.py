@@ -117,6 +117,8 @@ class CodeEditor(QPlainTextEdit):
         return self._numbers[line - 1] if line <= len(self._numbers) else 0
 
     def marks_on(self, block: QTextBlock) -> list[Mark]:
+        if not self.marks:
+            return []
         start, end = self._span(block)
         return [mark for mark in self.marks if mark.start <= end and max(mark.end - 1, mark.start) >= start]
 

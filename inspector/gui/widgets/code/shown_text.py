@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from operator import itemgetter
 
 MOST_CHARACTERS = 200_000
 MOST_LINES = 2_000
@@ -93,7 +94,7 @@ def _units(text: str) -> int:
 
 
 def _carry(index: int, here: list[tuple[int, int]], there: list[tuple[int, int]]) -> int:
-    jump = max(bisect_right(here, index, key=lambda span: span[0]) - 1, 0)
+    jump = max(bisect_right(here, index, key=itemgetter(0)) - 1, 0) if len(here) > 1 else 0
     if index < here[jump][1]:
         return there[jump][0]
     return there[jump][1] + index - here[jump][1]
