@@ -1,5 +1,6 @@
 """Generations joined to their tasks."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -26,6 +27,7 @@ NO_GENERATION = "No generation answers this task."
 _TASK_LABELS = {"task_id": "id"} | {
     name: name for name in ("language", "language_from", "file", "repository", "excluded")
 }
+_NAMED_BY_HASH = re.compile(r"\.[0-9a-f]{32}$")  # As Inspect's attachments are: each is of one row.
 _TASK_TEXTS = ("prompt", "reference", "context")
 
 
@@ -188,7 +190,7 @@ class Dataset:
         made: dict[str, tuple[Field, Callable[[], Column]]] = {}
         for store in (self.extras, self.tasks.extras):
             for path, kind in store.paths().items():
-                if not pa.types.is_struct(kind):
+                if not pa.types.is_struct(kind) and not _NAMED_BY_HASH.search(path):
                     make = partial(self._user_column, store, path, kind)
                     made.setdefault(
                         path, (users_field(path, kind), partial(self._once, f"user:{path}", make))

@@ -7,6 +7,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from inspector.core.limits import MAX_COLUMNS
+
 TEXT = pa.large_string()
 
 
@@ -69,9 +71,10 @@ def common_type(first: pa.DataType, second: pa.DataType) -> pa.DataType:
         return first
     try:
         schemas = [pa.schema([("value", first)]), pa.schema([("value", second)])]
-        return pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+        kind = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
     except pa.ArrowException:
         return TEXT
+    return TEXT if kind.num_fields > MAX_COLUMNS else kind  # Then the keys are data.
 
 
 def conform(array: pa.Array, kind: pa.DataType) -> pa.Array:

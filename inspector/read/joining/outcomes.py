@@ -20,7 +20,7 @@ _OF_A_REQUEST = r"(?i)rate.?limit|\bapi|http|connection|request|overloaded|quota
 
 def truncated(batch: pa.RecordBatch, records: Rows) -> np.ndarray:
     """For each sample 1 if it hit the token limit, 0 if not, -1 if unknown. `records` are the samples' rows."""
-    found = np.full(len(records), -1)
+    own, nested = np.full((2, len(records)), -1)
     wanted = np.bincount(records, minlength=batch.num_rows)
     place = np.arange(len(records)) - np.searchsorted(records, records)
     for path, _ in nested_samples.paths(batch.schema):
@@ -38,8 +38,9 @@ def truncated(batch: pa.RecordBatch, records: Rows) -> np.ndarray:
         # A reason for each sample; else one for them all, or one for each turn of a single answer.
         paired = given == wanted[records]
         chosen = flags[np.where(paired, last - given + 1 + place, last)]
-        found = np.maximum(found, np.where(paired | (given == 1) | (wanted[records] == 1), chosen, -1))
-    return found
+        found = nested if len(names) > 1 else own
+        np.maximum(found, np.where(paired | (given == 1) | (wanted[records] == 1), chosen, -1), out=found)
+    return np.where(own >= 0, own, nested)  # A nested reason may be that of another choice or turn.
 
 
 def with_failures(batch: pa.RecordBatch, completions: pa.Array, notes: pa.Array) -> tuple[pa.Array, pa.Array]:

@@ -8,6 +8,9 @@ from inspector.read.format import Format, Reading, Sample
 from inspector.read.formats.batches import one_run, text_of
 from inspector.read.loose_values import answered, at, failed, listed, scalars, stated
 
+# The API's own limit. The response holds every choice, so its copies grow with their square.
+_MOST_CHOICES = 128
+
 
 def claims(sample: Sample) -> bool:
     if sample.has("custom_id", "response.body") or sample.has("custom_id", "response.status_code"):
@@ -59,10 +62,10 @@ def _answers(record: Record) -> list[Record]:
 def reshape(records: Iterator[Record], _reading: Reading) -> Iterator[Record]:
     for record in records:
         own = {"task_id": record.get("custom_id"), "run": at(record, "response", "body", "model")}
-        first, *others = (scalars(record) | own | answer for answer in _answers(record))
-        # The response holds every choice, so a copy on each row would grow with their square.
-        yield {"error": None} | first | {"response": record.get("response")}
-        yield from others
+        as_logged = stated(error=record.get("error"))
+        for place, answer in enumerate(_answers(record)):
+            response = record.get("response") if place < _MOST_CHOICES else None
+            yield {"error": None} | scalars(record) | own | answer | as_logged | {"response": response}
 
 
 FORMAT = Format("OpenAI batch", claims_records=claims, reshape=reshape, layout=one_run)

@@ -25,7 +25,7 @@ _HEADERS = ("header.json", "_journal/start.json")  # The first is written only w
 _SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})(/sample)?\.json", re.DOTALL)
 _JSON_START = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\w+)\s*,)*\s*"eval"\s*:\s*\{')
 _ENDINGS = {"started": "had not finished", "cancelled": "was cancelled", "error": "ended in an error"}
-_NOT_COLUMNS = ("input", "error", "events", "attachments")  # The last two are most of a log's size.
+_AS_LOGGED = ("target", "error")
 _NO_SAMPLES = "the Inspect log holds no samples: the run logged none, or had not got that far"
 
 
@@ -123,10 +123,16 @@ def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
 
 def _with_members(rows: Iterator[Record | Bad], sample: Record) -> Iterator[Record | Bad]:
     """The first release read a JSON log as a plain table, and scripts may use the columns that it gave."""
-    members = {name: value for name, value in sample.items() if name not in _NOT_COLUMNS}
+    members = {name: value for name, value in sample.items() if name != "input"}
     for row in rows:
-        yield row if isinstance(row, Bad) else row | {k: v for k, v in members.items() if k not in row}
-        members = {}  # They hold every choice, so the first row alone has them.
+        if isinstance(row, Bad):
+            yield row
+        else:
+            yield row | {
+                k: v for k, v in members.items() if k not in row or (k in _AS_LOGGED and v is not None)
+            }
+        # The others hold every choice, so the first row alone has them.
+        members = {name: members.get(name) for name in _AS_LOGGED if name in members}
 
 
 def _items(cursor: Cursor, brackets: str) -> Iterator[None]:
