@@ -11,6 +11,7 @@ import pyarrow as pa
 from inspector.core.errors import InputError
 from inspector.core.records import TaskKind
 from inspector.read.chunks import Chunk, Record, Warn, ignore, records_of
+from inspector.read.containers.json_files.json_cursor import LEADING_REMARKS
 from inspector.read.containers.opened import open_bytes
 from inspector.read.layout import Layout
 from inspector.table import schemas
@@ -45,6 +46,11 @@ class Start:
                 return file.as_text(ignore).head
         except InputError:
             return ""
+
+    @cached_property
+    def json_text(self) -> str:
+        """Without the comments or fence that may stand above JSON."""
+        return LEADING_REMARKS.sub("", self.text, count=1)
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ _PASSES = ("pass", "success")
 def claims(start: Start) -> bool:
     return (
         (b"base_status" in start.head or b'"base"' in start.head or b"\0" in start.head[:4])
-        and bool(_FIRST_TASK.search(start.text))
-        and "eval" in json_steps.first_members(start.text)
+        and bool(_FIRST_TASK.search(start.json_text))
+        and "eval" in json_steps.first_members(start.json_text)
     )
 
 

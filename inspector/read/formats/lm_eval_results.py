@@ -14,8 +14,8 @@ from inspector.read.loose_values import at, record, stated
 def _claims(start: Start) -> bool:
     return (
         bool(DATED.search(start.path.name))
-        and '"configs"' in start.text
-        and {"results", "configs"} <= json_steps.first_members(start.text).keys()
+        and '"configs"' in start.json_text
+        and {"results", "configs"} <= json_steps.first_members(start.json_text).keys()
     )
 
 

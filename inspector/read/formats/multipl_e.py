@@ -20,13 +20,13 @@ _LANGUAGES = {"go_test.go": "go", "jl": "julia", "pl": "perl", "rkt": "racket", 
 
 
 def claims(start: Start) -> bool:
-    if '"tests"' not in start.text:
+    if '"tests"' not in start.json_text:
         return False
-    names = json_steps.first_members(start.text).keys()
+    names = json_steps.first_members(start.json_text).keys()
     return (
         {"name", "language", "prompt", "tests"} <= names
         and bool({"completions", "results"} & names)
-        and json_steps.is_one_value(start.text)
+        and json_steps.is_one_value(start.json_text)
     )
 
 

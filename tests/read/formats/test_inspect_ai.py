@@ -140,3 +140,27 @@ def test_a_log_whose_samples_each_name_a_new_column_is_refused_at_the_limit(tmp_
     samples = [sample(number, metadata={f"seen_{number}": 1}) for number in range(MAX_COLUMNS)]
     with pytest.raises(FileError, match=f"{name}.*limit of 2,000 different fields"):
         read(write(tmp_path / name, samples))
+
+
+@pytest.mark.parametrize("order", [sorted, reversed])
+def test_the_order_of_a_json_logs_members_does_not_matter(tmp_path, order):
+    clean = write(tmp_path / "a.json", [sample(content=[{"type": "text", "text": "x = 1"}]), sample(2)])
+    (other := tmp_path / "b.json").write_text(json.dumps(dict(order(json.loads(clean.read_text()).items()))))
+    assert read(other) == read(clean)
+
+
+@pytest.mark.parametrize("frame", ["```json\n{}\n```\n", "// Saved by hand.\n{}"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        HEADER | {"samples": [sample(content=[{"type": "text", "text": "x = 1"}])]},
+        [["x = 1"], ["y = f(2)"]],
+        {"name": "a", "language": "py", "prompt": "x = ", "tests": "assert x", "completions": ["1", "2"]},
+    ],
+    ids=["Inspect", "bigcode", "MultiPL-E"],
+)
+def test_a_tools_json_reads_the_same_in_a_fence_or_below_a_comment(tmp_path, content, frame):
+    (path := tmp_path / "a.json").write_text(json.dumps(content))
+    clean = read(path)
+    path.write_text(frame.format(json.dumps(content)))
+    assert read(path) == clean

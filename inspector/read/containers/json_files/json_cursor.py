@@ -10,6 +10,7 @@ from inspector.core.limits import MAX_DEPTH, MAX_RECORD_PARTS, MAX_RECORD_SIZE, 
 _DECODER = json.JSONDecoder()
 _NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")  # Files joined with `cat` keep their byte order marks.
 _REMARK = re.compile(r"//|#|```")
+LEADING_REMARKS = re.compile(rf"(\s*({_REMARK.pattern})[^\r\n]*)*")
 _LINE_BREAK = re.compile(r"[\r\n]")
 OPENS_ALONE = re.compile(r"\{[ \t]*\r?\n")  # The start of a pretty-printed object.
 _LOOK_BACK = 256  # Longer than any token or pattern that the end of a block can split.

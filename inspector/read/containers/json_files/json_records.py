@@ -15,7 +15,14 @@ from inspector.core.limits import MAX_COLUMNS, MAX_DEPTH, MAX_FIELD_SIZE, MB, me
 from inspector.read.chunks import Chunk, Warn
 from inspector.read.containers.batching import CHUNK_BYTES, Bad, gather, within_column_limit
 from inspector.read.containers.json_files import json_header, json_shapes
-from inspector.read.containers.json_files.json_cursor import OPENS_ALONE, BadValue, Cursor, TooLong, Truncated
+from inspector.read.containers.json_files.json_cursor import (
+    LEADING_REMARKS,
+    OPENS_ALONE,
+    BadValue,
+    Cursor,
+    TooLong,
+    Truncated,
+)
 from inspector.read.containers.names import unique_names
 from inspector.read.containers.opened import OpenText
 from inspector.table.arrow_values import records_to_batch
@@ -24,13 +31,12 @@ Item = tuple[dict[str, Any], int] | Bad
 
 _JSON_START = re.compile(r"""\s*(\{\s*(["'}]|$)|\[\s*([\[\]{"]|-?\d+\s*[,.\]]|$)|$)""")
 _LIST_THEN_OBJECT = re.compile(r'\s*\[[^\n]*\]\s*\n\{"')
-_REMARKS = re.compile(r"(\s*(//|#|```)[^\r\n]*)*")
 _NEXT_LINE_OR_OBJECT = re.compile(r'[\r\n]|\}[ \t]*(?=\{"\w{1,100}":)')
 _NEXT_INDENTED_OBJECT = re.compile(r"\n(?:\}[ \t]*)?(?=\{)")
 
 
 def looks_like_json(head: str) -> bool:
-    if _JSON_START.match(head) or _JSON_START.match(_REMARKS.sub("", head, count=1).strip() or head):
+    if _JSON_START.match(head) or _JSON_START.match(LEADING_REMARKS.sub("", head, count=1).strip() or head):
         return True
     # JSON Lines can start with a damaged line.
     lines = [line for line in head.split("\n", 20)[:20] if line.strip()]

@@ -17,11 +17,12 @@ def document(path: Path, warn: Warn) -> Iterator[tuple[Cursor, Callable[[], floa
     """A cursor at the start of the file, and the share read so far. The caller reads one whole value."""
     with open_bytes(path) as file:
         cursor = Cursor(file.as_text(warn).stream)
+        cursor.peek_past_remarks()
         try:
             yield cursor, file.progress
         except BadValue as error:
             raise InputError(f"the value on line {cursor.line()} {error}") from None
-        if cursor.peek():
+        if cursor.peek_past_remarks():
             raise InputError(f"line {cursor.line()} follows the end of the JSON document")
 
 
@@ -67,5 +68,5 @@ def is_one_value(head: str) -> bool:
     cursor = Cursor(io.StringIO(head, newline=""))
     with contextlib.suppress(BadValue):
         cursor.value()
-        return not cursor.peek()
+        return not cursor.peek_past_remarks()
     return True

@@ -50,7 +50,7 @@ def _answers(record: Record) -> list[Record]:
     body, status = at(record, "response", "body"), at(record, "response", "status_code")
     if error := record.get("error") or at(body, "error"):
         return [failed(error)]
-    if status not in (None, 200) or not body:
+    if status not in (None, 200, "200") or not body:
         return [failed(f"status {status}" if status else "no response")]
     usage = at(body, "usage")
     details = at(usage, "completion_tokens_details") or at(usage, "output_tokens_details")

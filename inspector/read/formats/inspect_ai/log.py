@@ -14,7 +14,8 @@ from inspector.read.chunks import Chunk, Record, Warn
 from inspector.read.containers import zipped
 from inspector.read.containers.batching import Bad, chunks_of
 from inspector.read.containers.folders import natural_order
-from inspector.read.containers.json_files.json_cursor import BadValue, Cursor, Truncated
+from inspector.read.containers.json_files import json_steps
+from inspector.read.containers.json_files.json_cursor import BadValue, Cursor
 from inspector.read.containers.opened import open_bytes
 from inspector.read.format import Format, Precedence, Reading, Sample, Start, own_fields
 from inspector.read.formats.inspect_ai.samples import rows_of
@@ -23,7 +24,7 @@ from inspector.read.loose_values import record
 
 _HEADERS = ("header.json", "_journal/start.json")  # The first is written only when the run ends.
 _SAMPLE = re.compile(r"samples/(.*)_epoch_(\d{1,9})(/sample)?\.json", re.DOTALL)
-_JSON_START = re.compile(r'\s*\{(?:\s*"\w+"\s*:\s*(?:"[^"]*"|\w+)\s*,)*\s*"eval"\s*:\s*\{')
+_SPEC = re.compile(r'"eval"\s*:\s*\{')
 _ENDINGS = {"started": "had not finished", "cancelled": "was cancelled", "error": "ended in an error"}
 _AS_LOGGED = ("target", "error")
 _NO_SAMPLES = "the Inspect log holds no samples: the run logged none, or had not got that far"
@@ -36,18 +37,21 @@ def _claims(start: Start) -> bool:
             return True
         with zipped.open_zip(start.path) as archive:
             return _HEADERS[0] in archive.namelist() and any(map(_SAMPLE.fullmatch, archive.namelist()))
-    if b'"eval"' not in start.head[:1024].replace(b"\0", b""):
+    if not _SPEC.search(start.json_text) or '"task"' not in start.json_text:
         return False
-    return bool(_JSON_START.match(start.text)) and all(
-        f'"{key}"' in start.text for key in ("version", "task")
-    )
+    members = json_steps.first_members(start.json_text)
+    # A member that the head cuts off is None.
+    is_spec = "eval" in members and (members["eval"] is None or "task" in record(members["eval"]))
+    return is_spec and bool(members.keys() & {"version", "plan"})
 
 
 def _read(reading: Reading) -> Iterator[Chunk]:
     with open_bytes(reading.path) as file:
         if not file.head.startswith(zipped.MAGIC):
             text = file.as_text(reading.warn)
-            yield from chunks_of(_json_rows(Cursor(text.stream), reading.warn), reading.warn, text.progress)
+            early = json_steps.first_members(Start(reading.path).json_text)  # The samples may come first.
+            rows = _json_rows(Cursor(text.stream), {"eval": early.get("eval")}, reading.warn)
+            yield from chunks_of(rows, reading.warn, text.progress)
             return
         if file.gzipped:
             raise InputError("the file is a gzipped zip archive: decompress it first")
@@ -93,18 +97,15 @@ def _member_rows(
         yield Bad(str(error))
 
 
-def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
-    header: Record = {}
+def _json_rows(cursor: Cursor, header: Record, warn: Warn) -> Iterator[Record | Bad]:
     count = 0
+    cursor.peek_past_remarks()
     try:
-        for _ in _items(cursor, "{}"):
-            key = str(cursor.value()[0])
-            _expect(cursor, ":")
+        for key in json_steps.keys(cursor):
             if cursor.peek() != "[":
                 header[key] = cursor.value()[0]
                 continue
-            for _ in _items(cursor, "[]"):
-                item = cursor.value()[0]
+            for item in json_steps.items(cursor):
                 if key == "samples":
                     count += 1
                     yield from _with_members(rows_of(item, header), record(item))
@@ -114,7 +115,7 @@ def _json_rows(cursor: Cursor, warn: Warn) -> Iterator[Record | Bad]:
             raise InputError(cause) from None
         warn(f"{cause}; only the {count:,} samples before it were read", None)
     else:
-        if cursor.peek():
+        if cursor.peek_past_remarks():
             raise InputError(f"more text follows the log, on line {cursor.line()}: keep one log in a file")
     if not count:
         raise InputError(_NO_SAMPLES)
@@ -133,23 +134,6 @@ def _with_members(rows: Iterator[Record | Bad], sample: Record) -> Iterator[Reco
             }
         # The others hold every choice, so the first row alone has them.
         members = {name: members.get(name) for name in _AS_LOGGED if name in members}
-
-
-def _items(cursor: Cursor, brackets: str) -> Iterator[None]:
-    """Stops at the start of each item, which the caller reads."""
-    _expect(cursor, brackets[0])
-    if not cursor.take(brackets[1]):
-        yield
-        while cursor.take(","):
-            yield
-        _expect(cursor, brackets[1])
-
-
-def _expect(cursor: Cursor, mark: str) -> None:
-    if not cursor.take(mark):
-        raise (
-            BadValue("is not valid JSON") if cursor.peek() else Truncated("is cut off by the end of the file")
-        )
 
 
 def _warn_if_partial(header: Record, warn: Warn) -> None:

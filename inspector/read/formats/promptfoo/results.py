@@ -23,10 +23,10 @@ _RAW_PROMPT = re.compile(r'"prompt"\s*:\s*\{\s*"(raw|label|display)"')
 
 
 def claims(start: Start) -> bool:
-    if not all(mark.search(start.text) for mark in (_RESULTS, _PROVIDER, _RAW_PROMPT)):
+    if not all(mark.search(start.json_text) for mark in (_RESULTS, _PROVIDER, _RAW_PROMPT)):
         return False
-    names = json_steps.first_members(start.text).keys()
-    return "results" in names and ("evalId" in names or bool(_VERSIONED.search(start.text)))
+    names = json_steps.first_members(start.json_text).keys()
+    return "results" in names and ("evalId" in names or bool(_VERSIONED.search(start.json_text)))
 
 
 def _results(cursor: Cursor) -> Iterator[Any]:
