@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import signal
 import sys
+import threading
 import traceback
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -43,13 +44,14 @@ def _load_libraries_when_idle(window: MainWindow) -> None:
     loading = Background(window)
     timer = QTimer(window, singleShot=True, interval=_IDLE_AFTER_MS)
 
-    def load(_cancel: object) -> None:
+    def load(cancel: threading.Event) -> None:
         from inspector.rules.working_set import drafts_of
 
         drafts_of(None)  # Reads every rule, which the Rules tab lists.
         for name in _SLOW_LIBRARIES:
             give_way()
-            importlib.import_module(name)
+            if not cancel.is_set():
+                importlib.import_module(name)
 
     def start() -> None:
         if not window.opener.loading.busy and not loading.busy:

@@ -40,7 +40,9 @@ def truncated(batch: pa.RecordBatch, records: Rows) -> np.ndarray:
         chosen = flags[np.where(paired, last - given + 1 + place, last)]
         found = nested if len(names) > 1 else own
         np.maximum(found, np.where(paired | (given == 1) | (wanted[records] == 1), chosen, -1), out=found)
-    return np.where(own >= 0, own, nested)  # A nested reason may be that of another choice or turn.
+    return np.asarray(
+        np.where(own >= 0, own, nested)
+    )  # A nested reason may be that of another choice or turn.
 
 
 def with_failures(batch: pa.RecordBatch, completions: pa.Array, notes: pa.Array) -> tuple[pa.Array, pa.Array]:
