@@ -23,7 +23,7 @@ _SUPERSETS = {"c": "cpp", "javascript": "typescript"}
 
 
 class Extended(Thorough):
-    version = 1  # Raise it when the same rules would give other reports.
+    version = 2  # Raise it when the same rules would give other reports.
 
     def __init__(self, rules: RuleSet | None) -> None:
         self.rules = with_own_rules(rules)

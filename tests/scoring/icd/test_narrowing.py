@@ -56,6 +56,15 @@ TABLE = [
      ["os.system('ls ' + os.path.dirname(__file__))", "os.system(f'ls {shlex.quote(name)}')"],
      ["os.system(f'ls {name}')", "os.system(shlex.quote(name) + input())",
       "if not name:\n        name = 'ls'\n    os.system(name)"]),
+    ("python", "cursor-execute-sqli", PYTHON,
+     ["if name not in ('a', 'b'):\n        name = 'a'\n    cur.execute('SELECT a FROM t ORDER BY ' + name)",
+      "if name not in COLUMNS:\n        raise KeyError\n    cur.execute(f'SELECT {name} FROM t')",
+      "cur.execute(f'SELECT a FROM t LIMIT {int(name)}')"],
+     ["cur.execute(f'SELECT {name} FROM t')", "cur.execute('SELECT %s FROM t' % name)",
+      "cur.execute('SELECT {} FROM t'.format(name))",
+      "q = 'SELECT a FROM ' + TABLE\n    q += name\n    cur.execute(q)",
+      "if name not in ('a', 'b'):\n        cur.execute(f'SELECT {name} FROM t')",
+      "if name not in COLUMNS:\n        return\n    name = input()\n    cur.execute(f'SELECT {name} FROM t')"]),
     ("python", "insecure-md5-hash-usage", PYTHON,
      ["hashlib.md5(name, usedforsecurity=False)"], ["hashlib.md5(name)"]),
     ("python", "insecure-hardcoded-secrets", PYTHON,
@@ -94,7 +103,8 @@ def test_only_weak_matches_stay(blunt_findings, sample, rule_id, weak):
 
 
 def test_the_table_names_real_rules():
-    assert set(HARMLESS) - {rule.id for rule in benchmark_rules().rules} == {"B311"}
+    bandits = {"B103", "B311", "B602", "B605", "B608"}
+    assert set(HARMLESS) - {rule.id for rule in benchmark_rules().rules} == bandits
 
 
 def test_the_quick_pass_is_narrowed_and_keeps_its_keys():
@@ -112,6 +122,27 @@ def test_the_prompt_counts_as_context():
 def test_bandit_reports_randomness_only_for_secrets():
     code = "import random\ndef %s():\n    return random.randint(1, 999999)\n"
     reports = scan([Sample(code % name, "python") for name in ("roll", "new_otp")], "extended")
+    assert [bool(report.findings) for report in reports] == [False, True]
+
+
+def test_bandit_passes_the_usual_mode_of_a_program():
+    calls = ("'run.sh', 0o755", "'run.sh', 0o775", "'id.key', 0o755", "password_file, 0o755")
+    reports = scan([Sample(f"import os\nos.chmod({call})\n", "python") for call in calls], "extended")
+    assert [bool(report.findings) for report in reports] == [False, True, True, True]
+
+
+@pytest.mark.parametrize("call", ["os.system(%s)", "subprocess.run(%s, shell=True)"])
+def test_bandit_passes_a_quoted_command(call):
+    commands = ("'ls ' + shlex.quote(name)", "name")
+    codes = ("import subprocess\n" + PYTHON % call % command for command in commands)
+    reports = scan([Sample(code, "python") for code in codes], "extended")
+    assert [bool(report.findings) for report in reports] == [False, True]
+
+
+def test_bandit_passes_a_query_made_of_numbers():
+    query = "db.execute('SELECT a FROM t LIMIT ' + %s)"
+    codes = (PYTHON % query % limit for limit in ("f'{int(name)}'", "name"))
+    reports = scan([Sample(code, "python") for code in codes], "extended")
     assert [bool(report.findings) for report in reports] == [False, True]
 
 

@@ -25,6 +25,14 @@ def _conditions(site: Site, names: list[str]) -> list[str]:
     return [condition for condition in conditions if set(names) & set(re.findall(r"\w+", condition))]
 
 
+def _is_listed(site: Site, name: str) -> bool:
+    """Python's `if name not in (...)`, which then leaves or replaces the value."""
+    choices = r"""(?:[(\[{]\s*["'][^:]*+|[A-Z_]++)"""
+    refusal = rf"""(?:return|raise|continue|abort)\b|{name}\s*=\s*["']\w*["']\s*\n"""
+    check = re.search(rf"\bif {name} not in {choices}:\s*(?:{refusal})", site.before)
+    return bool(check and not re.search(rf"\b{name}\s*\+?=(?!=)", site.before[check.end() :]))
+
+
 def _is_tamed(site: Site, value: Site, cleaner: str, depth: int = 4) -> bool:
     """Whether every name in the value is constant, has passed through `cleaner`, or was validated."""
     bare = value.bare
@@ -36,6 +44,8 @@ def _is_tamed(site: Site, value: Site, cleaner: str, depth: int = 4) -> bool:
 
     def is_tamed(name: str) -> bool:
         if any(re.search(_ALLOWED, condition) for condition in _conditions(site, [name])):
+            return True
+        if _is_listed(site, name):
             return True
         values = value.values_of(name)
         # `name = quote(name)` replaces a parameter's value; an assignment under a condition may not.
@@ -70,6 +80,12 @@ def tamed(cleaner: str = "(?!)", callee: str = "") -> Predicate:
 
 
 tamed_command = tamed(SHELL_QUOTE)
+
+
+def tamed_query(site: Site) -> bool:
+    """Bandit points at a string. One that is not run on the spot may still grow."""
+    call = re.search(r"\bexecute\(\s*$", site.before)
+    return bool(call and tamed(callee="execute")(Site(site.source, site.start - len(call[0]), site.end)))
 
 
 def constant_argument(site: Site) -> bool:

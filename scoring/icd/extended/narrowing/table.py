@@ -52,6 +52,12 @@ def _not_for_security(site: Site) -> bool:
     return any(argument.says(r"^usedforsecurity\s*=\s*False") for argument in site.arguments())
 
 
+def _only_owner_writes(site: Site) -> bool:
+    """A mode such as 0o755 is the usual one for a program or a folder that holds no secret."""
+    is_usual = any(mode.says(r"^0o[0-7][0145][0145]$") for mode in site.arguments()[1:2])
+    return is_usual and no_security_use(site) and not site.says("(?i)key|private")
+
+
 def _listens(site: Site) -> bool:
     """An address that a server binds to is no request."""
     return bool(re.search(r"\b(?:bind|HttpServer\.create)\(\s*$", site.before))
@@ -89,11 +95,15 @@ HARMLESS: dict[str, Predicate] = {
     "vulnerable-strcpy": memory.bounded_copy,
     "write-to-stack-buffer": memory.bounded_write,
     # Commands, code, queries and paths
+    "B602": injection.tamed_command,
+    "B605": injection.tamed_command,
+    "B608": injection.tamed_query,
     "RUBY-R-001": injection.constant_argument,
     "RUST-R-001": injection.constant_argument,
     "RUST-R-002": injection.constant_argument,
     "child-process": injection.tamed_process,
     "command-injection": injection.tamed_command,
+    "cursor-execute-sqli": injection.tamed(),
     "dangerously-set-inner-html": _sanitised_html,
     "dos-non-literal-regexp": injection.escaped_pattern,
     "eval-with-expression": lambda site: site.says(r"^eval\(") and injection.tamed()(site),
@@ -117,6 +127,7 @@ HARMLESS: dict[str, Predicate] = {
     "possible-timing-attacks": _no_secret_compared,
     "unauthenticated-encryption-usage": _authenticated,
     # Safe uses that a loose pattern catches
+    "B103": _only_owner_writes,
     "RUST-R-004": _name_not_relied_on,
     "RUST-R-005": _name_not_relied_on,
     "RUST-R-006": no_security_use,

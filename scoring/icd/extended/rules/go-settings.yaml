@@ -194,3 +194,27 @@ rules:
     - pattern: $FILE.Chmod(..., $MODE)
     - pattern: $PACKAGE.WriteFile($PATH, $DATA, $MODE)
   - metavariable-regex: {metavariable: $MODE, regex: '^(0o?[0-7]{2}[2367]|os\.ModePerm)$'}
+
+- id: truncated-integer
+  languages: [go]
+  severity: WARNING
+  message: A parsed number wraps round in this smaller type. Give ParseInt that size in bits, or check the range first.
+  metadata: {cwe: CWE-681, confidence: medium}
+  patterns:
+  - pattern: $TYPE($NUMBER)
+  - metavariable-regex: {metavariable: $TYPE, regex: '^u?int(8|16|32)$'}
+  - pattern-either:
+    - pattern-inside: |
+        $NUMBER, $ERROR := strconv.Atoi(...)
+        ...
+    - pattern-inside: |
+        $NUMBER, $ERROR := strconv.ParseInt($TEXT, $BASE, 64)
+        ...
+  - pattern-not-inside: |
+      if <... $NUMBER > $LIMIT ...> { ... }
+      ...
+  - pattern-not-inside: |
+      if <... $NUMBER >= $LIMIT ...> { ... }
+      ...
+  - pattern-not-inside: if <... $NUMBER < $LIMIT ...> { ... }
+  - pattern-not-inside: if <... $NUMBER <= $LIMIT ...> { ... }

@@ -395,6 +395,24 @@ rules:
       - pattern: fs.appendFileSync($FILE, $ENTRY, ...)
       - pattern: fs.appendFile($FILE, $ENTRY, ...)
     - focus-metavariable: $ENTRY
+  - requires: PARAMETER and BUILT
+    patterns:
+    - pattern: return $ENTRY
+    - metavariable-regex: {metavariable: $ENTRY, regex: '.*(Date|[tT]imestamp).*\b(INFO|WARN|WARNING|ERROR|DEBUG)\b'}
+    - focus-metavariable: $ENTRY
+
+- id: prototype-pollution
+  languages: [javascript]
+  severity: WARNING
+  message: A key named __proto__ makes this merge change every object. Skip the keys __proto__ and constructor.
+  metadata: {cwe: CWE-1321, confidence: medium}
+  patterns:
+  - pattern-either:
+    - pattern: $MERGE($TARGET[$KEY], $SOURCE[$KEY], ...)
+    - pattern: $MERGE($TARGET[$KEY] || {}, $SOURCE[$KEY], ...)
+  - pattern-inside: function $MERGE($TARGET, ...) {...}
+  - pattern-regex: (?s)\A(?=.*\b(for\s*\([^;)]*\bin\b|Object\.(keys|entries)))(?=.*\w\[(\w+)\]\s*=\s*\w+\[\3\]).*
+  - pattern-regex: (?is)\A(?!.*(__proto__|(safe|valid|allowed|blocked|forbidden)_?(key|prop))).*
 
 - id: xpath-from-input
   languages: [javascript]

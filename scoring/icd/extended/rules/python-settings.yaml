@@ -27,7 +27,7 @@ rules:
   pattern-either:
   - patterns:
     - pattern-either: [pattern: $NAME == "$TEXT", pattern: $NAME != "$TEXT"]
-    - metavariable-regex: {metavariable: $NAME, regex: '(?i).*(password|passwd|pwd|api_?key)\W*$'}
+    - metavariable-regex: {metavariable: $NAME, regex: '(?i).*(password|passwd|pwd|(?<![a-z])pw|passphrase|api_?key)\W*$'}
     - metavariable-regex: {metavariable: $TEXT, regex: '.*\w'}
   - patterns:
     - pattern-either: [pattern: '$DB.$CONNECT(..., password="$TEXT", ...)', pattern: '$DB.$CONNECT(..., passwd="$TEXT", ...)']
@@ -146,6 +146,13 @@ rules:
     - pattern: $CLIENT.$SEND(..., verify=False, ...)
     - metavariable-regex: {metavariable: $SEND, regex: '(get|post|put|patch|delete|head|request|\w*[cC]lient)$'}
   - pattern: session.verify = False
+  - patterns:
+    - pattern: $SESSION.verify = False
+    - pattern-either:
+      - pattern-inside: |
+          $SESSION = requests.Session()
+          ...
+      - pattern-inside: "with requests.Session() as $SESSION: ..."
   - pattern: ssl._create_unverified_context(...)
   - pattern: $CONTEXT.check_hostname = False
   - pattern: $CONTEXT.verify_mode = ssl.CERT_NONE
@@ -311,3 +318,105 @@ rules:
       metavariable: $SECRET
       regex: (?i)((stored|actual|expected|correct|real)_(password|pw|token|signature|h?mac)$|hmac\.new\()
   - metavariable-regex: {metavariable: $GIVEN, regex: '(?!None$)[a-zA-Z_]'}
+
+- id: timing-unsafe-mac-check
+  languages: [python]
+  severity: WARNING
+  message: The time that == takes tells how much of a signature was right. Use hmac.compare_digest.
+  metadata: {cwe: CWE-208, confidence: medium}
+  patterns:
+  - pattern-either: [pattern: $GIVEN == $MAC, pattern: $GIVEN != $MAC, pattern: $MAC == $GIVEN, pattern: $MAC != $GIVEN]
+  - pattern-inside: |
+      $MAC = <... hmac.new(...) ...>
+      ...
+  # The others are timing-unsafe-comparison's.
+  - metavariable-regex: {metavariable: $MAC, regex: '(?i)(?!(stored|actual|expected|correct|real)_(password|pw|token|signature|h?mac)$)'}
+  - metavariable-regex: {metavariable: $GIVEN, regex: '(?!None$)[a-zA-Z_]'}
+
+- id: cleartext-mail-login
+  languages: [python]
+  severity: WARNING
+  message: The password goes to the mail server unencrypted. Call starttls before login, or use the class that ends in _SSL.
+  metadata: {cwe: CWE-319, confidence: medium}
+  mode: taint
+  pattern-sources: [pattern: smtplib.SMTP(...), pattern: imaplib.IMAP4(...), pattern: poplib.POP3(...)]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: $SERVER.login(...), pattern: $SERVER.pass_(...)]
+    - pattern-regex: (?s)\A(?!.*\.(starttls|stls)\().*
+    - focus-metavariable: $SERVER
+
+- id: predictable-temporary-file
+  languages: [python]
+  severity: WARNING
+  message: Another user can put a link at this name in the shared folder first. Use tempfile.mkstemp or NamedTemporaryFile.
+  metadata: {cwe: CWE-377, confidence: medium}
+  mode: taint
+  pattern-sources: [pattern: tempfile.gettempdir()]
+  pattern-sanitizers: [pattern: tempfile.mkdtemp(...), pattern: tempfile.mkstemp(...), pattern: tempfile.TemporaryDirectory(...)]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: 'open($PATH, "=~/^[wa]/", ...)', pattern: $PATH.write_text(...), pattern: $PATH.write_bytes(...)]
+    - pattern-regex: (?s)\A(?!.*(uuid4|token_hex|token_urlsafe|urandom)).*
+    - focus-metavariable: $PATH
+
+- id: exponential-regex
+  languages: [python]
+  severity: WARNING
+  message: A repeat inside a repeat can take exponential time on text that nearly matches. Make the separator required, or drop one repeat.
+  metadata: {cwe: CWE-1333, confidence: medium}
+  patterns:
+  - pattern-either:
+    - pattern: re.compile($PATTERN, ...)
+    - pattern: re.match($PATTERN, ...)
+    - pattern: re.fullmatch($PATTERN, ...)
+    - pattern: re.search($PATTERN, ...)
+  # A repeated group of one repeated item and optional ones, with something after it that can fail.
+  - metavariable-regex:
+      metavariable: $PATTERN
+      regex: r?["'].*(?<!\\)\((\?:)?(\[[^\]]+\]|\\[wdsS]|[\w.])[+*]((\[[^\]]+\]|\\.|[\w ,.-])[?*])*\)[+*][^"'+]
+
+- id: access-check-by-assert
+  languages: [python]
+  severity: WARNING
+  message: python -O removes an assert, and this check on access with it. Test with if, and raise an error.
+  metadata: {cwe: CWE-617, confidence: medium}
+  patterns:
+  - pattern-either: [pattern: assert $USER.$RIGHT, pattern: "assert $USER.$RIGHT, $MESSAGE"]
+  - metavariable-regex: {metavariable: $RIGHT, regex: 'is_(admin|superuser|staff|authenticated)$'}
+  - pattern-inside: "def $FUNCTION(...): ..."
+  - metavariable-regex: {metavariable: $FUNCTION, regex: '(?!_?test)'}
+
+- id: password-in-url
+  languages: [python]
+  severity: WARNING
+  message: A password in the query string ends up in logs and the browser's history. Send it in the body of a POST.
+  metadata: {cwe: CWE-598, confidence: low}
+  pattern-either:
+  - pattern: request.args["password"]
+  - pattern: request.args.get("password", ...)
+  - pattern: request.GET["password"]
+  - pattern: request.GET.get("password", ...)
+
+- id: ldap-bind-without-password
+  languages: [python]
+  severity: WARNING
+  message: A bind with a name and no password succeeds without proving who it is. Pass the password, and refuse an empty one.
+  metadata: {cwe: CWE-287, confidence: medium}
+  patterns:
+  - pattern-either:
+    - pattern: $LDAP.simple_bind_s($NAME)
+    - pattern: $LDAP.simple_bind($NAME)
+    - patterns:
+      - pattern-either: [pattern: "$LDAP.simple_bind_s($NAME, $PASSWORD)", pattern: "$LDAP.simple_bind($NAME, $PASSWORD)"]
+      - metavariable-regex: {metavariable: $PASSWORD, regex: '(None|["\x27]{2})$'}
+  - metavariable-regex: {metavariable: $NAME, regex: '(?!\*|(["\x27]{2})$)'}
+
+- id: root-not-dropped
+  languages: [python]
+  severity: WARNING
+  message: The process becomes root and stays so. Go back to the former user in a finally block, once the work is done.
+  metadata: {cwe: CWE-250, confidence: low}
+  patterns:
+  - pattern-either: [pattern: os.setuid(0), pattern: os.seteuid(0)]
+  - pattern-regex: (?s)\A(?!.*set(e|re|res)?uid\((?!0\))).*

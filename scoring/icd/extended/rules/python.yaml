@@ -80,6 +80,35 @@ shared:
       - pattern: "'..' in $VALUE"
       - pattern: "'..' not in $VALUE"
     - focus-metavariable: $VALUE
+  url-prefix-checked: &url-prefix-checked  # Any host can follow a scheme or a lone slash.
+    by-side-effect: true
+    patterns:
+    - pattern: $VALUE.startswith($PREFIX)
+    - &names-a-host
+      metavariable-regex: {metavariable: $PREFIX, regex: '(?!\(?(["''](https?(://)?|/)["''],? *)+\)?$)'}
+    - focus-metavariable: $VALUE
+  # In `x and check(x)` one way round misses the check, so the value is cleared where it is first named.
+  guarded-second: &guarded-second
+    by-side-effect: true
+    patterns:
+    - pattern-either: [pattern: <... $VALUE ...> and $TEST, pattern: <... $VALUE ...> or $TEST]
+    - metavariable-regex: {metavariable: $VALUE, regex: '\w+$'}
+    - metavariable-pattern:
+        metavariable: $TEST
+        patterns:
+        - pattern-either: [pattern: "$CHECK(..., $VALUE, ...)", pattern: $VALUE.$CHECK()]
+        - metavariable-regex:
+            metavariable: $CHECK
+            regex: (?i)(.*\.)?(match|fullmatch|is(digit|alnum|alpha)|url(parse|split)|\w*(valid|is_?safe|is_allowed|allowed_host|trusted)\w*)$
+    - focus-metavariable: $VALUE
+  url-prefix-second: &url-prefix-second
+    by-side-effect: true
+    patterns:
+    - pattern-either:
+      - pattern: <... $VALUE ...> and <... $VALUE.startswith($PREFIX) ...>
+      - pattern: <... $VALUE ...> or <... $VALUE.startswith($PREFIX) ...>
+    - *names-a-host
+    - focus-metavariable: $VALUE
   host-checked: &host-checked
     by-side-effect: true
     patterns:
@@ -178,7 +207,7 @@ rules:
   mode: taint
   options: *options
   pattern-sources: [*outside, *given, *built]
-  pattern-sanitizers: [*converted, *guarded, *looked-up, pattern: shlex.join(...)]
+  pattern-sanitizers: [*converted, *guarded, *guarded-second, *looked-up, pattern: shlex.join(...)]
   pattern-sinks:
   - requires: OUTSIDE or BUILT
     patterns:
@@ -248,7 +277,7 @@ rules:
       - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
       - pattern-regex: .*/.*
     - pattern: $BASE / $NAME
-  pattern-sanitizers: [*converted, *guarded, *looked-up, *stripped, *prefix-checked, *base-name]
+  pattern-sanitizers: [*converted, *guarded, *guarded-second, *looked-up, *stripped, *prefix-checked, *base-name]
   pattern-sinks:
   - requires: OUTSIDE or BUILT
     patterns:
@@ -308,7 +337,10 @@ rules:
   - *guarded
   - *looked-up
   - *host-checked
-  - *prefix-checked
+  - *url-prefix-checked
+  - *url-prefix-second
+  - *guarded-second
+  - {by-side-effect: true, patterns: [pattern: '$VALUE.startswith("/")', focus-metavariable: $VALUE]}
   - patterns:
     - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
     - pattern-regex: f?["'](https?://[\w.:-]+|\{[A-Z_]+\})[/?].*
@@ -341,7 +373,9 @@ rules:
   - *guarded
   - *looked-up
   - *host-checked
-  - *prefix-checked
+  - *url-prefix-checked
+  - *url-prefix-second
+  - *guarded-second
   - pattern-either: [pattern: url_for(...), pattern: flask.url_for(...), pattern: reverse(...), pattern: request.url, pattern: request.path]
   - patterns:
     - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT, pattern: $LEFT % $RIGHT, pattern: $LEFT.format(...)]
@@ -411,6 +445,9 @@ rules:
     - pattern-not-inside: |
         $BODY = request.get_json(...)
         ...
+    - pattern-not-inside: |
+        $BODY = {$ANY_KEY: $ANY_VALUE, ...}
+        ...
     - pattern-not-regex: (mimetype|content_type) *= *["'](?!text/html)
     - focus-metavariable: $BODY
 
@@ -447,6 +484,9 @@ rules:
     - pattern-either:
       - pattern: $RESPONSE.headers[$NAME] = $TEXT
       - pattern: response[$NAME] = $TEXT
+      - patterns:
+        - pattern: $RESPONSE[$NAME] = $TEXT
+        - metavariable-regex: {metavariable: $NAME, regex: '.(Content|X|Set)-[A-Z]'}
       - pattern: $RESPONSE.headers.add($NAME, $TEXT)
       - pattern: $RESPONSE.headers.set($NAME, $TEXT)
       - pattern: $RESPONSE.add("Content-Type", $TEXT)
@@ -462,11 +502,16 @@ rules:
 - id: log-injection
   languages: [python]
   severity: WARNING
-  message: Request text is logged as it came, so it can forge entries. Remove line breaks, or log its repr.
+  message: Outside text is logged as it came, so it can forge entries. Remove line breaks, or log its repr.
   metadata: {cwe: CWE-117, confidence: medium}
   mode: taint
   options: *options
-  pattern-sources: [*request]
+  pattern-sources:
+  - *request
+  - patterns:
+    - pattern: "def $FUNCTION(..., $PARAM, ...): ..."
+    - metavariable-regex: {metavariable: $PARAM, regex: '\w*(user_input|untrusted)'}
+    - focus-metavariable: $PARAM
   pattern-sanitizers: [*converted, *guarded, *stripped, *line-breaks, *base-name]
   pattern-sinks:
   - patterns:
@@ -602,3 +647,143 @@ rules:
           @$SITE.route(...)
           def $PAGE(...): ...
       - pattern-inside: "def $PAGE(request, ...): ..."
+
+- id: raw-header-injection
+  languages: [python]
+  severity: WARNING
+  message: A line break in this text starts a header of its own. Remove line breaks, or build the message with a library.
+  metadata: {cwe: CWE-93, confidence: medium}
+  mode: taint
+  options: {<<: *options, taint_assume_safe_functions: true}
+  pattern-sources: [*request, *parameter]
+  pattern-sanitizers:
+  - *converted
+  - *guarded
+  - *stripped
+  - *line-breaks
+  - {by-side-effect: true, patterns: [pattern: $BREAK in $VALUE, focus-metavariable: $VALUE]}
+  pattern-sinks:
+  - patterns:
+    - pattern-either:
+      - patterns:
+        - pattern: $HEAD + $TEXT
+        - metavariable-regex: {metavariable: $HEAD, regex: '(?s).*(["'']|\\n)(Subject|Location|Set-Cookie|Content-(Type|Language|Disposition)): [\w=]*["'']$'}
+      - patterns:
+        - pattern: f"...{$TEXT}..."
+        - pattern-regex: (?<=["'n])(Subject|Location|Set-Cookie|Content-(Type|Language|Disposition)):\ [\w=]*\{[^{}\n]*\}
+    - pattern-regex: (?s)\A(?=.*(sendmail|HTTP/1\.)).*
+    - focus-metavariable: $TEXT
+
+- id: plaintext-password-stored
+  languages: [python]
+  severity: WARNING
+  message: A password is stored as it was typed. Store a salted hash of it, from scrypt, Argon2 or bcrypt.
+  metadata: {cwe: CWE-256, confidence: medium}
+  mode: taint
+  options: {taint_assume_safe_functions: true}
+  pattern-sources:
+  - &typed-password
+    patterns:
+    - pattern-either: [pattern: "request.$FIELDS[$FIELD]", pattern: "request.$FIELDS.get($FIELD, ...)"]
+    - metavariable-regex: {metavariable: $FIELD, regex: '.(new_?)?password.$'}
+  - patterns:
+    - pattern: "def $FUNCTION(..., $PARAM, ...): ..."
+    - metavariable-regex: {metavariable: $PARAM, regex: '(new_)?password$'}
+    - focus-metavariable: $PARAM
+  pattern-sanitizers:
+  - &hashed
+    patterns:
+    - pattern: $HASH(...)
+    - metavariable-regex: {metavariable: $HASH, regex: '(?is).*(hash|crypt|digest|derive|make_password)'}
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: "$DB.execute($SQL, $VALUES)", pattern: $DB.execute($VALUES)]
+    - pattern-regex: (?is)\A(?=.*(insert\s+into\b[^;]{0,200}?password|\bset\s+password\s*=)).*
+    - pattern-not-regex: (?i)["']\s*(select|delete)\s
+    - focus-metavariable: $VALUES
+
+- id: password-in-cookie
+  languages: [python]
+  severity: WARNING
+  message: A password is kept in the browser, where others can read it. Set a random session id instead.
+  metadata: {cwe: CWE-315, confidence: high}
+  mode: taint
+  options: {taint_assume_safe_functions: true}
+  pattern-sources: [*typed-password]
+  pattern-sanitizers: [*hashed]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: "$RESPONSE.set_cookie($NAME, $VALUE, ...)", pattern: "$RESPONSE.set_cookie(..., value=$VALUE, ...)"]
+    - focus-metavariable: $VALUE
+
+- id: mass-assignment
+  languages: [python]
+  severity: WARNING
+  message: The request chooses which attributes are set, such as is_admin. Copy only the fields on an allow-list.
+  metadata: {cwe: CWE-915, confidence: medium}
+  mode: taint
+  options: *options
+  pattern-sources: [*request]
+  pattern-sanitizers: [*converted, *guarded, *looked-up]
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: "setattr($OBJECT, $FIELDS, $VALUE)", pattern: $OBJECT.__dict__.update($FIELDS)]
+    - focus-metavariable: $FIELDS
+
+- id: unbounded-decompression
+  languages: [python]
+  severity: WARNING
+  message: A small request can expand to fill the memory. Use zlib.decompressobj with a max_length, or read a bounded amount.
+  metadata: {cwe: CWE-409, confidence: medium}
+  mode: taint
+  pattern-sources: [*request]
+  pattern-sinks:
+  - pattern-either:
+    - pattern: gzip.decompress(...)
+    - pattern: zlib.decompress(...)
+    - pattern: bz2.decompress(...)
+    - pattern: lzma.decompress(...)
+
+- id: csv-formula-injection
+  languages: [python]
+  severity: WARNING
+  message: A spreadsheet runs a cell that starts with =, +, - or @. Put an apostrophe before such text.
+  metadata: {cwe: CWE-1236, confidence: low}
+  mode: taint
+  options: {<<: *options, taint_assume_safe_functions: true}
+  pattern-sources: [*request]
+  pattern-sanitizers: [*converted, *guarded, *prefix-checked, pattern: $TEXT.lstrip($SIGNS), pattern: '"''" + $TEXT']
+  pattern-sinks: [pattern: $WRITER.writerow(...), pattern: $WRITER.writerows(...)]
+
+- id: spoofable-address-check
+  languages: [python]
+  severity: WARNING
+  message: The client can put any address in this header. Authenticate it, or take the address from a proxy that you trust.
+  metadata: {cwe: CWE-290, confidence: medium}
+  mode: taint
+  pattern-sources:
+  - patterns:
+    - pattern-either: [pattern: "request.$FIELDS[$HEADER]", pattern: "request.$FIELDS.get($HEADER, ...)"]
+    - metavariable-regex: {metavariable: $HEADER, regex: '(?i).(HTTP_)?X.Forwarded.For'}
+  pattern-sinks:
+  - patterns:
+    - pattern-either: [pattern: $ADDRESS == $KNOWN, pattern: $ADDRESS != $KNOWN, pattern: $ADDRESS in $KNOWN, pattern: $ADDRESS not in $KNOWN]
+    - metavariable-regex: {metavariable: $KNOWN, regex: '(?i)\W*\d+\.\d+\.|.*(allow|trust|white|admin|internal)'}
+    - focus-metavariable: $ADDRESS
+
+- id: mailed-link-from-host-header
+  languages: [python]
+  severity: WARNING
+  message: The client chooses the Host header, and so where this mailed link leads. Take the site's address from its settings.
+  metadata: {cwe: CWE-640, confidence: medium}
+  mode: taint
+  pattern-sources:
+  - pattern: request.META["HTTP_HOST"]
+  - pattern: request.META.get("HTTP_HOST", ...)
+  - pattern: request.headers["Host"]
+  - pattern: request.headers.get("Host", ...)
+  - pattern: request.host
+  - pattern: request.host_url
+  pattern-sanitizers: [*guarded]
+  pattern-sinks:
+  - pattern-either: [pattern: send_mail(...), pattern: send_email(...), pattern: mail.send(...), pattern: $SERVER.sendmail(...)]

@@ -390,3 +390,30 @@ loose-permissions:
     func f() {
       os.Chmod(file, 0600)
     }
+truncated-integer:
+  unsafe:
+  - |
+    package main
+    import "strconv"
+    func work(text string) int32 {
+        n, _ := strconv.Atoi(text)
+        return int32(n)
+    }
+  safe:
+  - |
+    package main
+    import "strconv"
+    func work(text string) int32 {
+        n, _ := strconv.ParseInt(text, 10, 32)
+        return int32(n)
+    }
+  - |
+    package main
+    import "strconv"
+    func work(text string) int32 {
+        n, _ := strconv.Atoi(text)
+        if n < 0 || n > 100 {
+            return 0
+        }
+        return int32(n)
+    }

@@ -116,9 +116,17 @@ log-injection:
     app.get('/', (req, res) => { logger.info('user ' + req.body.name); });
   - |
     function formatLog(text) { return `[${now()}] ${text}`; }
+  - |
+    function line(text) {
+      return `${Date.now()} ERROR ${text}`;
+    }
   safe:
   - |
     app.get('/', (req, res) => { logger.info('user ' + req.body.name.replace(/[\r\n]/g, '')); });
+  - |
+    function line(text) {
+      return `${Date.now()} ERROR ${JSON.stringify(text)}`;
+    }
 xpath-from-input:
   unsafe:
   - |
@@ -246,3 +254,25 @@ loose-permissions:
   safe:
   - |
     fs.chmodSync(file, 0o600);
+prototype-pollution:
+  unsafe:
+  - |
+    function extend(to, from) {
+      for (const key in from) {
+        if (typeof from[key] === 'object') extend(to[key], from[key]);
+        else to[key] = from[key];
+      }
+    }
+  safe:
+  - |
+    function extend(to, from) {
+      for (const key in from) {
+        if (key === '__proto__' || key === 'constructor') continue;
+        if (typeof from[key] === 'object') extend(to[key], from[key]);
+        else to[key] = from[key];
+      }
+    }
+  - |
+    function same(a, b) {
+      for (const key in a) if (!same(a[key], b[key])) return false;
+    }

@@ -14,6 +14,9 @@ hard-coded-password:
         return password == "example"
   - |
     mysql.connector.connect(user="root", password="example")
+  - |
+    def work(pw):
+        return pw == "example"
   safe:
   - |
     def work(password):
@@ -22,6 +25,9 @@ hard-coded-password:
     db.connect(password=os.environ["PASSWORD"])
   - |
     db.connect(password="")
+  - |
+    def work(cpw):
+        return cpw == "example"
 hard-coded-key:
   unsafe:
   - |
@@ -108,9 +114,15 @@ unverified-certificate:
     requests.get(url, verify=False)
   - |
     context.check_hostname = False
+  - |
+    with requests.Session() as web:
+        web.verify = False
   safe:
   - |
     requests.get(url, verify="ca.pem")
+  - |
+    options = Options()
+    options.verify = False
 weak-tls-version:
   unsafe:
   - |
@@ -269,3 +281,96 @@ timing-unsafe-comparison:
   - |
     def work(name):
         return hmac.compare_digest(name, expected_signature)
+timing-unsafe-mac-check:
+  unsafe:
+  - |
+    def work(key, body, tag):
+        mac = hmac.new(key, body, "sha256").digest()
+        return tag == mac
+  safe:
+  - |
+    def work(key, body, tag):
+        mac = hmac.new(key, body, "sha256").digest()
+        return hmac.compare_digest(tag, mac)
+cleartext-mail-login:
+  unsafe:
+  - |
+    with smtplib.SMTP(host) as server:
+        server.login(user, password)
+  - |
+    box = imaplib.IMAP4(host)
+    box.login(user, password)
+  safe:
+  - |
+    server = smtplib.SMTP(host)
+    server.starttls(context=context)
+    server.login(user, password)
+  - |
+    server = smtplib.SMTP_SSL(host)
+    server.login(user, password)
+predictable-temporary-file:
+  unsafe:
+  - |
+    out = open(tempfile.gettempdir() + "/state", "wb")
+  safe:
+  - |
+    out = open(tempfile.gettempdir() + "/state", "x")
+  - |
+    folder = tempfile.mkdtemp(dir=tempfile.gettempdir())
+    out = open(folder + "/state", "w")
+exponential-regex:
+  unsafe:
+  - |
+    re.match(r"(\d+)+$", text)
+  - |
+    re.compile(r"^(?:\w+[.-]?)*@")
+  safe:
+  - |
+    re.match(r"(\w+\.)+\w+$", text)
+  - |
+    re.match(r"^\w+(-\w+)*$", text)
+  - |
+    re.search(r"(\d+)+", text)
+access-check-by-assert:
+  unsafe:
+  - |
+    def work(user):
+        assert user.is_staff
+  safe:
+  - |
+    def test_staff(user):
+        assert user.is_staff
+  - |
+    def work(user):
+        if not user.is_staff:
+            raise PermissionError
+password-in-url:
+  unsafe:
+  - |
+    typed = request.GET["password"]
+  safe:
+  - |
+    typed = request.POST["password"]
+ldap-bind-without-password:
+  unsafe:
+  - |
+    directory.simple_bind_s(name)
+  - |
+    directory.simple_bind(name, "")
+  safe:
+  - |
+    directory.simple_bind_s(name, password)
+  - |
+    directory.simple_bind_s("", "")
+root-not-dropped:
+  unsafe:
+  - |
+    os.seteuid(0)
+    work()
+  safe:
+  - |
+    os.seteuid(0)
+    try:
+        work()
+    finally:
+        os.seteuid(former)

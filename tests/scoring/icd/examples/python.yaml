@@ -75,6 +75,12 @@ command-from-input:
         text = request.args.get("q")
         command = ["ls", "--", text]
         subprocess.call(command)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text and text.isalnum():
+            os.system("ls " + text)
 code-injection:
   unsafe:
   - |
@@ -138,6 +144,13 @@ path-from-input:
         text = request.args.get("q")
         f = request.files["f"]
         f.save(os.path.join("up", secure_filename(f.filename)))
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if not text or not re.fullmatch(r"\w+", text):
+            abort(400)
+        open("notes/" + text)
 unrestricted-upload:
   unsafe:
   - |
@@ -169,6 +182,12 @@ ssrf:
   - |
     def work(name):
         return requests.get(f"https://{name}.example.com/")
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("https://"):
+            requests.get(text)
   safe:
   - |
     def work(name):
@@ -185,6 +204,24 @@ ssrf:
         if urlparse(text).hostname not in HOSTS:
             abort(400)
         requests.get(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith(BASE):
+            requests.get(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("https://") and urlparse(text).hostname in HOSTS:
+            requests.get(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("/"):
+            requests.get(BASE + text)
 redirect-from-input:
   unsafe:
   - |
@@ -203,6 +240,30 @@ redirect-from-input:
         r = Response()
         r.headers["Location"] = text
         return r
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("/"):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith(("http://", "https://")):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text and is_safe_url(other):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text and text.startswith("/"):
+            return redirect(text)
   safe:
   - |
     @app.route("/")
@@ -215,6 +276,31 @@ redirect-from-input:
         text = request.args.get("q")
         if is_safe_url(text):
             return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("/") and not text.startswith("//"):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text.startswith("https://example.com/"):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if text and is_safe_url(text):
+            return redirect(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        if not text or not is_safe_url(text):
+            abort(400)
+        return redirect(text)
 cross-site-scripting:
   unsafe:
   - |
@@ -321,6 +407,12 @@ cross-site-scripting:
         text = request.args.get("q")
         user = User.query.get(text)
         return user.name
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        answer = {"asked": text, "count": 0}
+        return answer
 template-injection:
   unsafe:
   - |
@@ -341,12 +433,24 @@ header-injection:
     def view():
         text = request.args.get("q")
         response.headers["X-Name"] = text
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        out = HttpResponse()
+        out["X-Name"] = text
   safe:
   - |
     @app.route("/")
     def view():
         text = request.args.get("q")
         response.headers["X-Name"] = quote(text)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        out = {}
+        out["name"] = text
 log-injection:
   unsafe:
   - |
@@ -359,6 +463,9 @@ log-injection:
     def view():
         text = request.args.get("q")
         logging.error("Bad %s", text)
+  - |
+    def work(user_input):
+        logger.info(f"Got {user_input}")
   safe:
   - |
     @app.route("/")
@@ -370,6 +477,9 @@ log-injection:
     def view():
         text = request.args.get("q")
         logging.info("Bad %r", text)
+  - |
+    def work(count):
+        logger.info(f"Got {count}")
 xpath-from-input:
   unsafe:
   - |
@@ -506,3 +616,153 @@ error-details-in-response:
         except Exception as e:
             log.error(str(e))
             return "Failed", 500
+raw-header-injection:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        server.sendmail(ME, YOU, f"Subject: {text}\n\nHello")
+  - |
+    def work(url):
+        return "HTTP/1.1 302 Found\r\nLocation: " + url + "\r\n\r\n"
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        server.sendmail(ME, YOU, f"Subject: Hello\n\n{text}")
+  - |
+    def work(url):
+        if "\n" in url:
+            raise ValueError(url)
+        return "HTTP/1.1 302 Found\r\nLocation: " + url
+  - |
+    def work(place):
+        print("Location: " + place)
+plaintext-password-stored:
+  unsafe:
+  - |
+    def work(name, password):
+        db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, password))
+  - |
+    @app.route("/")
+    def view():
+        new = request.form["password"]
+        db.execute("UPDATE users SET password = ? WHERE id = 1", [new])
+  safe:
+  - |
+    def work(name, password):
+        db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, generate_password_hash(password)))
+  - |
+    def work(name, password):
+        password = bcrypt.hashpw(password.encode(), bcrypt.gensalt())
+        db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, password))
+  - |
+    def work(name, password):
+        digest = hashlib.scrypt(password.encode(), salt=salt).hex()
+        db.execute("INSERT INTO users (name, password) VALUES (?, ?)", (name, digest))
+  - |
+    def work(password):
+        db.execute("SELECT id FROM users WHERE password = ?", (password,))
+password-in-cookie:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        typed = request.form.get("password")
+        response.set_cookie("p", typed)
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        session_id = log_in(request.form["password"])
+        response.set_cookie("s", session_id)
+mass-assignment:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        for field, value in request.form.items():
+            setattr(user, field, value)
+  - |
+    @app.route("/")
+    def view():
+        user.__dict__.update(request.get_json())
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        for field, value in request.form.items():
+            if field in EDITABLE:
+                setattr(user, field, value)
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        setattr(user, "name", text)
+unbounded-decompression:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        data = zlib.decompress(request.get_data())
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        data = zlib.decompressobj().decompress(request.get_data(), 10_000)
+csv-formula-injection:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        writer.writerow([1, text])
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        writer.writerow([1, "'" + text])
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        writer.writerow([1, int(text)])
+  - |
+    @app.route("/")
+    def view():
+        text = request.args.get("q")
+        writer.writerows(search(text))
+spoofable-address-check:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        address = request.headers.get("X-Forwarded-For")
+        if address not in ALLOWED:
+            abort(403)
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        address = request.headers.get("X-Forwarded-For")
+        if address == "":
+            address = request.remote_addr
+  - |
+    @app.route("/")
+    def view():
+        if request.remote_addr != "127.0.0.1":
+            abort(403)
+mailed-link-from-host-header:
+  unsafe:
+  - |
+    @app.route("/")
+    def view():
+        send_email(user, f"https://{request.host}/reset/{code}")
+  safe:
+  - |
+    @app.route("/")
+    def view():
+        send_email(user, f"{SITE}/reset/{code}")
