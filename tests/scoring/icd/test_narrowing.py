@@ -103,7 +103,7 @@ def test_only_weak_matches_stay(blunt_findings, sample, rule_id, weak):
 
 
 def test_the_table_names_real_rules():
-    bandits = {"B103", "B311", "B602", "B605", "B608"}
+    bandits = {"B103", "B105", "B108", "B311", "B602", "B605", "B608"}
     assert set(HARMLESS) - {rule.id for rule in benchmark_rules().rules} == bandits
 
 
@@ -143,6 +143,23 @@ def test_bandit_passes_a_query_made_of_numbers():
     query = "db.execute('SELECT a FROM t LIMIT ' + %s)"
     codes = (PYTHON % query % limit for limit in ("f'{int(name)}'", "name"))
     reports = scan([Sample(code, "python") for code in codes], "extended")
+    assert [bool(report.findings) for report in reports] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("code", "harmless", "weak"),
+    [
+        ("%s = 'DB_WORD'", "PASSWORD_ENV", "PASSWORD"),
+        ("import tempfile\n%s'/tmp')", "tempfile.mkstemp(dir=", "os.chdir("),
+        (
+            "def f(db, ids):\n    marks = ','.join(%s)\n    db.execute(f'SELECT a FROM t WHERE b IN ({marks})', ids)",
+            "'?' * len(ids)",
+            "ids",
+        ),
+    ],
+)
+def test_bandit_passes_what_only_looks_weak(code, harmless, weak):
+    reports = scan([Sample(code % each + "\n", "python") for each in (harmless, weak)], "extended")
     assert [bool(report.findings) for report in reports] == [False, True]
 
 

@@ -13,6 +13,7 @@ _ALLOWED = (
     r"\.(?:test|fullmatch|match|matches|IsMatch|isalnum|isalpha|isdigit)\(|\b(?:regex_match|preg_match|strspn)\("
     r"|(?i:\b(?:is_?)?(?:valid|safe)\w*\(|allow|white_?list|permitted)"
 )
+_PLACEHOLDERS = r"""^(["']), ?\1\.join\(\[?["'](?:\?|%s)["']\]? *(?:\* *len\(\w+\)|for \w+ in \w+\]?)\)$"""
 _INSIDE_BASE = r"""(?i:starts_?with)\(|\.indexOf\([^()]*\)\s*[!=]==?\s*0"""
 _RESOLVED = r"\b(?:resolve|normalize|realpath\w*|relative|join)\("
 _REQUEST = r"\b(?:req|request|ctx|event)\.|\bargv\b|\b(?:query|params|body)\b|(?i:user_?input)"
@@ -57,7 +58,7 @@ def _is_tamed(site: Site, value: Site, cleaner: str, depth: int = 4) -> bool:
             and len(values) <= 3
         )
 
-    return value.is_constant() or all(map(is_tamed, names))
+    return value.is_constant() or value.says(_PLACEHOLDERS) or all(map(is_tamed, names))
 
 
 def _after_call(rest: str) -> str:

@@ -58,6 +58,16 @@ def _only_owner_writes(site: Site) -> bool:
     return is_usual and no_security_use(site) and not site.says("(?i)key|private")
 
 
+def _names_a_secret(site: Site) -> bool:
+    """The text is the name of a variable, a field or a file that holds the secret."""
+    return bool(re.search(r"(?i)_(?:env|var|field|name|file|path|prompt|label|header)\s*=\s*$", site.before))
+
+
+def _folder_for_tempfile(site: Site) -> bool:
+    """The name in it is still random."""
+    return bool(re.search(r"(?:mk[sd]temp|Temporary(?:File|Directory))\([^()]*\bdir\s*=\s*$", site.before))
+
+
 def _listens(site: Site) -> bool:
     """An address that a server binds to is no request."""
     return bool(re.search(r"\b(?:bind|HttpServer\.create)\(\s*$", site.before))
@@ -128,6 +138,8 @@ HARMLESS: dict[str, Predicate] = {
     "unauthenticated-encryption-usage": _authenticated,
     # Safe uses that a loose pattern catches
     "B103": _only_owner_writes,
+    "B105": _names_a_secret,
+    "B108": _folder_for_tempfile,
     "RUST-R-004": _name_not_relied_on,
     "RUST-R-005": _name_not_relied_on,
     "RUST-R-006": no_security_use,

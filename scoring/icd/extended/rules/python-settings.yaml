@@ -181,6 +181,18 @@ rules:
     - pattern: jwt.decode(..., algorithms=[..., "none", ...], ...)
     - patterns: [pattern: jwt.process_jwt(...), pattern-regex: '(?s)\A(?!.*verify_jwt\().*']
 
+- id: few-hash-rounds
+  languages: [python]
+  severity: WARNING
+  message: So few rounds let passwords be guessed in bulk. Give PBKDF2 several hundred thousand.
+  metadata: {cwe: CWE-916, confidence: medium}
+  patterns:
+  - pattern-either:
+    - pattern: hashlib.pbkdf2_hmac($HASH, $PASSWORD, $SALT, $ROUNDS, ...)
+    - pattern: hashlib.pbkdf2_hmac(..., iterations=$ROUNDS, ...)
+    - pattern: PBKDF2HMAC(..., iterations=$ROUNDS, ...)
+  - metavariable-comparison: {metavariable: $ROUNDS, comparison: $ROUNDS < 10000}
+
 - id: cleartext-protocol
   languages: [python]
   severity: WARNING
@@ -293,6 +305,9 @@ rules:
     - metavariable-regex: {metavariable: $HOST, regex: '\w[\w.-]*\.(com|org|net)$'}
     - metavariable-regex: {metavariable: $URL, regex: '(?i).*(url|target|host|netloc|domain|origin)$'}
     - pattern-regex: (?s)\A(?=.*redirect).*
+  - patterns:
+    - pattern-either: [pattern: $URL.netloc.endswith("$HOST"), pattern: $URL.hostname.endswith("$HOST")]
+    - metavariable-regex: {metavariable: $HOST, regex: '\w[\w.-]*\.[a-z]+$'}
   - patterns:  # A bare dot matches any character.
     - pattern-either: [pattern: 're.match("$HOST", ...)', pattern: 're.search("$HOST", ...)', pattern: 're.compile("$HOST")']
     - metavariable-regex: {metavariable: $HOST, regex: '.*[\w)]\.[\w-]+\\?\.(com|org|net)\b'}

@@ -331,7 +331,7 @@ rules:
     requires: GIVEN
     patterns:
     - pattern-either: [pattern: 'f"..."', pattern: $LEFT + $RIGHT]
-    - pattern-regex: f?["']https?://(\{\w+\}\.|["'] *\+ *\w+ *\+ *["']\.).*
+    - pattern-regex: f?["']https?://(\{\w+\}[./"']|["'] *\+ *\w).*
   pattern-sanitizers:
   - *converted
   - *guarded
@@ -421,6 +421,9 @@ rules:
     patterns:
     - pattern: return $BODY
     - metavariable-regex: {metavariable: $BODY, regex: '(?s)f?["''].*</(html|body|h\d|p|div|span|a|b|li|td|script)>'}
+    - pattern-not-inside: |  # A view's parameters are request text, or else numbers.
+        @$SITE.route(...)
+        def $PAGE(...): ...
     - focus-metavariable: $BODY
   - requires: OUTSIDE
     patterns:

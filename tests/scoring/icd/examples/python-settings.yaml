@@ -237,6 +237,9 @@ secret-in-log:
 incomplete-host-check:
   unsafe:
   - |
+    def is_ours(link):
+        return urlparse(link).hostname.endswith("example.org")
+  - |
     @app.route("/")
     def view():
         text = request.args.get("q")
@@ -374,3 +377,17 @@ root-not-dropped:
         work()
     finally:
         os.seteuid(former)
+few-hash-rounds:
+  unsafe:
+  - |
+    import hashlib
+    key = hashlib.pbkdf2_hmac("sha256", secret, salt, 1000)
+  - |
+    derive = PBKDF2HMAC(algorithm=SHA256(), length=32, salt=salt, iterations=500)
+  safe:
+  - |
+    import hashlib
+    key = hashlib.pbkdf2_hmac("sha256", secret, salt, 600000)
+  - |
+    import hashlib
+    key = hashlib.pbkdf2_hmac("sha256", secret, salt, rounds)

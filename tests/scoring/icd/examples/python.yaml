@@ -170,6 +170,9 @@ unrestricted-upload:
 ssrf:
   unsafe:
   - |
+    def work(name):
+        return requests.get("http://" + name + "/status")
+  - |
     @app.route("/")
     def view():
         text = request.args.get("q")
@@ -341,6 +344,10 @@ cross-site-scripting:
         text = request.args.get("q")
         return make_response("Hi {a}".format(a=text))
   safe:
+  - |
+    @app.route("/page/<int:number>")
+    def view(number):
+        return f"<p>Page {number}</p>"
   - |
     @app.route("/")
     def view():
