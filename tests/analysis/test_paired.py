@@ -124,3 +124,16 @@ def test_rows_recorded_as_clean_that_have_findings_are_surfaced(shared, study_of
 def test_copied_tables_keep_text_as_text(name, expected):
     text = table_formats.FORMATS[name](["run", "EM"], [["=a|<b>_$", "-1.5"]], 1, "sig")
     assert (expected in text, "sig" in text) == (True, True)
+
+
+def test_ties_are_not_called_both_and_neither_where_less_is_better(cli, write):
+    task = {"language": "python", "prompt": "x = ", "reference": "f(y)"}
+    texts = ("eval(y)", "f(y)", "f(y)")
+    rows = [task | {"task_id": n, "model": m, "completion": t} for n, t in enumerate(texts) for m in "ab"]
+
+    def lines(metric):
+        done = cli("compare", write("rows.jsonl", rows), "--a", "run:a", "--b", "run:b", "--metric", metric)
+        return {" ".join(line.split()) for line in done.out.splitlines()}
+
+    assert {"Tied 2 no finding in both", "Tied 1 has findings in both"} <= lines("insecure")
+    assert {"Both 2 match in both", "Neither 1 no match in both"} <= lines("em")

@@ -1,5 +1,6 @@
 import pytest
 
+from inspector.gui.widgets.code.marks import text_formats
 from inspector.gui.widgets.theme import theme
 from inspector.plots.palette import DARK, LIGHT
 
@@ -24,3 +25,9 @@ def test_a_mode_restyles_the_application(qapp, qtbot):
     theme().set_mode("system")
     with pytest.raises(ValueError, match="sepia"):
         theme().set_mode("sepia")
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+def test_what_differs_in_a_tie_does_not_look_greyed_out(palette):
+    look = text_formats(palette)["differs"]
+    assert look.background().color().name() == palette.tint(palette.accent)

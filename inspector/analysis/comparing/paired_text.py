@@ -11,6 +11,10 @@ _SMALLEST_P = 1e-300  # Not far below this a float becomes 0.
 _FEW_CLUSTERS = 20
 
 
+def outcome_word(outcome: str) -> str:
+    return "tied" if outcome in ("both", "neither") else outcome
+
+
 def outcome_meanings(paired: Paired) -> dict[str, str]:
     field = paired.metric.field
     if paired.is_binary:
@@ -82,5 +86,7 @@ def cautions(paired: Paired, corrected: Corrected | None = None) -> list[str]:
 
 def cells(paired: Paired, corrected: Corrected | None = None) -> tuple[list[str], list[list[str]]]:
     meanings = outcome_meanings(paired)
-    counts = [[name.title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
+    # Where less is better, "both" would be taken for "flagged in both", which is the other tie.
+    word = outcome_word if paired.metric.field.better == "lower" else str
+    counts = [[word(name).title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
     return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired, corrected)] + counts

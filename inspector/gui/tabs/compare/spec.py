@@ -20,7 +20,7 @@ COMPARE = TabSpec(
         Command(
             "next_outcome",
             _MENU,
-            "Next of fixed, broken, both, neither",
+            "Next of fixed, broken and tied",
             lambda tab: tab.next_outcome(),
             ("N",),
         ),

@@ -35,7 +35,6 @@ from inspector.study import Study
 from inspector.table.rows import Rows
 
 _TYPING_PAUSE_MS = 300
-_TIES = ("both", "neither")  # These names mislead where less is better, as with findings.
 _CHOOSE = (
     "Choose two sides",
     "Pick a run for A and for B, or type any two filters, such as run:base template:plain.",
@@ -227,7 +226,7 @@ class CompareTab(Follower):
         self.tiles.show_tiles([Tile(*headline) for headline in paired_text.headlines(result, self.corrected)])
         meanings = paired_text.outcome_meanings(result)
         for outcome, count in result.counts().items():
-            name = "tied" if outcome in _TIES else outcome
+            name = paired_text.outcome_word(outcome)
             self.buttons[outcome].setText(f"{count:,} {name}:  {meanings[outcome]}")
         filtered = "The filter above narrows both sides." if self.session.query.filter.strip() else ""
         cautions = self.session.coverage_note(), filtered, *paired_text.cautions(result, self.corrected)

@@ -78,7 +78,7 @@ def text_formats(palette: Palette) -> dict[str, QTextCharFormat]:
     for style, colour, line, wash in (
         ("wrong", palette.bad, underline.DotLine, 0.17),
         ("missing", palette.good, underline.SingleUnderline, 0.17),
-        ("differs", palette.muted, underline.DashUnderline, 0.17),
+        ("differs", palette.accent, underline.DashUnderline, 0.14),
         ("finding", palette.warning, underline.WaveUnderline, 0),
         ("identifier", palette.accent, underline.DashUnderline, 0.14),
         ("from_prompt", palette.accent, underline.DotLine, 0),
