@@ -105,7 +105,10 @@ def _lines(axes: "Axes", palette: Palette, run: Run, measures: list[Measure]) ->
         shade, dashes = _REWARD_LOOKS.get(measure.kind, (place, "-"))
         mean, low, high = _ends(run.curves[measure])
         colour = palette.series[shade]
-        axes.fill_between(x, low, high, color=colour, alpha=0.1 if len(measures) < 4 else 0.06, linewidth=0)
+        if place:  # Washes of several colours add up to grey, which stands for the gap.
+            axes.plot(x, low, x, high, color=colour, alpha=0.5, linewidth=0.6)
+        else:
+            axes.fill_between(x, low, high, color=colour, alpha=0.1, linewidth=0)
         look = {"linestyle": dashes, "marker": marker, "markersize": 4 if len(x) < 25 else 2.5}
         axes.plot(x, mean, color=colour, linewidth=1.6, label=literal(measure.title, 28), **look)
     if measures[0].kind in _REWARD_LOOKS and len(measures) > 1:

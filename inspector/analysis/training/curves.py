@@ -62,7 +62,7 @@ class Training:
         return [rise for run in self.runs for rise in run.rises]
 
     def notes(self) -> list[str]:
-        notes = ["Bands are 95% intervals."]
+        notes = ["Bands, shaded or between thin lines, are 95% intervals."]
         if (pooled := max((run.pooled for run in self.runs), default=1)) > 1:
             notes.append(f"A point pools up to {pooled} steps.")
         if self.runs and not any(each.kind == "score" for run in self.runs for each in run.curves):

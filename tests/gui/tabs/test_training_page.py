@@ -1,5 +1,8 @@
+from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 
+from inspector.plots import training
+from inspector.plots.palette import LIGHT
 from inspector.scorers.registry import Profiles
 
 
@@ -49,3 +52,18 @@ def test_other_files_have_no_training_page(open_window, settle, small_files):
     tab = window.show_tab("overview")
     settle(window)
     assert (tab.pages.current, tab.pages.buttons["Training"].isVisible()) == ("Plots", False)
+
+
+def test_a_panel_shades_one_band_so_that_colours_do_not_mix_to_grey(open_window, settle, write):
+    task = {"language": "python", "prompt": "x = ", "reference": "f()"}
+    rows = [
+        task | {"task_id": n, "step": step, "completion": text, "reward": n % 2}
+        for n, text in enumerate(("f()", "", "g()", "f(1)"))
+        for step in (0, 10, 20)
+    ]
+    window = open_window(write("rows.jsonl", rows), profiles=Profiles(icd="off"))
+    page = window.show_tab("overview").training
+    settle(window)
+    training.draw(figure := Figure(), LIGHT, page.found, [page.run])
+    assert any(len(axes.get_legend_handles_labels()[0]) > 1 for axes in figure.axes)
+    assert {sum(each.get_label() != "gap" for each in axes.collections) for axes in figure.axes} == {1}
