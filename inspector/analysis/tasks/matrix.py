@@ -19,6 +19,7 @@ from inspector.table.rows import Rows
 
 MOST_COLUMNS = 2_000
 MOST_CELLS = 20_000_000
+_MOST_NAMED = 3
 ORDERS = {
     "hardest": "Hardest first",
     "easiest": "Easiest first",
@@ -45,6 +46,7 @@ class Matrix:
     facts: dict[str, Floats]  # The task fields, by declared name.
     id_ranks: Floats
     extent: tuple[float, float]  # The metric's bounds, or else its lowest and highest cell.
+    valueless: list[Key]  # The columns in which no row has a value.
 
     def task_id(self, task: int) -> str:
         return self.table.dataset.labels("task_id").value(int(self.first_rows[task])) or ""
@@ -59,6 +61,14 @@ class Matrix:
     def filter_for(self, task: int, column: int | None = None) -> str:
         own = pairing.task_filter(self.table.dataset, int(self.first_rows[task]))
         return own if column is None else f"{own} {grouping.filter_for(self.by, self.keys[column])}"
+
+    def valueless_note(self) -> str:
+        """Names the columns that have no value at all, or is empty."""
+        if not self.valueless:
+            return ""
+        names = ", ".join(map(key_title, self.valueless[:_MOST_NAMED]))
+        more = f" and {rest:,} more" if (rest := len(self.valueless) - _MOST_NAMED) > 0 else ""
+        return f"No row has a value for {self.metric.field.title} in {' · '.join(self.by)} {names}{more}."
 
     def goodness(self, value: float) -> float:
         """From 0 for the worst to 1 for the best."""
@@ -145,6 +155,7 @@ def build(table: ScoredTable, rows: Rows, by: Sequence[str], metric: str) -> Mat
         {each.name: table.numbers(table.own_name(each.name))[rows[first]] for each in task_fields.FIELDS},
         table.dataset.labels("task_id").take(rows[first]).sort_keys(),
         measured.bounds if np.isfinite(measured.bounds).all() else seen,
+        [groups[column][0] for column in np.flatnonzero(~filled.any(axis=0))],
     )
 
 

@@ -82,3 +82,15 @@ def test_python_gives_the_same_matrix(answers):
         "a": 0,
         "b": 1,
     }
+
+
+def test_a_run_without_the_metric_is_named(open_window, settle, write):
+    row = {"task_id": 1, "prompt": "x = ", "reference": "f()", "completion": "f()", "language": "python"}
+    rows = [row | {"model": "a", "loss": 0.5}, *(row | {"model": name} for name in "bcdef")]
+    window = open_window(write("rows.jsonl", rows), profiles=Profiles(icd="off"))
+    tab = window.show_tab("tasks")
+    settle(window)
+    assert tab.note.text() == "Double-click a cell to open its rows."
+    tab.restore_view_state({"metric": "loss"})
+    settle(window)
+    assert tab.note.text() == "No row has a value for loss in run b, c, d and 2 more."

@@ -154,7 +154,8 @@ class TasksTab(Follower):
             )
         else:
             self.matrix = found
-            self.note.setText(self.session.coverage_note() or "Double-click a cell to open its rows.")
+            note = self.session.coverage_note() or found.valueless_note()
+            self.note.setText(note or "Double-click a cell to open its rows.")
             self._pages.setCurrentWidget(self._results)
             self._arrange()
 
