@@ -111,6 +111,8 @@ QToolButton[primary="true"] { color: $accent; }
 QToolButton:disabled { color: $faint; }
 QLineEdit QToolButton { padding: 0; border: none; }
 QPushButton::menu-indicator { image: url("$controls/down.svg"); subcontrol-position: center right; }
+QFileDialog QTreeView { min-width: 42em; }
+QFileDialog #sidebar { min-width: 8em; }
 QFileDialog QTreeView::item { padding: 3px 0; }
 QFileDialog #backButton { qproperty-icon: url("$controls/left.svg"); }
 QFileDialog #forwardButton { qproperty-icon: url("$controls/right.svg"); }

@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QHeaderView, QTreeView, QWidget
 
 from inspector.gui.widgets.style_sheet import style_sheet
 from inspector.plots.palette import DARK, LIGHT, Palette, blend
 
 MODES = ("system", "light", "dark")
 MIN_ZOOM, MAX_ZOOM = -3, 14
+_WIDEST_FILE_CELLS = ("1,000.00 MiB", "plain text document", "00/00/0000 00:00 PM")
 
 
 class Theme(QObject):
@@ -30,6 +31,7 @@ class Theme(QObject):
             self._point_size = 9
         self._apply()
         application.styleHints().colorSchemeChanged.connect(self._follow_mode)
+        application.focusWindowChanged.connect(self._fit_file_dialog)
 
     def set_mode(self, mode: str) -> None:
         if mode not in MODES:
@@ -75,6 +77,15 @@ class Theme(QObject):
             self.palette = wanted
             self._apply()
             self.changed.emit()
+
+    def _fit_file_dialog(self) -> None:
+        """Qt's own dialog makes its columns too narrow, and on showing restores them over a style sheet's."""
+        dialog = self._application.activeModalWidget()
+        if isinstance(dialog, QFileDialog) and (files := dialog.findChild(QTreeView, "treeView")):
+            files.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            for column, text in enumerate(_WIDEST_FILE_CELLS, 1):
+                wanted = files.fontMetrics().horizontalAdvance(text) + 12
+                files.setColumnWidth(column, max(wanted, files.columnWidth(column)))
 
     def _apply(self) -> None:
         self._application.setPalette(_qt_palette(self.palette))
