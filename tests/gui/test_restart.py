@@ -1,6 +1,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from inspector.gui.dialogs.messages import Dialog
 from inspector.gui.state.settings import Settings
 from inspector.review.store import VerdictStore
@@ -90,3 +92,21 @@ def test_a_chosen_verdicts_file_that_is_gone_at_the_next_start_is_missed(open_wi
     Settings().update(verdicts=str(tmp_path / "gone.sqlite"))
     assert "gone.sqlite: it was moved" in open_window(*small_files).findChild(Dialog).text.text()
     assert not VerdictStore(tmp_path / "gone.sqlite").path.exists()
+
+
+@pytest.mark.parametrize("at_start", [True, False])
+def test_a_tab_chosen_while_files_reopen_stays(open_window, small_files, settle, at_start):
+    first = open_window(*small_files, profiles=Profiles(icd="off"))
+    first.show_tab("compare")
+    first.close()
+    window = open_window(wait=not at_start)
+    if not at_start:
+        window.opener.close_files()
+        window.show_tab("browse")
+        window.opener.open_recent(small_files)
+        settle(window)
+        assert window.navigator.place().tab == "compare"
+        window.opener.open_recent(small_files)
+    window.show_tab("tasks")
+    settle(window)
+    assert (window.navigator.place().tab, window.session.study is not None) == ("tasks", True)

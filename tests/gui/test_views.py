@@ -99,3 +99,15 @@ def test_back_and_forward_retrace_a_jump(open_window, small_files, settle):
     for _ in range(3):
         window.menus.actions["forward"].trigger()
     assert (rows.isVisible(), window.session.query.filter) == (True, "run:a")
+
+
+def test_a_view_goes_to_its_tab_whichever_was_chosen_meanwhile(
+    open_window, small_files, settle, monkeypatch, tmp_path
+):
+    first = open_window(*small_files)
+    place = arrange(first, settle)
+    save(first, tmp_path / "a.view", monkeypatch, settle)
+    window = open_window(tmp_path / "a.view", wait=False)
+    window.show_tab("tasks")
+    settle(window)
+    assert window.navigator.place().tab == place.tab

@@ -19,7 +19,7 @@ class Navigator(QObject):
         super().__init__(parent)
         self.history = History()
         self._session, self._pages, self._show_tab = session, pages, show_tab
-        self._tab = ""
+        self.tab = ""  # The one in view; none before the window has started.
         self._unbuilt: dict[str, dict[str, Any]] = {}  # The choices of tabs that have not been shown yet.
         self._awaited: Stop | None = None  # Its row may pass the filter only once it is scored.
         self._retracing = self._jumping = False
@@ -30,7 +30,7 @@ class Navigator(QObject):
     def _stop(self) -> Stop:
         query, study = self._session.query, self._session.study
         row = self._pages[_BROWSE].rows.current_row if _BROWSE in self._pages else None
-        place = Place(self._tab, query.sort, query.descending)
+        place = Place(self.tab, query.sort, query.descending)
         if self._awaited is not None and self._awaited[0] == query.filter:
             place = replace(place, row=self._awaited[1].row, task_id=self._awaited[1].task_id)
         elif study is not None and row is not None and row < len(study):
@@ -74,12 +74,12 @@ class Navigator(QObject):
     def _begin_jump(self) -> None:
         """The filter is about to change, and Browse to be shown."""
         self.history.leave(self._stop())
-        self._jumping = self._tab != _BROWSE
+        self._jumping = self.tab != _BROWSE
 
     def tab_shown(self, tab: str) -> None:
-        if self._tab not in ("", tab) and not self._retracing and not self._jumping:
+        if self.tab not in ("", tab) and not self._retracing and not self._jumping:
             self.history.leave(self._stop())
-        self._tab, self._jumping = tab, False
+        self.tab, self._jumping = tab, False
 
     def step(self, forward: bool) -> None:
         if stop := self.history.step(self._stop(), forward):

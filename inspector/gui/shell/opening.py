@@ -43,6 +43,10 @@ class Return:
     # In the background: gives the filter to use, and what to say of the view.
     prepare: Callable[[Study], tuple[str, list[str]]] | None = None
     arrived: Callable[[], object] = lambda: None
+    asked_on: str | None = None  # If given, the place's tab is shown only to a user who is still on this one.
+
+    def place_from(self, tab: str) -> Place | None:
+        return replace(self.place, tab=tab) if self.place and self.asked_on not in (None, tab) else self.place
 
 
 class Opener(QObject):
@@ -96,14 +100,16 @@ class Opener(QObject):
             remembered, notice = self._recall(last)
             setup = (remembered or Setup()).overridden_by(inputs)
             self._session.adopt(setup)
-            self.open(last, setup, notice=notice or _restored(setup), back=Return(settings.place(last)))
+            # The window shows the last tab itself, without waiting for the files.
+            back = Return(settings.place(last), asked_on="")
+            self.open(last, setup, notice=notice or _restored(setup), back=back)
         else:
             self.open_demo()
 
     def open_recent(self, paths: Sequence[Path]) -> None:
         self._remember()
         setup, notice = self._recall(paths)
-        back = Return(self._session.settings.place(paths))
+        back = Return(self._session.settings.place(paths), asked_on=self.navigator.tab)
         self.open(paths, setup, adopt=setup is not None, notice=notice or _restored(setup), back=back)
 
     def _took_view(self, paths: Sequence[Path], given: Inputs | None = None) -> bool:
@@ -179,6 +185,7 @@ class Opener(QObject):
 
     def open_demo(self, training: bool = False) -> None:
         self._remember()
+        back = Return(Place("overview") if training else None, asked_on=self.navigator.tab)
 
         def job(cancel: threading.Event) -> Loaded:
             return self._load(self._demo.write(training), ReadOptions(), None, cancel)
@@ -187,7 +194,7 @@ class Opener(QObject):
             self.is_training_demo = training
             if self._session.study is not None:  # A filter for other files would hide the demo.
                 self._session.set_filter("")
-            self._finish(loaded, None, place=Place("overview") if training else None)
+            self._finish(loaded, None, place=back.place_from(self.navigator.tab))
             self.following.watch((), ReadOptions())
 
         self.loading.begin("Opening the demo", job, done)
@@ -212,7 +219,8 @@ class Opener(QObject):
 
         def done(result: tuple[Loaded, tuple[str, list[str]]]) -> None:
             loaded, (text, remarks) = result
-            self._finish(loaded, replace(setup, filter=text), adopt, notice, back.place, remarks)
+            place = back.place_from(self.navigator.tab)
+            self._finish(loaded, replace(setup, filter=text), adopt, notice, place, remarks)
             self.following.watch(paths, options)
             back.arrived()
 
