@@ -104,3 +104,11 @@ def test_tags_travel_with_verdicts_and_overwrite_nobodys_note(cli, tmp_path):
     cli("verdicts", "export", tmp_path / "out.jsonl", "--verdicts", theirs.path)
     assert [cli("verdicts", "import", tmp_path / "out.jsonl").out[9:14] for _ in "12"] == ["5 new", "0 new"]
     assert [each.text for each in VerdictStore().annotations().on("k")] == ["007", "hm", "mine"]
+
+
+def test_tags_come_back_with_the_mapping_that_they_were_made_under(cli, write):
+    path = write("a.jsonl", [answer(model="a", other="y = ")])
+    opened(path).tag("row:0", add="odd")
+    for column, is_shown in (("other", False), ("prompt", True)):
+        done = cli("summary", path, "--icd", "off", "--map", f"prompt={column}", "--by", "tag")
+        assert (done.code, "odd" in done.out) == (0, is_shown)
