@@ -1,6 +1,7 @@
 """Running the settings: a draft at once, and all the seeds when the sliders rest."""
 
 import threading
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -24,6 +25,7 @@ class Runner(QObject):
         super().__init__(parent)
         self._drafting, self._refining = Activity(self), Activity(self)
         self._last: Result | None = None
+        self._record: Record | None = None  # Of the training behind `_last`.
         self._waiting: tuple[World, Training] | None = None
         self._finishing = False
 
@@ -43,13 +45,15 @@ class Runner(QObject):
         # A world's first draft may scan for seconds, and nothing must wait for that.
         known = last is not None and type(last.run.world) is type(world)
         self._finishing = known and training.episodes <= _QUICK_EPISODES
+        record = Record() if training.episodes <= _QUICK_EPISODES else None  # A long one is too large.
+        if last and last.holds(world, first):
+            record = self._record
 
         def job(cancel: threading.Event) -> tuple[Result, Replay]:
-            record = Record() if training.episodes <= _QUICK_EPISODES else None  # A long one is too large.
             result = report.simulate(world, first, last, cancel, self._drafting.report, record)
             return result, Replay(world, training, record)
 
-        self._drafting.begin("Training", job, self._take_draft, self._fail)
+        self._drafting.begin("Training", job, partial(self._take_draft, record), self._fail)
 
     def _fail(self, error: Exception) -> None:
         if self._waiting:
@@ -57,7 +61,8 @@ class Runner(QObject):
         else:
             self.failed.emit(error)
 
-    def _take_draft(self, made: tuple[Result, Replay]) -> None:
+    def _take_draft(self, record: Record | None, made: tuple[Result, Replay]) -> None:
+        self._record = record
         self._last, replay = made
         world, training = replay.world, replay.training
 

@@ -18,7 +18,7 @@ from scoring import cceval, icd
 T = TypeVar("T")
 FullCase = Callable[[], Case]  # Reads the row with all that its causes depend on; called in the background.
 
-QUICK_PAUSE = 0.01  # Seconds.
+QUICK_PAUSE = 0.003  # Seconds, after the keystroke has been painted.
 SEMGREP_PAUSE = 0.03  # The next keystroke kills a scan, which is cheaper than waiting for it.
 
 
