@@ -14,6 +14,7 @@ from inspector.simulation import draws, groups, reinforce
 from inspector.table.columns import Floats
 
 Progress = Callable[[int, int], None]
+Step = reinforce.Step | groups.GroupStep
 
 BAND = (10, 90)  # Percentiles of the seeds.
 LIMITS = {
@@ -159,17 +160,17 @@ class Run:
 class Record:
     """Every step of a training's first block of seeds, so that a replay need not train again."""
 
-    steps: list[reinforce.Step] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     columns: dict[World, int] = field(default_factory=dict)  # Where each world's first seed lies in a step.
 
 
-def _recorded(taken: Iterable[reinforce.Step], record: Record) -> Iterator[reinforce.Step]:
+def _recorded(taken: Iterable[Step], record: Record) -> Iterator[Step]:
     for step in taken:
         record.steps.append(step)
         yield step
 
 
-def steps(trials: Trials, training: Training, seeds: range) -> Iterator[reinforce.Step]:
+def steps(trials: Trials, training: Training, seeds: range) -> Iterator[Step]:
     """`trials` may hold several worlds side by side, each with all of `seeds`."""
     if len(training.preferences) != trials.rewards.shape[1]:
         raise InputError(
@@ -193,19 +194,19 @@ def stop_if(cancel: threading.Event | None) -> None:
 
 
 def _policies(
-    taken: Iterable[reinforce.Step], trials: Trials, points: Sequence[int], cancel: threading.Event | None
+    taken: Iterable[Step], trials: Trials, points: Sequence[int], cancel: threading.Event | None
 ) -> tuple[Floats, Floats]:
     """The policies by point, kind and run, and the share of idle groups by point and run."""
     wanted, policies = set(points), []
-    idle = np.zeros(trials.luck.shape, dtype=bool)
+    mixed = np.ones(trials.luck.shape, dtype=bool)
     for done, step in enumerate(taken):
         if not done % _EPISODES_BETWEEN_CHECKS:
             stop_if(cancel)
-        if step.idle is not None:
-            idle[done] = step.idle
+        if isinstance(step, groups.GroupStep):
+            mixed[done] = step.mixed
         if done in wanted:
             policies.append(step.policy)
-    spans = [(0, 1), *pairwise(points)]
+    idle, spans = ~mixed, [(0, 1), *pairwise(points)]
     return (
         np.stack([*policies, reinforce.softmax(step.preferences + step.change)]),
         np.stack([idle[start:end].mean(axis=0, dtype=np.float32) for start, end in spans]),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inspector.table.columns import Floats
-from inspector.table.rows import Mask, Rows
+from inspector.table.rows import Rows
 
 
 class Step(NamedTuple):
@@ -22,10 +22,6 @@ class Step(NamedTuple):
     choice: Rows
     reward: Floats
     change: Floats
-    # These three come only from `groups.train`.
-    counts: Floats | None = None  # By kind and run: how many of the group.
-    advantages: Floats | None = None  # By kind and run.
-    idle: Mask | None = None  # Whether the whole group earned the same.
 
 
 def softmax(preferences: Floats) -> Floats:
@@ -40,7 +36,7 @@ def gradient(policy: Floats, choice: Rows, advantage: Floats) -> Floats:
     return np.asarray((chosen - policy) * advantage)
 
 
-def _choose(policy: Floats, luck: Floats) -> Rows:
+def choose(policy: Floats, luck: Floats) -> Rows:
     choice, reached = np.zeros(len(luck), dtype=np.int8), np.zeros_like(policy[0])
     for share in policy[:-1]:
         reached += share
@@ -61,7 +57,7 @@ def train(
     baseline = np.zeros(len(runs), dtype=rewards.dtype)
     for earnings, chance in zip(rewards, luck, strict=True):
         policy = softmax(preferences)
-        choice = _choose(policy, chance)
+        choice = choose(policy, chance)
         reward = earnings.take(choice * stride + runs)
         advantage = reward - baseline
         change = gradient(policy, choice, learning_rate * advantage)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from inspector.simulation import experiment
+import numpy as np
+
+from inspector.simulation import experiment, reinforce
 from inspector.simulation.experiment import Record, Scene, Training, World
+from inspector.simulation.groups import GroupStep
 
 
 class Members(NamedTuple):
@@ -41,22 +44,30 @@ class Replay:
             self._steps, self._column = record.steps, record.columns[world]
         else:
             self._steps, self._column = list(experiment.steps(self._trials, training, seeds)), 0
+        # Of the first member of a group, whose luck is that of a run with no group.
+        policies = np.array([step.policy for step in self._steps])[:, :, self._column]
+        self._choices = reinforce.choose(policies.T, self._trials.luck[:, 0])
+        self._rewards = self._trials.rewards[np.arange(len(policies)), self._choices, 0]
 
     def episode(self, index: int) -> Episode:
         step, run = self._steps[index], self._column
-        kind = self.world.kinds[int(step.choice[run])]
+        kind = self.world.kinds[self._choices[index]]
         group: tuple[Members, ...] = ()
-        if self.training.group > 1 and step.counts is not None and step.advantages is not None:
-            by_kind = step.counts[:, run], self._trials.rewards[index, :, 0], step.advantages[:, run]
+        if isinstance(step, GroupStep):
+            counts, earnings = step.counts[:, run], self._trials.rewards[index, :, 0]
+            baseline = np.average(earnings, weights=counts) if step.running is None else step.running[run]
+            by_kind = zip(self.world.kinds, counts, earnings, step.advantages[:, run], strict=True)
             group = tuple(
                 Members(name, int(number), float(reward), float(advantage))
-                for name, number, reward, advantage in zip(self.world.kinds, *by_kind, strict=True)
-                if number
+                for name, number, reward, advantage in by_kind
+                if number and self.training.group > 1
             )
+        else:
+            baseline = step.baseline[run]
         return Episode(
             kind,
-            float(step.reward[run]),
-            float(step.baseline[run]),
+            float(self._rewards[index]),
+            float(baseline),
             tuple(step.policy[:, run].tolist()),
             tuple(step.change[:, run].tolist()),
             self.world.scene(self.training.seed, self.training.episodes, index, kind),
@@ -68,9 +79,8 @@ class Replay:
         wanted, run = self.world.kinds.index(kind), self._column
 
         def merit(index: int) -> tuple[float, ...]:
-            step = self._steps[index]
-            change = float(step.change[wanted, run]) * (1 if rises else -1)
-            reward = float(step.reward[run]) * (1 if paid else -1)
-            return int(step.choice[run]) == wanted, change > 0, reward, change
+            change = float(self._steps[index].change[wanted, run]) * (1 if rises else -1)
+            reward = float(self._rewards[index]) * (1 if paid else -1)
+            return int(self._choices[index]) == wanted, change > 0, reward, change
 
         return max(range(len(self._steps)), key=merit)

@@ -62,7 +62,8 @@ def test_the_update_is_the_numerical_gradient_of_the_definition(algorithm):
         at = step.preferences[:, 0]
         slopes = [(objective(at + nudge) - objective(at - nudge)) / 2e-6 for nudge in np.eye(4) * 1e-6]
         np.testing.assert_allclose(step.change[:, 0], 0.5 * np.array(slopes), atol=1e-7)
-        assert (step.idle[0], step.choice[0]) == (equal, chosen[0])
+        assert step.mixed[0] != equal
+        assert list(step.counts[:, 0]) == list(np.bincount(chosen, minlength=4))
     assert 0 < idle < 40
 
 
@@ -73,6 +74,13 @@ def test_a_seed_gives_the_same_groups_alone_among_others_and_replayed():
     episode = Replay(world, replace(alone, episodes=301)).episode(300)
     np.testing.assert_allclose(episode.policy, among.final_mix[:, 340], rtol=1e-5)
     assert sum(members.number for members in episode.group) == 8
+
+
+def test_a_replay_shows_a_member_of_the_group_beside_the_groups_mean():
+    replay = Replay(WORLD, replace(WORLD.usual_training(), algorithm="rloo", group_size=2, episodes=60))
+    for episode in map(replay.episode, range(60)):
+        assert (episode.kind, episode.reward) in [(each.kind, each.reward) for each in episode.group]
+        assert episode.baseline == pytest.approx(sum(each.number * each.reward for each in episode.group) / 2)
 
 
 @pytest.mark.parametrize("algorithm", groups.ALGORITHMS)

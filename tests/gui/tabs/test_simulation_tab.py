@@ -13,6 +13,7 @@ from inspector.plots import simulation as plots
 from inspector.plots.palette import DARK
 from inspector.simulation import narration, security_world, starts
 from inspector.simulation.presets import PRESETS
+from inspector.simulation.replay import Replay
 
 PLUGIN = """
 import inspector, pathlib
@@ -247,3 +248,13 @@ def test_exports_wait_for_every_seed_and_have_the_chosen_size(open_tab, tmp_path
     settle(window)
     image = QImage(str(tmp_path / "p.png"))
     assert (image.width(), image.pixelColor(0, 0).name()) == (1020, DARK.surface)
+
+
+def test_the_replay_follows_the_number_of_tests_and_then_the_seed(window, settle):
+    tab, shown = window.built_tabs["simulation"], []
+    tab._runner.drafted.connect(lambda _result, replay: shown.append(replay))
+    for name, value in (("visible_tests", 1), ("seed", 7), ("visible_tests", 9)):
+        tab.controls.numbers[name].box.setValue(value)
+        settle(window)
+        fresh = Replay(*tab.controls.current)
+        assert shown[-1].episode(299).policy == pytest.approx(fresh.episode(299).policy, abs=1e-5)
