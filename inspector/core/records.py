@@ -57,6 +57,10 @@ class Task:
     sent: str = ""  # The prompt as the file has it, if that is wrapped in a template.
     language_from: str = ""  # What the language was inferred from; empty if it was stated.
 
+    def __hash__(self) -> int:
+        """Scorers look a task up several times a row, and these tell nearly all tasks apart."""
+        return hash((self.id, self.prompt, self.reference))
+
 
 @dataclass(frozen=True)
 class Case:

@@ -60,7 +60,8 @@ class Dataset:
         return self.tasks[int(self.task_index[row])]
 
     def texts(self, rows: Rows, name: str = "completion") -> list[str | None]:
-        return list(self.answers.take(rows, [name])[name].to_pylist())
+        # By way of numpy, it takes a fraction of `to_pylist`'s time.
+        return list(self.answers.take(rows, [name])[name].to_numpy(False))
 
     def cases(self, rows: Rows, details: Collection[Detail] = ()) -> list[Case]:
         indices = self.task_index[rows].tolist()
