@@ -1,5 +1,7 @@
 """The `inspector` command."""
 
+import atexit
+import gc
 import multiprocessing
 import signal
 import sys
@@ -19,9 +21,12 @@ def main() -> None:
     if sys.argv[1:2] == [worker.FLAG]:
         worker.serve(sys.argv[2])
         return
-    from inspector.cli.main import run
+    from inspector.cli.main import COMMANDS, run
 
     _clean_up_when_told_to_end()
+    if set(sys.argv[1:2]) & (set(COMMANDS) - {"window"}):  # The window prefers short pauses to few.
+        gc.set_threshold(worker.OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # Or Python would visit every object of every library as it ends.
     sys.exit(run(sys.argv[1:]))
 
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 from inspector.core.errors import InputError
 from inspector.core.records import TaskKind
 from inspector.read.chunks import Chunk, Record, Warn, ignore, records_of
+from inspector.read.containers import parquet
 from inspector.read.containers.json_files.json_cursor import LEADING_REMARKS
 from inspector.read.containers.opened import open_bytes
 from inspector.read.layout import Layout
@@ -41,6 +42,8 @@ class Start:
     @cached_property
     def text(self) -> str:
         """Empty for a file that is not text."""
+        if self.head.startswith(parquet.MAGIC):
+            return ""
         try:
             with open_bytes(self.path) as file:
                 return file.as_text(ignore).head

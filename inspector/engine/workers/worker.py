@@ -18,7 +18,7 @@ from inspector.core.records import Case
 from inspector.core.scorer import Outcome, Scorer
 
 FLAG = "--scoring-worker"
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # More than a batch holds, which would else be visited many times.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # More than a batch holds, which would else be visited many times.
 
 
 def command(scratch: str) -> list[str]:
@@ -31,7 +31,7 @@ def command(scratch: str) -> list[str]:
 def serve(scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when to stop.
     tempfile.tempdir = scratch
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with os.fdopen(os.dup(0), "rb") as calls, os.fdopen(os.dup(1), "wb") as answers:
             os.dup2(2, 1)  # A stray print must not corrupt the answers.
