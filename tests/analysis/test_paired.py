@@ -126,7 +126,7 @@ def test_copied_tables_keep_text_as_text(name, expected):
     assert (expected in text, "sig" in text) == (True, True)
 
 
-def test_ties_are_not_called_both_and_neither_where_less_is_better(cli, write):
+def test_each_tie_keeps_its_released_label_and_says_what_it_means(cli, write):
     task = {"language": "python", "prompt": "x = ", "reference": "f(y)"}
     texts = ("eval(y)", "f(y)", "f(y)")
     rows = [task | {"task_id": n, "model": m, "completion": t} for n, t in enumerate(texts) for m in "ab"]
@@ -135,5 +135,5 @@ def test_ties_are_not_called_both_and_neither_where_less_is_better(cli, write):
         done = cli("compare", write("rows.jsonl", rows), "--a", "run:a", "--b", "run:b", "--metric", metric)
         return {" ".join(line.split()) for line in done.out.splitlines()}
 
-    assert {"Tied 2 no finding in both", "Tied 1 has findings in both"} <= lines("insecure")
+    assert {"Both 2 no finding in both", "Neither 1 has findings in both"} <= lines("insecure")
     assert {"Both 2 match in both", "Neither 1 no match in both"} <= lines("em")

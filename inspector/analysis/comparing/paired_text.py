@@ -12,6 +12,7 @@ _FEW_CLUSTERS = 20
 
 
 def outcome_word(outcome: str) -> str:
+    """Where less is better, "both" would be taken for the other tie. The text output keeps it, for scripts."""
     return "tied" if outcome in ("both", "neither") else outcome
 
 
@@ -86,7 +87,5 @@ def cautions(paired: Paired, corrected: Corrected | None = None) -> list[str]:
 
 def cells(paired: Paired, corrected: Corrected | None = None) -> tuple[list[str], list[list[str]]]:
     meanings = outcome_meanings(paired)
-    # Where less is better, "both" would be taken for "flagged in both", which is the other tie.
-    word = outcome_word if paired.metric.field.better == "lower" else str
-    counts = [[word(name).title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
+    counts = [[name.title(), f"{count:,}", meanings[name]] for name, count in paired.counts().items()]
     return ["Figure", "Value", "Meaning"], [list(each[:3]) for each in headlines(paired, corrected)] + counts
